@@ -1,0 +1,2 @@
+/** Each code, with what it means. */
+export const mapCodes: Record<string, string> = {};

@@ -1,0 +1,59 @@
+import type { Block } from "./block.ts";
+
+/** `none` only looks, `changes` is known to change something, `unknown` cannot be told. */
+export type Effect = "none" | "changes" | "unknown";
+
+/** One program that a shell command runs, with wrappers such as `sudo` and `env` taken off. */
+export interface Program {
+  /** The program and its arguments. A word that cannot be expanded keeps its source text. */
+  argv: string[];
+  /** Of the program itself; a redirection shows only in the action's `writes` and `effect`. */
+  effect: Effect;
+}
+
+/**
+ * What a tool call does, the same on every host and for tool and shell alike.
+ * Plugins see paths with forward slashes: relative to the root where they lie inside it (the root is "."),
+ * else absolute. A path that goes through a symlink is listed both as spelled and as resolved.
+ */
+export interface Action {
+  /** Named files whose content is read. */
+  reads: string[];
+  /** Paths that are created, changed, moved or deleted. */
+  writes: string[];
+  /** Directories searched or listed: never a read. */
+  searches: string[];
+  /** The shell command, as the model wrote it. */
+  command?: string;
+  effect: Effect;
+  /** The `writes` that are removed or moved away. */
+  deletes?: string[];
+  /** The `writes` that are directories written as a whole. `writes` lists their files only up to a limit. */
+  trees?: string[];
+  /** Paths named by the parts of a command that could not be understood. */
+  mentions?: string[];
+  /** The programs that the command runs. */
+  programs?: Program[];
+  /** The cuecard commands that the call runs, by shell or as a tool, such as `["todo", "done", "3"]`. */
+  invokes?: string[][];
+}
+
+/** A guard's refusal. With no verdict the host's own permissions decide; of several, `deny` wins. */
+export interface Verdict {
+  decision: "ask" | "deny";
+  reason: string;
+  /** Delivered with the refusal, inside its reason where the host has no other way. */
+  blocks?: Block[];
+  /** A key: the refusal is made once a conversation for it, and is spent only when really sent. */
+  once?: string;
+  /** The paths that an `ask` is about, which `cuecard allow` can let through. The default is the action's writes. */
+  paths?: string[];
+}
+
+/** A reason not to end the turn, raised once a conversation for each cause. */
+export interface Objection {
+  cause: string;
+  reason: string;
+  /** `warn` tells the user; `block` sends the agent back, where the host can. */
+  level: "warn" | "block";
+}

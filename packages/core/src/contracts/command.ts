@@ -1,0 +1,67 @@
+import type { ProjectContext, Slot } from "./context.ts";
+import type { Diagnostic } from "./diagnostic.ts";
+import type { MaybePromise } from "./json.ts";
+
+/** A positional argument, or a `--flag`. Its value is found in the input under `name`. */
+export interface Argument {
+  /** In camelCase. A flag is spelled in kebab-case on the command line. */
+  name: string;
+  description: string;
+  /** The default is `string`. A `boolean` is always a flag; a `number` is a whole number from 1 up. */
+  type?: "string" | "number" | "boolean";
+  /** Given as `--name VALUE` and not by position. */
+  flag?: boolean;
+  required?: boolean;
+  /** Takes any number of values, as an array of strings. */
+  many?: boolean;
+  choices?: string[];
+}
+
+export type CommandInput = Record<string, string | number | boolean | string[] | undefined>;
+
+export interface CommandContext<Options> extends ProjectContext<Options> {
+  /** Who runs it. Under `tool`, stdout and stdin belong to a protocol or a host. */
+  caller: "cli" | "tool";
+  /** Whether the caller asked for JSON. */
+  json: boolean;
+  /** Runs `change` on the plugin's worktree state under a lock, and commits what it set. */
+  transact<T>(change: (worktree: Slot) => T): Promise<T>;
+  /** Shows one line of progress on a terminal, in place of the last. Elsewhere it does nothing. */
+  progress(text: string): void;
+  /** Puts a yes-or-no question to the user. Left out where nobody can answer; rejects when cancelled. */
+  confirm?(question: string): Promise<boolean>;
+  /** Adds a diagnostic to cuecard's log. */
+  log(diagnostic: Diagnostic): void;
+}
+
+export interface CommandResult {
+  /** The keys of the `--json` document; `status` is added to them. */
+  data?: object;
+  /** What a person, or a model that called the tool, reads. */
+  text?: string;
+  status?: Diagnostic[];
+  /** The default is 1 when `status` holds an error, else 0. */
+  exitCode?: number;
+  /** The whole `--json` document, for a command that follows a contract of its own. */
+  document?: unknown;
+}
+
+/** Data that the CLI and the agent tools both serve. To fail, throw a `DiagnosticError`. */
+export interface Command<Options = unknown> {
+  /** The words after `cuecard`, such as `["todo", "add"]`. */
+  path: string[];
+  /** One sentence, for help and for the tool's description. */
+  description: string;
+  arguments?: Argument[];
+  /** Pairs of a caption and a whole command line. */
+  examples?: [caption: string, commandLine: string][];
+  /** `tool` is also served to agents, `cli` is not, and an agent that runs a `user` command is stopped. */
+  access: "tool" | "cli" | "user";
+  /** The tool's name. The default is the path joined by underscores. */
+  toolName?: string;
+  /** The keys that `--json` prints beside `status` on failure. */
+  empty?: object;
+  /** Takes every later word unparsed, `--json` and `--help` too, as the input's `argv`. */
+  passthrough?: boolean;
+  run(input: CommandInput, context: CommandContext<Options>): MaybePromise<CommandResult>;
+}

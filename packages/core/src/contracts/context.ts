@@ -1,0 +1,60 @@
+import type { Diagnostic } from "./diagnostic.ts";
+import type { Event } from "./event.ts";
+import type { Host } from "./host.ts";
+
+/** One JSON value that belongs to a plugin. */
+export interface Slot {
+  /** A copy of the value; undefined until one is set. The type is the caller's claim, and is not checked. */
+  get<T>(): T | undefined;
+  /** Replaces the value. `undefined` removes it. */
+  set(value: unknown): void;
+}
+
+/** A plugin's state, committed with the ledger in one transaction an event. */
+export interface State {
+  /** One agent's, until a compaction. */
+  context: Slot;
+  /** Shared by a conversation's agents. It expires with the conversation's ledger. */
+  conversation: Slot;
+  /** Users' data: shared by every conversation and command in the worktree, and never dropped. */
+  worktree: Slot;
+}
+
+/** What a plugin is told in every hook and command. */
+export interface ProjectContext<Options> {
+  options: Options;
+  /** The absolute, real path of the directory that holds the config. */
+  root: string;
+  /** The absolute directory that the agent or the user is in. */
+  cwd: string;
+  /** The absolute path of `.cuecard/`, which may not exist yet. Left out when state is in memory alone. */
+  stateDirectory?: string;
+  /** An absolute directory for this plugin's caches, which may be deleted at any time. It may not exist yet. */
+  cacheDirectory?: string;
+  /** Every known host, for what concerns them all, such as their hook files. */
+  hosts: Host[];
+  /** The absolute paths of cuecard's own files: config, state, launcher and the configured plugins' code. */
+  ownPaths(): string[];
+}
+
+/**
+ * What a plugin's hooks are given. When two events race, the loser's hooks run again on the winner's state,
+ * so keep effects to `state` and caches.
+ */
+export interface Context<Options> extends ProjectContext<Options> {
+  event: Event;
+  host: Host;
+  state: State;
+  /** True under `preview`, `explain` and `doctor`, which throw the state away. */
+  dryRun: boolean;
+  /** The most tokens that cuecard may hold in this context, and how many it holds now. */
+  budget: { limit: number; used: number };
+  /** Whether this agent's context holds a version of this plugin's block. */
+  holds(blockId: string): boolean;
+  /** The shell words that run cuecard's CLI in this project, such as `cuecard`; undefined where there is no CLI. */
+  cli(): string | undefined;
+  /** Whether commands with `access: "tool"` are offered to this agent as tools. */
+  hasTools(): boolean;
+  /** Logs a diagnostic and shows it to the user, once a conversation. */
+  report(diagnostic: Diagnostic): void;
+}

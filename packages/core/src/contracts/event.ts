@@ -1,0 +1,53 @@
+import type { Action } from "./action.ts";
+
+export type EventKind = "start" | "prompt" | "before-tool" | "after-tool" | "compacted" | "stop";
+
+/** The agent id of a conversation's main agent. Any other id is a subagent. */
+export const MAIN_AGENT = "main";
+
+/** An entry in a host's own todo list. */
+export interface HostTodo {
+  text: string;
+  status: "pending" | "in_progress" | "done";
+}
+
+/** A command that the host runs in the background. */
+export interface Job {
+  id: string;
+  status: "running" | "ended";
+  command?: string;
+  /** The absolute path of the file that takes its output. */
+  output?: string;
+}
+
+/** Something that happened in a conversation, in the same form on every host. */
+export interface Event {
+  kind: EventKind;
+  conversation: string;
+  /** `MAIN_AGENT`, or a subagent's id. */
+  agent: string;
+  /** On `start`: why. A subagent's start is `new`. */
+  source?: "new" | "resume" | "clear";
+  /** On `prompt`: its text. */
+  prompt?: string;
+  /** On `prompt`: false when a machine made it, such as a job's notification or a refused stop. */
+  typed?: boolean;
+  /** On tool events: the host's name for the tool. */
+  tool?: string;
+  /** On tool events: what the call does. */
+  action?: Action;
+  /** On `after-tool`: false when the call is known to have failed. */
+  succeeded?: boolean;
+  /** Whether the host is in its own plan mode. Left out when the event does not say. */
+  planMode?: boolean;
+  /** The absolute directories where the host keeps its plan files. */
+  planDirectories?: string[];
+  /** On `after-tool` of the host's own todo tool: the whole list. */
+  todos?: HostTodo[];
+  /** The background jobs that this event tells of. Jobs left out are unchanged. */
+  jobs?: Job[];
+  /** On `stop`: true when the agent was already sent back once for this prompt. */
+  repeated?: boolean;
+  /** The context window in tokens, where the host reports it. */
+  window?: number;
+}

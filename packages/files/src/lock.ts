@@ -1,0 +1,111 @@
+import { closeSync, readFileSync, statSync, unlinkSync, writeSync } from "node:fs";
+import { DiagnosticError, type MaybePromise } from "@cuecard/core";
+import { openInFolder } from "./atomic-write.ts";
+import { errorCode } from "./errors.ts";
+
+export interface LockOptions {
+  /** How long to wait for the lock. The default is 8 seconds. */
+  waitMs?: number;
+  /** The age at which a lock counts as abandoned although its owner may be alive. The default is 6 seconds. */
+  staleMs?: number;
+}
+
+/** A lock with no owner in it belongs to a process that died between creating and filling it. */
+const UNFILLED_MS = 1000;
+
+/**
+ * Runs `work` while holding the lock file at `path`. A lock left by a killed process is taken over.
+ * Throws a `DiagnosticError` (`state_busy`) when the wait runs out.
+ */
+export async function withLock<T>(path: string, work: () => MaybePromise<T>, options: LockOptions = {}): Promise<T> {
+  const { waitMs = 8000, staleMs = 6000 } = options;
+  const owner = `${process.pid} ${processSpace()} ${Math.random().toString(36).slice(2)}`;
+  const deadline = Date.now() + waitMs;
+  for (let attempt = 1; !create(path, owner); attempt++) {
+    if (Date.now() > deadline) {
+      const message = `Another process has held ${path} for too long.`;
+      throw new DiagnosticError({ code: "state_busy", message, fix: "Try again." });
+    }
+    if (isAbandoned(path, staleMs)) takeAway(path, owner, staleMs);
+    await new Promise((resolve) => setTimeout(resolve, 1 + Math.random() * Math.min(attempt * 2, 25)));
+  }
+  try {
+    return await work();
+  } finally {
+    if (ownerOf(path) === owner) remove(path);
+  }
+}
+
+function create(path: string, owner: string): boolean {
+  let descriptor: number;
+  try {
+    descriptor = openInFolder(path, "wx");
+  } catch (error) {
+    if (errorCode(error) === "EEXIST" && (error as { syscall?: string }).syscall !== "mkdir") return false;
+    throw error;
+  }
+  try {
+    writeSync(descriptor, owner);
+    return true;
+  } catch (error) {
+    remove(path);
+    throw error;
+  } finally {
+    closeSync(descriptor);
+  }
+}
+
+/** One waiter at a time looks again and removes, or a slow one would remove the lock of the next owner. */
+function takeAway(path: string, owner: string, staleMs: number): void {
+  const turn = `${path}.break`;
+  if (!create(turn, owner)) {
+    if (isAbandoned(turn, UNFILLED_MS)) remove(turn);
+    return;
+  }
+  if (isAbandoned(path, staleMs)) remove(path);
+  remove(turn);
+}
+
+function isAbandoned(path: string, staleMs: number): boolean {
+  const owner = ownerOf(path);
+  const stats = statSync(path, { throwIfNoEntry: false });
+  if (!stats) return false;
+  const age = Math.abs(Date.now() - stats.mtimeMs);
+  const [pid, space] = owner?.split(" ") ?? [];
+  if (!pid || !space) return age > UNFILLED_MS;
+  // The owner is read again last: one that ended normally has by then given way to another.
+  return (age > staleMs || (space === processSpace() && !isAlive(Number(pid)))) && ownerOf(path) === owner;
+}
+
+/** A sandboxed command has process ids of its own, which say nothing about ours. */
+function processSpace(): string {
+  try {
+    return String(statSync("/proc/self/ns/pid", { throwIfNoEntry: false })?.ino ?? 0);
+  } catch {
+    return "0";
+  }
+}
+
+function isAlive(pid: number): boolean {
+  try {
+    return process.kill(pid, 0);
+  } catch (error) {
+    return errorCode(error) === "EPERM";
+  }
+}
+
+function ownerOf(path: string): string | undefined {
+  try {
+    return readFileSync(path, "utf8");
+  } catch {
+    return undefined;
+  }
+}
+
+function remove(path: string): void {
+  try {
+    unlinkSync(path);
+  } catch {
+    // Another waiter removed it first.
+  }
+}

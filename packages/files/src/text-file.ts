@@ -1,0 +1,67 @@
+import { closeSync, constants, fstatSync, openSync, readSync } from "node:fs";
+import { DiagnosticError } from "@cuecard/core";
+import { errorCode, isMissing } from "./errors.ts";
+
+const DEFAULT_LIMIT_BYTES = 1024 * 1024;
+
+/** The encoding of a text file: by its byte order mark, or else by where its zero bytes fall. */
+export function encodingOf(bytes: Uint8Array): "utf8" | "utf16le" | "utf16be" {
+  const [first, second] = bytes;
+  if ((first === 0xff && second === 0xfe) || (first !== 0 && second === 0)) return "utf16le";
+  if ((first === 0xfe && second === 0xff) || (first === 0 && second)) return "utf16be";
+  return "utf8";
+}
+
+/** Text as people save it (UTF-8, UTF-16, Windows-1252; any line ends), with no BOM and LF line ends. */
+export function decodeText(bytes: Buffer): string {
+  return decode(bytes)
+    .replace(/^\ufeff+/, "")
+    .replace(/\r\n?/g, "\n");
+}
+
+function decode(bytes: Buffer): string {
+  const encoding = encodingOf(bytes);
+  if (encoding === "utf16le") return bytes.toString("utf16le");
+  if (encoding === "utf16be") return new TextDecoder("utf-16be").decode(bytes);
+  const text = bytes.toString("utf8");
+  // Bytes that are not UTF-8 and hold no real UTF-8 sequence come from an older Windows editor.
+  const isLegacy = text.includes("\ufffd") && !/[\u0080-\ufffc]/.test(text) && !bytes.includes("\ufffd");
+  return isLegacy ? decodeWindows1252(bytes) : text;
+}
+
+// Node 20's TextDecoder reads this range as Latin-1 control characters.
+const WINDOWS_1252 = "€\u0081‚ƒ„…†‡ˆ‰Š‹Œ\u008dŽ\u008f\u0090‘’“”•–—˜™š›œ\u009džŸ";
+
+function decodeWindows1252(bytes: Buffer): string {
+  return bytes.toString("latin1").replace(/[\u0080-\u009f]/g, (char) => WINDOWS_1252.charAt(char.charCodeAt(0) - 0x80));
+}
+
+/**
+ * A file's text through `decodeText`, or undefined if there is no such file.
+ * Throws a `DiagnosticError`: `file_too_large` past `limitBytes` (1 MB by default), else `file_unreadable`.
+ */
+export function readTextFile(path: string, limitBytes: number = DEFAULT_LIMIT_BYTES): string | undefined {
+  let descriptor: number | undefined;
+  try {
+    // Non-blocking, so that a named pipe cannot hang a hook.
+    descriptor = openSync(path, constants.O_RDONLY | (constants.O_NONBLOCK ?? 0));
+    const stats = fstatSync(descriptor);
+    if (!stats.isFile()) throw unreadable(path, "it is not a regular file");
+    if (stats.size > limitBytes) {
+      const message = `${path} is ${stats.size} bytes, over the limit of ${limitBytes}.`;
+      throw new DiagnosticError({ code: "file_too_large", message, target: path, fix: "Shorten or split the file." });
+    }
+    const bytes = Buffer.allocUnsafe(stats.size);
+    return decodeText(bytes.subarray(0, readSync(descriptor, bytes, 0, stats.size, 0)));
+  } catch (error) {
+    if (isMissing(error)) return undefined;
+    throw error instanceof DiagnosticError ? error : unreadable(path, errorCode(error) ?? String(error));
+  } finally {
+    if (descriptor !== undefined) closeSync(descriptor);
+  }
+}
+
+function unreadable(path: string, cause: string): DiagnosticError {
+  const message = `${path} cannot be read: ${cause}.`;
+  return new DiagnosticError({ code: "file_unreadable", message, target: path, fix: "Make it a readable text file." });
+}

@@ -1,0 +1,3 @@
+import { definePlugin } from "@cuecard/core";
+
+export default definePlugin({ name: "project-map", apiVersion: 1 });
