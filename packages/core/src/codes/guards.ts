@@ -1,2 +1,4 @@
 /** Each code, with what it means. */
-export const guardCodes: Record<string, string> = {};
+export const guardCodes: Record<string, string> = {
+  protected_pattern_ineffective: "A protected-paths pattern is valid but does not match what it seems to.",
+};
