@@ -128,10 +128,17 @@ importers:
   packages/core: {}
 
   packages/e2e:
-    devDependencies:
-      '@cuecard/testkit':
+    dependencies:
+      '@cuecard/core':
         specifier: workspace:^
-        version: link:../testkit
+        version: link:../core
+      '@cuecard/files':
+        specifier: workspace:^
+        version: link:../files
+    devDependencies:
+      '@cuecard/hosts':
+        specifier: workspace:^
+        version: link:../hosts
 
   packages/engine:
     dependencies:

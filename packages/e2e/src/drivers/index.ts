@@ -1,0 +1,9 @@
+import { claudeCode } from "./claude-code.ts";
+import { codex } from "./codex.ts";
+import { gemini } from "./gemini.ts";
+import { opencode } from "./opencode.ts";
+import { pi } from "./pi.ts";
+
+export const drivers = { "claude-code": claudeCode, codex, gemini, opencode, pi };
+
+export type HostId = keyof typeof drivers;

@@ -1,0 +1,107 @@
+import { once } from "node:events";
+import { type IncomingMessage, request } from "node:http";
+import { join, resolve } from "node:path";
+import { text as readText } from "node:stream/consumers";
+import type { Call, NativeCall } from "../calls.ts";
+import type { HostProcess } from "../host-process.ts";
+import { waitFor } from "../wait.ts";
+import { chatCompletionsWire } from "../wires/chat-completions.ts";
+import { type Controls, type Driver, type Stage, writeSettings } from "./driver.ts";
+
+/** `opencode serve`, the server behind its terminal interface. */
+export const opencode: Driver = {
+  packages: ["opencode-ai@1.19.5"],
+  wire: chatCompletionsWire(({ system, tools }, { headers }) => {
+    if (tools.length === 0) return /title generator/i.test(system) ? undefined : "summary";
+    return headers["x-parent-session-id"] ? "sub" : "main";
+  }),
+  tokens: { usual: 1000, full: 199_000 },
+  translate: (call, cwd) => [translate(call, cwd)],
+  open,
+};
+
+const MODEL = { providerID: "mock", modelID: "mock" };
+
+const ENV = {
+  OPENCODE_DISABLE_AUTOUPDATE: "1",
+  OPENCODE_DISABLE_MODELS_FETCH: "1",
+  OPENCODE_DISABLE_LSP_DOWNLOAD: "1",
+  // The host tries to install its plugin package at start-up; this makes that fail at once.
+  npm_config_offline: "true",
+};
+
+function translate(call: Call, cwd: string): NativeCall {
+  if ("read" in call) return { name: "read", input: { filePath: resolve(cwd, call.read) } };
+  if ("write" in call) return { name: "write", input: { filePath: resolve(cwd, call.write), content: call.content } };
+  if ("edit" in call) {
+    return { name: "edit", input: { filePath: resolve(cwd, call.edit), oldString: call.old, newString: call.new } };
+  }
+  if ("shell" in call) return { name: "bash", input: { command: call.shell } };
+  if ("agent" in call)
+    return { name: "task", input: { description: "Subtask", prompt: call.agent, subagent_type: "general" } };
+  return { name: "server" in call ? `${call.server}_${call.tool}` : call.tool, input: call.input };
+}
+
+async function open(stage: Stage): Promise<Controls> {
+  writeSettings(join(stage.home, ".config/opencode/opencode.json"), {
+    model: "mock/mock",
+    provider: {
+      mock: {
+        npm: "@ai-sdk/openai-compatible",
+        options: { baseURL: `${stage.modelUrl}/v1`, apiKey: "dummy" },
+        models: { mock: { limit: { context: 200_000, output: 8000 } } },
+      },
+    },
+    permission: { external_directory: "allow", doom_loop: "allow", read: "allow" },
+    // By default recent turns outlive a compaction, and in a test all turns are recent.
+    compaction: { tail_turns: 0 },
+    share: "disabled",
+    snapshot: false,
+  });
+  let host: HostProcess<{ line?: string }>;
+  let port = 0;
+  let session = "";
+  let lastPrompt: string | undefined;
+
+  async function start(): Promise<void> {
+    host = stage.start([join(stage.bin, "opencode"), "serve", "--hostname=127.0.0.1", "--print-logs"], ENV);
+    const { line } = await host.take("its start", (message) => Boolean(message.line?.includes("listening on")));
+    port = Number(line?.match(/:(\d+)/)?.[1]);
+  }
+
+  async function api<Result>(path: string, body?: object): Promise<Result> {
+    const socket = await stage.connect(port);
+    const options = { path, port, method: body ? "POST" : "GET", headers: { "content-type": "application/json" } };
+    const sent = request({ ...options, createConnection: () => socket }).end(JSON.stringify(body));
+    const [response] = (await once(sent, "response", { signal: AbortSignal.timeout(300_000) })) as [IncomingMessage];
+    const text = await readText(response);
+    if (response.statusCode !== 200) throw new Error(`${path}: ${response.statusCode} ${text}`);
+    return JSON.parse(text) as Result;
+  }
+
+  async function enter(path: string): Promise<void> {
+    session = (await api<{ id: string }>(path, {})).id;
+  }
+
+  await start();
+  await enter("/session");
+  return {
+    async prompt(text, planMode) {
+      const body = { model: MODEL, agent: planMode ? "plan" : "build", parts: [{ type: "text", text }] };
+      const { info } = await api<{ info: { parentID: string; error?: object } }>(`/session/${session}/message`, body);
+      if (info.error) throw new Error(`The turn failed: ${JSON.stringify(info.error)}`);
+      lastPrompt = info.parentID;
+    },
+    compact: () => api(`/session/${session}/summarize`, MODEL),
+    async resume() {
+      await host.kill();
+      await start();
+    },
+    clear: () => enter("/session"),
+    fork: () => enter(`/session/${session}/fork`),
+    rewind: () => api(`/session/${session}/revert`, { messageID: lastPrompt }),
+    async settle() {
+      await waitFor("the session to go idle", async () => !(session in (await api<object>("/session/status"))));
+    },
+  };
+}
