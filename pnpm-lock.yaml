@@ -228,6 +228,12 @@ importers:
       '@cuecard/files':
         specifier: workspace:^
         version: link:../../packages/files
+      diff:
+        specifier: ^10.0.1
+        version: 10.0.1
+      picomatch:
+        specifier: ^4.0.7
+        version: 4.0.7
       yaml:
         specifier: ^2.9.1
         version: 2.9.1
@@ -241,6 +247,9 @@ importers:
       '@fission-ai/openspec':
         specifier: 1.13.2
         version: 1.13.2(@types/node@20.19.43)
+      '@types/picomatch':
+        specifier: ^4.0.3
+        version: 4.0.3
 
   plugins/plan-mode:
     dependencies:
@@ -342,9 +351,6 @@ importers:
       '@cuecard/core':
         specifier: workspace:^
         version: link:../../packages/core
-      '@cuecard/files':
-        specifier: workspace:^
-        version: link:../../packages/files
       zod:
         specifier: ^4.6.7
         version: 4.6.7
@@ -1306,6 +1312,9 @@ packages:
   detect-libc@2.1.2:
     resolution: {integrity: sha512-Btj2BOOO83o3WyH59e8MgXsxEQVcarkUOpEYrubB0urwnN10yQ364rsiByU11nZlqWYZm05i/of7io4mzihBtQ==}
     engines: {node: '>=8'}
+
+  diff@10.0.1:
+    resolution: {integrity: sha512-fWUzbsVHDNoW/++dd0s3nrRiidk2uU12VJYV+km5D1KrDmYeBytG2aNcdHQqB/M2dHGBtrKAV2/sFVCvk1392w==}
 
   diff@9.0.0:
     resolution: {integrity: sha512-svtcdpS8CgJyqAjEQIXdb3OjhFVVYjzGAPO8WGCmRbrml64SPw/jJD4GoE98aR7r25A0XcgrK3F02yw9R/vhQw==}
@@ -2980,6 +2989,8 @@ snapshots:
   detect-indent@6.1.0: {}
 
   detect-libc@2.1.2: {}
+
+  diff@10.0.1: {}
 
   diff@9.0.0: {}
 

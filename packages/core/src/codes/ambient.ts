@@ -1,2 +1,7 @@
 /** Each code, with what it means. */
-export const ambientCodes: Record<string, string> = {};
+export const ambientCodes: Record<string, string> = {
+  todo_list_full: "The task list has reached its limit of 1,000 tasks.",
+  todo_list_unreadable: "The stored task list is damaged or comes from a newer cuecard, and was left as it is.",
+  todo_not_found: "No task has that id.",
+  todo_text_invalid: "A task's text is empty or longer than 500 characters.",
+};

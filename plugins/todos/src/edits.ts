@@ -1,0 +1,69 @@
+import { DiagnosticError, oneLine } from "@cuecard/core";
+import { isOpen, type Store, type Task } from "./store.ts";
+
+const MAX_CHARACTERS = 500;
+const MAX_TASKS = 1000;
+/** An agent that is further behind than this is simply sent the list. */
+const KEPT_CHANGES = 32;
+
+export function addTask(store: Store, given: string): Task {
+  const text = oneLine(given);
+  if (!text || text.length > MAX_CHARACTERS) {
+    throw new DiagnosticError({
+      code: "todo_text_invalid",
+      message: text
+        ? `The task is ${text.length} characters long, over the limit of ${MAX_CHARACTERS}.`
+        : "The task has no text.",
+      fix: text
+        ? "Put the detail in a file, and name the file in the task."
+        : 'Give it in quotes: cuecard todo add "Write the tests".',
+    });
+  }
+  if (store.tasks.length >= MAX_TASKS) {
+    const fix = "Drop the finished ones with cuecard todo clear --done.";
+    throw new DiagnosticError({ code: "todo_list_full", message: `The list already has ${MAX_TASKS} tasks.`, fix });
+  }
+  const task: Task = { id: store.nextId++, text, status: "pending" };
+  store.tasks.push(task);
+  noteChange(store, "add", text);
+  return task;
+}
+
+export function markTask(store: Store, id: number, verb: "start" | "done"): Task {
+  const task = findTask(store, id);
+  const status = verb === "start" ? "in_progress" : "done";
+  if (task.status !== status) noteChange(store, verb, String(id));
+  task.status = status;
+  return task;
+}
+
+export function removeTask(store: Store, id: number): Task {
+  const task = findTask(store, id);
+  store.tasks = store.tasks.filter((other) => other !== task);
+  noteChange(store, "remove", String(id));
+  return task;
+}
+
+/** Gives the number of tasks removed. */
+export function clearTasks(store: Store, onlyDone: boolean): number {
+  const kept = onlyDone ? store.tasks.filter(isOpen) : [];
+  const removed = store.tasks.length - kept.length;
+  store.tasks = kept;
+  if (removed > 0) noteChange(store, "clear", "");
+  return removed;
+}
+
+function findTask({ tasks }: Store, id: number): Task {
+  const task = tasks.find((candidate) => candidate.id === id);
+  if (task) return task;
+  throw new DiagnosticError({
+    code: "todo_not_found",
+    message: `There is no task ${id}.`,
+    fix: "Find its id with cuecard todo list.",
+  });
+}
+
+function noteChange(store: Store, verb: string, subject: string): void {
+  store.changeCount++;
+  store.changes = [...store.changes, { verb, subject }].slice(-KEPT_CHANGES);
+}

@@ -1,0 +1,69 @@
+import { DiagnosticError, type HostTodo, isRecord, type Slot } from "@cuecard/core";
+
+export interface Task extends HostTodo {
+  /** Never used again, so that an agent with an old list cannot finish the wrong task. */
+  id: number;
+}
+
+/** What one command did: its last word, and the id or text that it was given. */
+export interface Change {
+  verb: string;
+  subject: string;
+}
+
+/** The unfinished list that a conversation keeps with its host's own todo tool. */
+export interface Mirror {
+  conversation: string;
+  /** The host's title. */
+  host: string;
+  todos: HostTodo[];
+}
+
+/** The plugin's worktree state. */
+export interface Store {
+  version: 1;
+  tasks: Task[];
+  nextId: number;
+  /** How many changes `tasks` has had, and the latest of them. */
+  changeCount: number;
+  changes: Change[];
+  /** The one changed last comes last. */
+  mirrors: Mirror[];
+}
+
+/** Throws `todo_list_unreadable` rather than give an empty store, which the next change would save over the list. */
+export function readStore(worktree: Slot): Store {
+  const stored = worktree.get<unknown>();
+  if (stored === undefined) return { version: 1, tasks: [], nextId: 1, changeCount: 0, changes: [], mirrors: [] };
+  if (isStore(stored)) return stored;
+  const isNewer = isRecord(stored) && typeof stored.version === "number" && stored.version > 1;
+  throw new DiagnosticError({
+    code: "todo_list_unreadable",
+    message: isNewer ? "The task list was saved by a newer cuecard." : "The stored task list is damaged.",
+    fix: isNewer ? "Upgrade cuecard." : "Mend the todos file under .cuecard, or move it away to begin a new list.",
+  });
+}
+
+export function isOpen({ status }: HostTodo): boolean {
+  return status !== "done";
+}
+
+function isStore(value: unknown): value is Store {
+  return (
+    isRecord(value) &&
+    value.version === 1 &&
+    Number.isInteger(value.nextId) &&
+    Number.isInteger(value.changeCount) &&
+    isListOf(value.tasks, (task) => isTodo(task) && Number.isInteger(task.id)) &&
+    isListOf(value.changes, (change) => typeof change.subject === "string") &&
+    isListOf(value.mirrors, (mirror) => isListOf(mirror.todos, isTodo))
+  );
+}
+
+function isTodo({ text, status }: Record<string, unknown>): boolean {
+  return typeof text === "string" && (status === "pending" || status === "in_progress" || status === "done");
+}
+
+function isListOf(value: unknown, test: (item: Record<string, unknown>) => boolean): boolean {
+  return Array.isArray(value) && value.every((item) => isRecord(item) && test(item));
+}

@@ -1,0 +1,49 @@
+import { expect, test } from "vitest";
+import { projectWith } from "./support.ts";
+
+test("tasks are added, started, finished and removed, and an id is never used again", async () => {
+  const { todo } = await projectWith(["one", "two", "three"]);
+  expect((await todo("start", { id: 1 })).text).toBe("Started task 1: one");
+  expect((await todo("done", { id: 2 })).text).toBe("Finished task 2: two");
+  expect((await todo("remove", { id: 3 })).text).toBe("Removed task 3: three");
+  expect((await todo("add", { text: "four" })).text).toBe("Added task 4: four");
+  const listed = await todo("list");
+  expect(listed.text).toBe("- #1 one (in progress)\n- #2 two (done)\n- #4 four");
+  expect(listed.data).toEqual({
+    todos: [
+      { id: 1, text: "one", status: "in_progress" },
+      { id: 2, text: "two", status: "done" },
+      { id: 4, text: "four", status: "pending" },
+    ],
+  });
+});
+
+test("clear takes the finished tasks, or all of them", async () => {
+  const { todo } = await projectWith(["one", "two"]);
+  await todo("done", { id: 1 });
+  expect((await todo("clear", { done: true })).data.todos).toEqual([{ id: 2, text: "two", status: "pending" }]);
+  expect((await todo("clear")).data.todos).toEqual([]);
+  expect((await todo("list")).text).toBe("No tasks.");
+});
+
+test.each([
+  ["\ufeff  two\r\nlines\t ", "two lines"],
+  ["写测试 🎉 naïve", "写测试 🎉 naïve"],
+  ["\u001b[2Jred", "[2Jred"],
+  ["x".repeat(500), "x".repeat(500)],
+])("text is kept as one line: %#", async (text, stored) => {
+  const { todo } = await projectWith([text]);
+  expect((await todo("list")).data.todos[0].text).toBe(stored);
+});
+
+test.each([
+  ["add", { text: " \n" }, "todo_text_invalid"],
+  ["add", { text: "x".repeat(501) }, "todo_text_invalid"],
+  ["start", { id: 2 }, "todo_not_found"],
+  ["done", { id: 2 }, "todo_not_found"],
+  ["remove", { id: 2 }, "todo_not_found"],
+])("todo %s refuses bad input and changes nothing: %#", async (verb, input, code) => {
+  const { todo } = await projectWith(["one"]);
+  expect(await todo(verb, input)).toMatchObject({ exitCode: 1, status: [{ code, fix: expect.any(String) }] });
+  expect((await todo("list")).text).toBe("- #1 one");
+});
