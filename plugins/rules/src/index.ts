@@ -1,3 +1,17 @@
 import { definePlugin } from "@cuecard/core";
+import { noteStartDirectory } from "./host-loads.ts";
+import type { RulesOptions } from "./rule.ts";
+import { ruleBlocks } from "./rule-blocks.ts";
 
-export default definePlugin({ name: "rules", apiVersion: 1 });
+export type { RulesOptions };
+
+export default definePlugin<RulesOptions>({
+  name: "rules",
+  apiVersion: 1,
+  description: "Delivers a path-scoped rule when a file that it covers is read, edited or created.",
+  options: async () => (await import("./options.ts")).schema,
+  when: { events: ["prompt", "before-tool", "after-tool"] },
+  observe: noteStartDirectory,
+  blocks: ruleBlocks,
+  check: async (context) => (await import("./check.ts")).checkRules(context),
+});

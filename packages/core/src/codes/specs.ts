@@ -1,2 +1,24 @@
 /** Each code, with what it means. */
-export const specCodes: Record<string, string> = {};
+export const specCodes: Record<string, string> = {
+  rule_unreadable: "A rule file or folder cannot be read, so its rules are not delivered.",
+  rule_malformed: "A rule's front matter or one of its globs cannot be understood.",
+  spec_unreadable: "A spec, or a folder of specs, cannot be read; the other specs still count.",
+  spec_malformed: "A spec's front matter is never closed, so it claims no code.",
+  spec_root_missing: "A folder in spec-pointer's `roots` does not exist.",
+  spec_none: "spec-pointer is on, and the project has no specs.",
+  spec_unknown: "No spec has this id.",
+  spec_question_invalid: "The question for `spec find` has no word to search for, or is too long.",
+  spec_path_outside: "A path given to `spec of` lies outside the project.",
+  spec_claim_outside: "A claim points outside the project, and is ignored.",
+  spec_claim_dead: "A claim matches no file, or names a symbol that its file does not hold.",
+  spec_hub: "More specs claim a whole file than `maxOwners` allows.",
+  spec_link_broken: "A `[[link]]` in a spec names no spec.",
+  spec_drift: "Governed code changed and its spec did not.",
+  spec_hooks_deferred: "SpexCode's own hooks are installed, so the read gate and the edit note are left to them.",
+  spec_git_failed: "git is missing, or refused a command that `spec check` or `dispatch` needs.",
+  spec_base_unknown: "The base branch or revision does not exist, or shares no history with HEAD.",
+  dispatch_prompt_invalid: "The prompt for `dispatch` is empty or too long.",
+  dispatch_host_unavailable: "The host to dispatch to is unknown, is not on PATH, or could not be started.",
+  dispatch_config_missing: "The new worktree has no cuecard.yaml, so cuecard is off there.",
+  dispatch_parent_invalid: "CUECARD_PARENT does not name a git worktree.",
+};
