@@ -1,3 +1,4 @@
+export { assemble, type BlockConfig, blocks, render } from "./assemble.ts";
 export { diagnosticCodes } from "./codes/index.ts";
 export type { Action, Effect, Objection, Program, Verdict } from "./contracts/action.ts";
 export type { Block } from "./contracts/block.ts";
@@ -8,6 +9,7 @@ export { type Event, type EventKind, type HostTodo, type Job, MAIN_AGENT } from 
 export type { Cap, ContextPoint, Host, RuleSource } from "./contracts/host.ts";
 export { isRecord, type Json, type MaybePromise } from "./contracts/json.ts";
 export { definePlugin, type Filter, type Plugin, type Schema, type SchemaIssue } from "./contracts/plugin.ts";
+export type { DeliveredBlock, EventInput, Reply } from "./contracts/reply.ts";
 export { type FrontMatter, parseFrontMatter } from "./front-matter.ts";
 export { hashText } from "./hash.ts";
 export { patchedFiles } from "./patch.ts";

@@ -12,7 +12,7 @@ export interface Slot {
 
 /** A plugin's state, committed with the ledger in one transaction an event. */
 export interface State {
-  /** One agent's, until a compaction. */
+  /** One agent's, until a compaction or a rewind. */
   context: Slot;
   /** Shared by a conversation's agents. It expires with the conversation's ledger. */
   conversation: Slot;

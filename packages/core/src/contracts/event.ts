@@ -1,5 +1,6 @@
 import type { Action } from "./action.ts";
 
+/** `compacted` stands for any loss of context, a rewind too. */
 export type EventKind = "start" | "prompt" | "before-tool" | "after-tool" | "compacted" | "stop";
 
 /** The agent id of a conversation's main agent. Any other id is a subagent. */

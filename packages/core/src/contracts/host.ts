@@ -43,6 +43,7 @@ export interface Host {
 
 /**
  * `claude-rules` is `.claude/rules`. `agents-md-above` is each AGENTS.md from the root down to where the host was
- * started; `agents-md-below` is those of the subdirectories that the agent reads in.
+ * started; `agents-md-below` is those of the subdirectories that the agent reads in. `claude-md` is CLAUDE.md, which
+ * the host loads in place of any AGENTS.md where one lies at or above where it was started.
  */
-export type RuleSource = "claude-rules" | "agents-md-above" | "agents-md-below";
+export type RuleSource = "claude-rules" | "claude-md" | "agents-md-above" | "agents-md-below";

@@ -1,0 +1,42 @@
+import type { Block } from "./contracts/block.ts";
+
+/** The built-in plugins, in the order of their blocks. */
+export const BUILT_IN_PLUGINS: readonly string[] = [
+  "todos",
+  "plan-mode",
+  "protected-paths",
+  "background-work",
+  "rules",
+  "spec-pointer",
+  "project-map",
+  "openspec",
+];
+
+type Text = Pick<Block, "name" | "content">;
+
+/** The blocks that a config gives rise to. */
+export interface BlockConfig<B extends Text = Block> {
+  enabled?: boolean;
+  /** Each plugin's blocks under its name, in config order. */
+  plugins?: Record<string, readonly B[]>;
+  /** The config's own. */
+  blocks?: readonly B[];
+}
+
+/** Built-in plugins' blocks in their fixed order, then other plugins', the config's own, and the spliced ones. */
+export function blocks<B extends Text>(config: BlockConfig<B>, spliced: readonly B[] = []): B[] {
+  if (config.enabled === false) return [];
+  const plugins = config.plugins ?? {};
+  const names = new Set([...BUILT_IN_PLUGINS, ...Object.keys(plugins)]);
+  return [...[...names].flatMap((name) => plugins[name] ?? []), ...(config.blocks ?? []), ...spliced];
+}
+
+/** Exactly `\n\n# {name}\n{content}` of each block. */
+export function render(list: readonly Text[]): string {
+  return list.map(({ name, content }) => `\n\n# ${name}\n${content}`).join("");
+}
+
+/** `blocks`, rendered. */
+export function assemble<B extends Text>(config: BlockConfig<B>, spliced: readonly B[] = []): string {
+  return render(blocks(config, spliced));
+}

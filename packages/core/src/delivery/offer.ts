@@ -1,0 +1,56 @@
+import type { Block } from "../contracts/block.ts";
+import { hashText } from "../hash.ts";
+import { oneLine } from "../text.ts";
+import { estimateTokens } from "../tokens.ts";
+import { type Limits, sizeOf } from "./budget.ts";
+import { defuse, keyOf } from "./marker.ts";
+import { blockText, pointerText } from "./wording.ts";
+
+/** A block made ready to send: defused, measured, and brief if it can never fit. */
+export interface Offer {
+  key: string;
+  source: string;
+  id: string;
+  name: string;
+  content: string;
+  /** Changes when the block must be sent again. */
+  version: string;
+  tokens: number;
+  priority: NonNullable<Block["priority"]>;
+  lifetime: NonNullable<Block["lifetime"]>;
+  form: "whole" | "brief";
+  revision?: string | undefined;
+  brief?: string | undefined;
+  file?: string | undefined;
+}
+
+/** Stores a content that does not fit, and gives the path to point to. */
+export type Spill = (content: string) => string | undefined;
+
+const NAME_LIMIT = 200;
+const BRIEF_LIMIT = 1000;
+
+/** `earlier` is the offer last made under this key; an unchanged block reuses it, which spares measuring it again. */
+export function makeOffer(source: string, block: Block, limits: Limits, spill: Spill, earlier?: Offer): Offer {
+  const { id, revision, file, priority = "normal", lifetime = "standing" } = block;
+  const name = defuse(oneLine(block.name, NAME_LIMIT));
+  const content = defuse(block.content).trimEnd();
+  const brief = block.brief === undefined ? undefined : defuse(oneLine(block.brief, BRIEF_LIMIT));
+  const facts = { key: keyOf(source, id), source, id, name, priority, lifetime, revision, brief, file };
+  if (earlier?.content === content && earlier.name === name && earlier.revision === revision) {
+    if (earlier.tokens <= limits.tokens) return { ...earlier, ...facts };
+  }
+  const text = blockText(facts.key, name, content, true);
+  const fitsCap = sizeOf(text, limits.cap) <= (limits.cap?.size ?? Number.POSITIVE_INFINITY);
+  const tokens = fitsCap ? estimateTokens(text) : Number.POSITIVE_INFINITY;
+  const version = hashText(revision ?? `${name}\n${content}`);
+  const offer: Offer = { ...facts, content, version, tokens, form: "whole" };
+  return tokens <= limits.tokens ? offer : briefOf(offer, spill);
+}
+
+/** The one line that stands in for an offer. */
+export function briefOf(offer: Offer, spill: Spill): Offer {
+  const content = offer.brief ?? defuse(pointerText(offer.file ?? spill(offer.content)));
+  const tokens = estimateTokens(blockText(offer.key, offer.name, content, true));
+  return { ...offer, content, tokens, version: hashText(`${offer.name}\n${content}`), form: "brief" };
+}

@@ -1,0 +1,120 @@
+import {
+  type Command,
+  type CommandContext,
+  type CommandInput,
+  type CommandResult,
+  type Diagnostic,
+  diagnosticOf,
+  isRecord,
+  type Slot,
+} from "@cuecard/core";
+import { checkedInput } from "./command-input.ts";
+import type { PluginEntry, Setup } from "./config/setup.ts";
+import { HOOK_LIMIT_MS } from "./plugins/deadline.ts";
+import { callPlugin, loadPlugin } from "./plugins/load-plugin.ts";
+import { checkedCommands } from "./plugins/results.ts";
+import { type Project, projectContext } from "./project.ts";
+import { openPluginData, slotOver } from "./state/formats.ts";
+import { appendLog, entryOf } from "./state/log.ts";
+import { prepareStateDirectory } from "./state/store.ts";
+import { Transaction, transact } from "./state/transaction.ts";
+
+/** How a command is being run. */
+export type Caller = Partial<Pick<CommandContext<unknown>, "caller" | "json" | "cwd" | "progress" | "confirm">>;
+
+/** A result with its status and exit code filled in. */
+export type Finished = CommandResult & Required<Pick<CommandResult, "status" | "exitCode">>;
+
+/** A plugin's command, ready to run in a project. */
+export interface BoundCommand extends Omit<Command, "run"> {
+  plugin: string;
+  /** Never throws: a failure is a diagnostic in `status`. */
+  run(input: CommandInput, caller?: Caller): Promise<Finished>;
+}
+
+/** The commands of the plugins that are on. A plugin that fails to give its own is left out. */
+export async function bindCommands(project: Project, setup: Setup): Promise<BoundCommand[]> {
+  const entries = setup.plugins.filter((entry) => !entry.failure && entry.hooks.includes("commands"));
+  const lists = await Promise.all(entries.map((entry) => bindPlugin(project, setup, entry).catch(() => [])));
+  return lists.flat();
+}
+
+async function bindPlugin(project: Project, setup: Setup, entry: PluginEntry): Promise<BoundCommand[]> {
+  const [plugin, options] = await loadPlugin(entry, project.sources);
+  const commands = checkedCommands(await callPlugin(entry, project.sources, () => plugin.commands?.(), HOOK_LIMIT_MS));
+  return commands.map((command) => ({
+    ...command,
+    plugin: entry.name,
+    run(input, caller = {}) {
+      const warnings: Diagnostic[] = [];
+      const context: CommandContext<unknown> = {
+        ...projectContext(project, setup, entry, options, caller.cwd ?? project.root),
+        caller: "cli",
+        json: false,
+        progress: () => undefined,
+        ...caller,
+        transact: (change) => transactOn(project, entry.name, change, warnings),
+        log: (diagnostic) => appendLog(project.stateDirectory, [entryOf(diagnostic)]),
+      };
+      return finish(command, warnings, () => {
+        const checked = command.passthrough ? input : checkedInput(command, input);
+        if (!command.passthrough) prepareIfPossible(project.stateDirectory);
+        return command.run(checked, context);
+      });
+    },
+  }));
+}
+
+function prepareIfPossible(stateDirectory: string | undefined): void {
+  try {
+    if (stateDirectory) prepareStateDirectory(stateDirectory);
+  } catch {
+    // A command that only reads works in a read-only tree; one that writes fails there with the cause.
+  }
+}
+
+async function transactOn<T>(project: Project, plugin: string, change: (slot: Slot) => T, warnings: Diagnostic[]) {
+  const apply = (transaction: Transaction): T => {
+    const document = openPluginData(transaction, plugin);
+    transaction.assertWritable();
+    warnings.push(...transaction.diagnostics);
+    return change(
+      slotOver(
+        () => document.value,
+        (value) => Object.assign(document, { value }),
+      ),
+    );
+  };
+  let isLocked = false;
+  try {
+    return await transact(project.store, (transaction) => {
+      isLocked = true;
+      return apply(transaction);
+    });
+  } catch (error) {
+    if (isLocked) throw error;
+    // No lock can be made in a read-only tree, where reading must still work.
+    const transaction = new Transaction(project.store);
+    const result = apply(transaction);
+    if (transaction.hasChanges()) throw error;
+    return result;
+  }
+}
+
+/** Runs a command's work, turning whatever it throws into its empty shape and one diagnostic. */
+export async function finish(
+  command: Pick<Command, "empty">,
+  warnings: Diagnostic[],
+  work: () => CommandResult | Promise<CommandResult>,
+): Promise<Finished> {
+  try {
+    const given: unknown = await work();
+    const result: CommandResult = isRecord(given) ? given : {};
+    const status = [...warnings, ...(result.status ?? [])];
+    const failed = status.some(({ severity }) => severity === "error");
+    return { ...result, status, exitCode: result.exitCode ?? (failed ? 1 : 0) };
+  } catch (error) {
+    const diagnostic = diagnosticOf(error, "command_failed");
+    return { data: command.empty ?? {}, status: [diagnostic], exitCode: diagnostic.code === "cancelled" ? 130 : 1 };
+  }
+}

@@ -1,0 +1,49 @@
+import * as z from "zod";
+import { DEFAULT_BUDGET } from "./setup.ts";
+
+const count = z.number().int().positive();
+
+export const budgetSchema = z.strictObject({
+  percent: z
+    .number()
+    .positive()
+    .max(100)
+    .default(DEFAULT_BUDGET.percent)
+    .describe("The most of the context window that cuecard's blocks may fill."),
+  maxTokens: count.default(DEFAULT_BUDGET.maxTokens).describe("The most tokens they may fill, whatever the window."),
+  window: count.default(DEFAULT_BUDGET.window).describe("The window in tokens, where the host does not report one."),
+});
+
+export const blockSchema = z
+  .strictObject({
+    name: z.string().trim().min(1).describe("The heading. No two blocks may share one."),
+    content: z.string().optional().describe("The text. Give this or `file`."),
+    file: z.string().min(1).optional().describe("A file of up to 1 MB that holds the text, relative to the config."),
+    brief: z.string().optional().describe("One line to send when the text does not fit."),
+    priority: z.enum(["pinned", "normal", "low"]).optional().describe("Which goes first when room is short."),
+    audience: z
+      .enum(["agents", "main", "user"])
+      .optional()
+      .describe("`agents` includes subagents, `main` leaves them out, `user` is shown and never sent."),
+  })
+  .refine((block) => (block.content === undefined) !== (block.file === undefined), {
+    message: "A block needs either content or file, and not both",
+  });
+
+export const configSchema = z.strictObject({
+  $schema: z.string().optional(),
+  version: z.literal(1).default(1).describe("The version of this format."),
+  enabled: z.boolean().default(true).describe("With `false`, hooks print nothing, load nothing and write nothing."),
+  budget: budgetSchema.nullish().describe("How much of the context cuecard may fill."),
+  plugins: z
+    .record(
+      z.string(),
+      z.union([z.null(), z.boolean(), z.record(z.string(), z.unknown())], {
+        error: "Expected the plugin's options as keys and values, no value, or false",
+      }),
+      { error: "Expected one `name:` for each plugin" },
+    )
+    .nullish()
+    .describe("The plugins that are on: built-in names, packages, or files, each with its options."),
+  blocks: z.array(blockSchema).nullish().describe("Blocks of your own, sent to every conversation."),
+});

@@ -1,0 +1,140 @@
+import { realpathSync } from "node:fs";
+import {
+  type Action,
+  type Block,
+  type Diagnostic,
+  DiagnosticError,
+  type EventInput,
+  type Host,
+  type Plugin,
+  type Reply,
+} from "@cuecard/core";
+import type { Step } from "@cuecard/core/internal";
+import { type BoundCommand, bindCommands } from "./commands.ts";
+import { CONFIG_FILE, findRoot } from "./config/find-config.ts";
+import type { Config } from "./config/setup.ts";
+import { markersIn } from "./messages.ts";
+import { LIBRARY_HOST, makeProject } from "./open.ts";
+import type { Project } from "./project.ts";
+import { check, type Explanation, explain, type Preview, preview } from "./rehearsals.ts";
+import { allow, type BlockInput, inject, withdraw } from "./splice.ts";
+import { exchange } from "./turn/exchange.ts";
+import { silence } from "./turn/take-step.ts";
+
+/** A plugin with options of any type. */
+export type AnyPlugin = Pick<Plugin, "name" | "apiVersion">;
+
+export interface EngineOptions {
+  /** Plugins as values. The config turns one on by its name; other names are loaded as packages or files. */
+  plugins?: AnyPlugin[];
+  /** What your loop can do. By default it takes context at every point, can ask, and has no cap. */
+  host?: Partial<Host>;
+  /** `files` is `.cuecard/` under the root, shared with the CLI and the hosts. `memory` writes nothing. */
+  state?: "files" | "memory";
+  /** Set when you serve the commands with `access: "tool"` to the model, so that blocks name them. */
+  tools?: boolean;
+  /** The shell words that run cuecard's CLI, where the model can run it. */
+  cli?: string;
+}
+
+/** A request that is about to go to the model. */
+export interface Outgoing {
+  conversation: string;
+  /** The default is the main agent. */
+  agent?: string;
+  /** In the shape of Anthropic's Messages, or of OpenAI's Chat Completions or Responses. */
+  messages: readonly unknown[];
+}
+
+export interface OutgoingReply extends Reply {
+  /** Add these to the history for good, then send. They fit all three shapes; usually there are none. */
+  append: { role: "user"; content: string }[];
+}
+
+export interface Engine {
+  readonly root: string;
+  /** Runs the plugins on an event. Their faults, and those of config and state, come back in the reply. */
+  handle(event: EventInput): Promise<Reply>;
+  /** Looks at what the messages really hold, and gives whatever is missing. */
+  outgoing(request: Outgoing): Promise<OutgoingReply>;
+  /** Splices a block into every conversation, or one, from its next event on. It stands until withdrawn. */
+  inject(block: BlockInput, options?: { conversation?: string }): Promise<Block>;
+  /** Removes a spliced block by its name or id. False if there was none. */
+  withdraw(name: string, options?: { conversation?: string }): Promise<boolean>;
+  /** Lets writes to a path pass an `ask` for ten minutes. Call it only on the user's word. */
+  allow(path: string): Promise<void>;
+  /** What a new conversation would get. It changes no state. */
+  preview(options?: { prompt?: string }): Promise<Preview>;
+  /** What a tool call would meet in a new conversation. It changes no state. */
+  explain(action: Partial<Action>): Promise<Explanation>;
+  /** The problems of the config and the plugins. */
+  check(): Promise<Diagnostic[]>;
+  /** The commands of the plugins that are on. */
+  commands(): Promise<BoundCommand[]>;
+}
+
+/**
+ * The engine of the project around `directory`, following its config as that changes. State is in files by default.
+ * Throws a `DiagnosticError` (`config_missing`) where there is no config.
+ */
+export function openProject(directory: string, options: EngineOptions = {}): Engine {
+  const root = findRoot(directory);
+  if (!root) throw configMissing(directory);
+  return engineOf(projectOf(root, { state: "files", ...options }, undefined));
+}
+
+/**
+ * An engine on a config given as a value. With no `config.plugins`, every plugin given is on with its defaults.
+ * The root is the working directory, and state is in memory, by default.
+ */
+export function createEngine(options: EngineOptions & { config?: Config; root?: string } = {}): Engine {
+  const plugins = Object.fromEntries((options.plugins ?? []).map(({ name }) => [name, null]));
+  const root = realpathSync(options.root ?? ".");
+  return engineOf(projectOf(root, { state: "memory", ...options }, { plugins, ...options.config }));
+}
+
+export function configMissing(directory: string): DiagnosticError {
+  const message = `There is no ${CONFIG_FILE} in ${directory} or above it in this worktree.`;
+  return new DiagnosticError({ code: "config_missing", message, fix: "cuecard init" });
+}
+
+function projectOf(root: string, options: EngineOptions, config: Config | undefined): Project {
+  const host = { ...LIBRARY_HOST, ...options.host };
+  const given = Object.fromEntries((options.plugins ?? []).map((plugin) => [plugin.name, async () => plugin]));
+  return makeProject({
+    root,
+    config,
+    host,
+    hosts: [host],
+    sources: { given, importModule: (url) => import(url) },
+    inMemory: options.state === "memory",
+    cli: () => options.cli,
+    hasTools: () => options.tools === true,
+  });
+}
+
+function engineOf(project: Project): Engine {
+  const play = async (conversation: string, step: Step): Promise<Reply> => {
+    const retry = step.event?.kind === "start";
+    const full = await exchange(project, conversation, ({ take }) => take(step), { retry });
+    if (!full) return silence();
+    const { reasons: _, ...reply } = full;
+    return reply;
+  };
+  return {
+    root: project.root,
+    handle: ({ conversation, agent, ...event }) => play(conversation, { event, ...(agent && { agent }) }),
+    async outgoing({ conversation, agent, messages }) {
+      const sight = { markers: markersIn(messages), settled: true };
+      const reply = await play(conversation, { sight, ...(agent && { agent }) });
+      return { ...reply, append: reply.context ? [{ role: "user", content: reply.context.trimStart() }] : [] };
+    },
+    inject: (block, options) => inject(project, block, options?.conversation),
+    withdraw: async (name, options) => (await withdraw(project, name, options?.conversation)).length > 0,
+    allow: async (path) => void (await allow(project, [path], project.root)),
+    preview: (options) => preview(project, options?.prompt),
+    explain: (action) => explain(project, action, project.root),
+    check: () => check(project),
+    commands: async () => bindCommands(project, await project.setup()),
+  };
+}

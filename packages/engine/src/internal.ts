@@ -1,0 +1,14 @@
+// Shared with cuecard's own apps, which are released together. Not public: any release may change it.
+export { checkedInput } from "./command-input.ts";
+export { bindCommands, finish } from "./commands.ts";
+export { CONFIG_FILE, findRoot, LOCAL_CONFIG_FILE } from "./config/find-config.ts";
+export { emptySetup, type PluginEntry, type Setup } from "./config/setup.ts";
+export { configMissing } from "./engine.ts";
+export { LIBRARY_HOST, makeProject, type ProjectParts } from "./open.ts";
+export { importPlugin, type PluginSources, schemaOf } from "./plugins/load-plugin.ts";
+export { launcherDirectory, type Project } from "./project.ts";
+export { check, explain, preview } from "./rehearsals.ts";
+export { allow, inject, listSpliced, withdraw } from "./splice.ts";
+export { appendLog, entryOf, LOG_FILES, type LogLine } from "./state/log.ts";
+export { prepareStateDirectory, STATE_DIRECTORY } from "./state/store.ts";
+export { exchange } from "./turn/exchange.ts";

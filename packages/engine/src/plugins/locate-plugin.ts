@@ -1,0 +1,74 @@
+import { existsSync, readFileSync, statSync } from "node:fs";
+import { dirname, isAbsolute, join, relative, resolve } from "node:path";
+import { fileURLToPath, pathToFileURL } from "node:url";
+import { isRecord } from "@cuecard/core";
+import { BUILT_IN_PLUGINS } from "@cuecard/core/internal";
+import { findWorktree } from "@cuecard/files";
+import { moduleResolve } from "import-meta-resolve";
+import type { PluginOrigin } from "../config/setup.ts";
+import { STATE_DIRECTORY } from "../state/store.ts";
+import type { PluginSources } from "./load-plugin.ts";
+
+/** Where plugins are installed in a project that has no package.json, relative to the root. */
+export const PACKAGES_DIRECTORY: string = `${STATE_DIRECTORY}/packages`;
+
+export const isFileSpecifier = (specifier: string): boolean => /^\.\.?[\\/]/.test(specifier) || isAbsolute(specifier);
+
+/** Where a plugin named in config is. A package that is not installed gives undefined; a file need not exist. */
+export function locatePlugin(specifier: string, root: string, sources: PluginSources): PluginOrigin | undefined {
+  if (Object.hasOwn(sources.given, specifier)) return { specifier, kind: "given" };
+  if (isFileSpecifier(specifier)) {
+    const path = resolve(root, specifier);
+    if (!statSync(path, { throwIfNoEntry: false })?.isDirectory()) return { specifier, kind: "file", path };
+    return inPackage(specifier, entryOf(path));
+  }
+  const name = BUILT_IN_PLUGINS.includes(specifier) ? `@cuecard/plugin-${specifier}` : specifier;
+  for (const base of basesOf(root)) {
+    const path = resolvePackage(name, base);
+    if (path) return inPackage(specifier, path);
+  }
+  return undefined;
+}
+
+/** A new linked worktree has nothing installed yet, so the main checkout's packages serve it. */
+function basesOf(root: string): string[] {
+  const worktree = findWorktree(root);
+  const roots = worktree ? [root, join(dirname(worktree.commonDirectory), relative(worktree.root, root))] : [root];
+  return [...new Set(roots)].flatMap((each) => [each, join(each, PACKAGES_DIRECTORY)]);
+}
+
+function resolvePackage(name: string, base: string): string | undefined {
+  for (const condition of ["import", "require"]) {
+    try {
+      return fileURLToPath(moduleResolve(name, pathToFileURL(`${base}/`), new Set(["node", condition])));
+    } catch {
+      // Not installed here, or not under this condition.
+    }
+  }
+  return undefined;
+}
+
+/** The entry of a package that is named by its directory. */
+function entryOf(directory: string): string {
+  const { name, main, exports } = manifestOf(directory);
+  const exported = exports && typeof name === "string" ? resolvePackage(name, directory) : undefined;
+  return exported ?? join(directory, typeof main === "string" ? main : "index.js");
+}
+
+function inPackage(specifier: string, path: string): PluginOrigin {
+  for (let directory = dirname(path); directory !== dirname(directory); directory = dirname(directory)) {
+    const { name, version } = manifestOf(directory);
+    if (name) return { specifier, kind: "package", path, directory, ...(version ? { version: String(version) } : {}) };
+    if (existsSync(join(directory, ".git"))) break;
+  }
+  return { specifier, kind: "package", path };
+}
+
+function manifestOf(directory: string): Record<string, unknown> {
+  try {
+    const manifest: unknown = JSON.parse(readFileSync(join(directory, "package.json"), "utf8"));
+    return isRecord(manifest) ? manifest : {};
+  } catch {
+    return {};
+  }
+}

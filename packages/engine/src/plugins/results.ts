@@ -1,0 +1,77 @@
+import { type Block, type Command, type Diagnostic, isRecord, type Objection, type Verdict } from "@cuecard/core";
+
+// What plugins return is checked by hand, because loading a schema library would slow every hook.
+
+type Rule = (value: unknown) => boolean;
+
+const text: Rule = (value) => typeof value === "string";
+const filled: Rule = (value) => typeof value === "string" && value.trim() !== "";
+const texts: Rule = (value) => Array.isArray(value) && value.every(text);
+const oneOf =
+  (...choices: string[]): Rule =>
+  (value) =>
+    choices.includes(value as string);
+const optional =
+  (rule: Rule): Rule =>
+  (value) =>
+    value === undefined || rule(value);
+
+const ID_LIMIT = 500;
+
+const BLOCK = {
+  id: (value: unknown) => filled(value) && (value as string).length <= ID_LIMIT,
+  name: filled,
+  content: text,
+  brief: optional(text),
+  file: optional(text),
+  revision: optional(text),
+  priority: optional(oneOf("pinned", "normal", "low")),
+  lifetime: optional(oneOf("standing", "once")),
+  audience: optional(oneOf("agents", "main", "user")),
+};
+
+function checked<T>(value: unknown, what: string, rules: Record<string, Rule>): T {
+  if (!isRecord(value)) throw new Error(`it returned a ${what} that is not an object`);
+  const wrong = Object.keys(rules).find((key) => !rules[key]?.(value[key]));
+  if (wrong) throw new Error(`it returned a ${what} whose ${wrong} is missing or not valid`);
+  return value as T;
+}
+
+function checkedList<T>(value: unknown, what: string, rules: Record<string, Rule>): T[] {
+  if (!Array.isArray(value)) throw new Error(`it did not return an array of ${what}s`);
+  return Array.from(value, (item) => checked<T>(item, what, rules));
+}
+
+export const checkedBlocks = (value: unknown): Block[] => checkedList(value, "block", BLOCK);
+
+export function checkedVerdict(value: unknown): Verdict | undefined {
+  if (value === undefined || value === null) return undefined;
+  const rules = { decision: oneOf("ask", "deny"), reason: filled, once: optional(text), paths: optional(texts) };
+  const verdict = checked<Verdict>(value, "verdict", rules);
+  checkedBlocks(verdict.blocks ?? []);
+  return verdict;
+}
+
+export function checkedObjection(value: unknown): Objection | undefined {
+  if (value === undefined || value === null) return undefined;
+  return checked(value, "objection", { cause: text, reason: filled, level: oneOf("warn", "block") });
+}
+
+export const checkedDiagnostics = (value: unknown): Diagnostic[] =>
+  checkedList(value, "diagnostic", {
+    severity: oneOf("error", "warning", "info"),
+    code: filled,
+    message: filled,
+    target: optional(text),
+    fix: optional(text),
+  });
+
+export const checkedCommands = (value: unknown): Command[] =>
+  checkedList(value, "command", {
+    path: (path) => Array.isArray(path) && path.length > 0 && path.every((word) => /^\w[\w-]*$/.test(word)),
+    description: text,
+    arguments: optional((list) => Array.isArray(list) && list.every((item) => isRecord(item) && filled(item.name))),
+    access: oneOf("tool", "cli", "user"),
+    toolName: optional((name) => /^[\w-]{1,48}$/.test(String(name))),
+    run: (run) => typeof run === "function",
+  });

@@ -1,0 +1,104 @@
+import { type Block, hashText, isRecord, type Slot } from "@cuecard/core";
+import { emptyLedger, type Ledger } from "@cuecard/core/internal";
+import type { Document, Format, Transaction } from "./transaction.ts";
+
+/** What is stored of one agent. */
+export interface AgentRecord {
+  ledger: Ledger;
+  /** Each plugin's `context` state. */
+  state: Record<string, unknown>;
+  /** The versions of the `once` blocks that were spliced in for it. */
+  spliced: string[];
+  /** The host adapter's own. */
+  memory: Record<string, unknown>;
+  /** The setup that every plugin last ran under. */
+  setup?: string;
+}
+
+export interface ConversationRecord {
+  main: AgentRecord;
+  /** Each plugin's `conversation` state. */
+  state: Record<string, unknown>;
+  /** Hashes of what happens once: refusals, objections, messages to the user. */
+  spent: string[];
+  window?: number;
+}
+
+/** A block put in by `cuecard inject`, or by a program. */
+export interface SplicedBlock extends Block {
+  /** The one conversation that it is for. Left out, it is for all. */
+  conversation?: string;
+}
+
+export interface Allowance {
+  path: string;
+  /** In milliseconds since the epoch. */
+  until: number;
+}
+
+export const LEDGER_DIRECTORY = "conversations";
+
+export const emptyAgent = (): AgentRecord => ({ ledger: emptyLedger(), state: {}, spliced: [], memory: {} });
+
+const isListOf = (value: unknown, ...keys: string[]): boolean =>
+  Array.isArray(value) && value.every((item) => isRecord(item) && keys.every((key) => typeof item[key] === "string"));
+
+function isAgent(value: unknown): boolean {
+  if (!isRecord(value) || !isRecord(value.ledger) || !Array.isArray(value.spliced)) {
+    return false;
+  }
+  if (!isRecord(value.state) || !isRecord(value.memory)) return false;
+  const { wanted, held, waiting } = value.ledger;
+  return isListOf(wanted, "key", "content") && isRecord(held) && isListOf(Object.values(held)) && isRecord(waiting);
+}
+
+const agentFormat: Format<AgentRecord> = { version: 1, precious: false, empty: emptyAgent, accepts: isAgent };
+
+const conversationFormat: Format<ConversationRecord> = {
+  version: 1,
+  precious: false,
+  empty: () => ({ main: emptyAgent(), state: {}, spent: [] }),
+  accepts: (value) => isRecord(value) && isAgent(value.main) && isRecord(value.state) && Array.isArray(value.spent),
+};
+
+const splicedFormat: Format<SplicedBlock[]> = {
+  version: 1,
+  precious: true,
+  empty: () => [],
+  accepts: (value) => isListOf(value, "id", "name", "content"),
+};
+
+const allowancesFormat: Format<Allowance[]> = {
+  version: 1,
+  precious: false,
+  empty: () => [],
+  accepts: (value) => isListOf(value, "path"),
+};
+
+const pluginFormat: Format<unknown> = { version: 1, precious: true, empty: () => undefined, accepts: () => true };
+
+/** A file name for an id that a host chose, safe on any file system and in any letter case. */
+function fileNameOf(id: string): string {
+  return /^[a-z0-9-]{1,64}$/.test(id) ? id : `${id.replace(/[^\w-]/g, "").slice(0, 48)}_${hashText(id)}`;
+}
+
+export const openConversation = (transaction: Transaction, id: string): Document<ConversationRecord> =>
+  transaction.open(`${LEDGER_DIRECTORY}/${fileNameOf(id)}.json`, conversationFormat);
+
+export const openSubagent = (transaction: Transaction, conversation: string, id: string): Document<AgentRecord> =>
+  transaction.open(`${LEDGER_DIRECTORY}/${fileNameOf(conversation)}.${fileNameOf(id)}.json`, agentFormat);
+
+export const openSpliced = (transaction: Transaction): Document<SplicedBlock[]> =>
+  transaction.open("data/inject.json", splicedFormat);
+
+export const openAllowances = (transaction: Transaction): Document<Allowance[]> =>
+  transaction.open("allowed.json", allowancesFormat);
+
+export const openPluginData = (transaction: Transaction, plugin: string): Document<unknown> =>
+  transaction.open(`data/${plugin}.json`, pluginFormat);
+
+/** A slot that copies in both directions, so that nothing changes except through `set`. */
+export function slotOver(read: () => unknown, write: (value: unknown) => void): Slot {
+  const copy = (value: unknown): unknown => (value === undefined ? undefined : JSON.parse(JSON.stringify(value)));
+  return { get: <T>() => copy(read()) as T | undefined, set: (value) => write(copy(value)) };
+}

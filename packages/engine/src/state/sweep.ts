@@ -1,0 +1,44 @@
+import { readdirSync, rmSync, statSync, writeFileSync } from "node:fs";
+import { join } from "node:path";
+import { LEDGER_DIRECTORY } from "./formats.ts";
+import { SPILL_DIRECTORY } from "./spill.ts";
+
+const DAY_MS = 24 * 60 * 60 * 1000;
+const KEEP_MS = 30 * DAY_MS;
+const MOST_FILES = 400;
+const KEEP_FILES = 300;
+
+/** Removes old ledgers, spilled blocks and what killed writers left: daily, and whenever there are too many. */
+export function sweep(stateDirectory: string): void {
+  try {
+    const stamp = join(stateDirectory, "cache", "swept");
+    const isDue = Date.now() - (statSync(stamp, { throwIfNoEntry: false })?.mtimeMs ?? 0) > DAY_MS;
+    for (const name of [LEDGER_DIRECTORY, SPILL_DIRECTORY]) {
+      const directory = join(stateDirectory, name);
+      const names = list(directory);
+      if (!isDue && names.length <= MOST_FILES) continue;
+      const newestFirst = aged(directory, names).sort((a, b) => a.ageMs - b.ageMs);
+      const expired = newestFirst.filter(({ ageMs }, index) => ageMs > KEEP_MS || index >= KEEP_FILES);
+      for (const { path } of expired) rmSync(path, { force: true });
+    }
+    if (!isDue) return;
+    for (const directory of ["", "data", "cache"].map((name) => join(stateDirectory, name))) {
+      const leftovers = list(directory).filter((name) => name.endsWith(".tmp"));
+      for (const { path, ageMs } of aged(directory, leftovers)) if (ageMs > DAY_MS) rmSync(path, { force: true });
+    }
+    writeFileSync(stamp, "");
+  } catch {
+    // The next new conversation tries again.
+  }
+}
+
+function list(directory: string): string[] {
+  return statSync(directory, { throwIfNoEntry: false }) ? readdirSync(directory) : [];
+}
+
+function aged(directory: string, names: string[]): { path: string; ageMs: number }[] {
+  return names.map((name) => {
+    const path = join(directory, name);
+    return { path, ageMs: Date.now() - (statSync(path, { throwIfNoEntry: false })?.mtimeMs ?? 0) };
+  });
+}

@@ -1,0 +1,140 @@
+import { type Diagnostic, DiagnosticError, isRecord } from "@cuecard/core";
+import { STATE_DIRECTORY, type Store } from "./store.ts";
+
+/** A kind of stored file. Each is `{"version": N, "value": …}`. */
+export interface Format<T> {
+  version: number;
+  /** Users' data: written durably with a spare copy, set aside when damaged, and left alone when newer. */
+  precious: boolean;
+  empty(): T;
+  accepts(value: unknown): boolean;
+}
+
+/** An open file. Change `value` in place or replace it; the transaction writes what differs. */
+export interface Document<T> {
+  value: T;
+  readonly isNew: boolean;
+}
+
+interface Entry {
+  document: Document<unknown>;
+  format: Format<unknown>;
+  stored: string | undefined;
+  /** The value's text when opened. */
+  opened: string;
+  condition: "sound" | "damaged" | "newer";
+}
+
+export class Transaction {
+  readonly diagnostics: Diagnostic[] = [];
+  readonly #store: Store;
+  readonly #entries = new Map<string, Entry>();
+
+  constructor(store: Store) {
+    this.#store = store;
+  }
+
+  open<T>(name: string, format: Format<T>): Document<T> {
+    let entry = this.#entries.get(name);
+    if (!entry) {
+      entry = this.#read(name, format);
+      this.#entries.set(name, entry);
+    }
+    return entry.document as Document<T>;
+  }
+
+  hasChanges(): boolean {
+    return this.#changes().length > 0;
+  }
+
+  /** Whether another process has written a file since this transaction read it. */
+  isOutdated(): boolean {
+    return [...this.#entries].some(([name, entry]) => this.#store.read(name) !== entry.stored);
+  }
+
+  /** Throws if a change to users' data would be dropped because a newer cuecard wrote the file. */
+  assertWritable(): void {
+    for (const [name, entry] of this.#entries) {
+      if (entry.condition === "newer" && entry.format.precious) throw new DiagnosticError(newerDiagnostic(name));
+    }
+  }
+
+  /** Call under the store's lock. Users' data goes first, so a kill in between costs only a repeated block. */
+  commit(): void {
+    for (const { name, entry, text } of this.#changes()) {
+      const { precious } = entry.format;
+      if (precious && entry.condition === "damaged") this.#store.setAside(name);
+      this.#store.write(name, text, precious);
+      if (precious) this.#store.write(spareOf(name), text, true);
+    }
+  }
+
+  #changes(): { name: string; entry: Entry; text: string }[] {
+    const changes = [...this.#entries].flatMap(([name, entry]) => {
+      if (entry.condition === "newer" && entry.format.precious) return [];
+      const text = serialize(entry.format, entry.document.value);
+      return text === entry.opened && entry.condition === "sound" ? [] : [{ name, entry, text }];
+    });
+    return changes.sort((a, b) => Number(b.entry.format.precious) - Number(a.entry.format.precious));
+  }
+
+  #read(name: string, format: Format<unknown>): Entry {
+    const stored = this.#store.read(name);
+    const parsed = parse(stored, format);
+    let { value } = parsed;
+    if (parsed.condition === "newer") this.diagnostics.push(newerDiagnostic(name));
+    if (parsed.condition === "damaged") {
+      const spare = format.precious ? parse(this.#store.read(spareOf(name)) ?? "", format) : undefined;
+      if (spare) value = spare.value;
+      this.diagnostics.push(damagedDiagnostic(name, spare?.condition));
+    }
+    const opened = stored !== undefined && parsed.condition === "sound" ? stored : serialize(format, value);
+    const isNew = stored === undefined || parsed.condition !== "sound";
+    return { document: { value, isNew }, format, stored, opened, condition: parsed.condition };
+  }
+}
+
+const spareOf = (name: string): string => `${name}.spare`;
+
+const serialize = (format: Format<unknown>, value: unknown): string =>
+  JSON.stringify({ version: format.version, value });
+
+function parse(text: string | undefined, format: Format<unknown>): Pick<Entry, "condition"> & { value: unknown } {
+  if (text === undefined) return { condition: "sound", value: format.empty() };
+  try {
+    const stored: unknown = JSON.parse(text.replace(/^\ufeff/, ""));
+    if (isRecord(stored) && typeof stored.version === "number") {
+      if (stored.version > format.version) return { condition: "newer", value: format.empty() };
+      if (format.accepts(stored.value)) return { condition: "sound", value: stored.value };
+    }
+  } catch {
+    // Reported by the caller, as for any other damage.
+  }
+  return { condition: "damaged", value: format.empty() };
+}
+
+function newerDiagnostic(name: string): Diagnostic {
+  const target = `${STATE_DIRECTORY}/${name}`;
+  const message = `${target} was written by a newer cuecard, so this one does not use it.`;
+  return { severity: "warning", code: "state_too_new", message, target, fix: "Upgrade cuecard." };
+}
+
+function damagedDiagnostic(name: string, spare: Entry["condition"] | undefined): Diagnostic {
+  const target = `${STATE_DIRECTORY}/${name}`;
+  const base = { severity: "warning", code: "state_damaged", target } as const;
+  if (!spare) return { ...base, message: `${target} was damaged, so some blocks may be sent again.` };
+  const message = `${target} was damaged and is kept as ${target}.damaged-N.`;
+  if (spare === "sound") return { ...base, message: `${message} Its spare copy is in use.` };
+  return { ...base, message, fix: "Mend that file and move it back, or enter its data again." };
+}
+
+/** Changes users' data under the lock. */
+export function transact<T>(store: Store, change: (transaction: Transaction) => T): Promise<T> {
+  return store.locked(async () => {
+    const transaction = new Transaction(store);
+    const result = change(transaction);
+    transaction.assertWritable();
+    transaction.commit();
+    return result;
+  });
+}

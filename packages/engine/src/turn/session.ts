@@ -1,0 +1,80 @@
+import { type Diagnostic, hashText, MAIN_AGENT } from "@cuecard/core";
+import { type Limits, tokenLimit } from "@cuecard/core/internal";
+import type { Setup } from "../config/setup.ts";
+import type { Project } from "../project.ts";
+import { type AgentRecord, type ConversationRecord, openConversation, openSubagent } from "../state/formats.ts";
+import { entryOf, type LogEntry } from "../state/log.ts";
+import type { Transaction } from "../state/transaction.ts";
+
+/** `unsaved` is a real event whose state cannot be written. */
+export type Mode = "saved" | "unsaved" | "dry-run";
+
+const MOST_SPENT = 1000;
+
+/** One conversation, within one transaction. */
+export class Session {
+  readonly project: Project;
+  readonly setup: Setup;
+  readonly transaction: Transaction;
+  readonly id: string;
+  readonly mode: Mode;
+  readonly record: ConversationRecord;
+  /** The plugins that ran out of time, and are not waited for again when the event is replayed. */
+  readonly overdue: Map<string, Error>;
+  readonly log: LogEntry[] = [];
+  /** Whether a ledger is new, which is the moment to clear out old ones. */
+  addsLedger: boolean;
+  #reported: Diagnostic[] = [];
+
+  constructor(facts: Pick<Session, "project" | "setup" | "transaction" | "id" | "mode" | "overdue">) {
+    this.project = facts.project;
+    this.setup = facts.setup;
+    this.transaction = facts.transaction;
+    this.id = facts.id;
+    this.mode = facts.mode;
+    this.overdue = facts.overdue;
+    const document = openConversation(this.transaction, this.id);
+    this.record = document.value;
+    this.addsLedger = document.isNew;
+  }
+
+  get limits(): Limits {
+    const { cap, window } = this.project.host;
+    return { tokens: tokenLimit(this.setup.budget, this.record.window ?? window), cap };
+  }
+
+  agent(id: string): AgentRecord {
+    if (id === MAIN_AGENT) return this.record.main;
+    const { value, isNew } = openSubagent(this.transaction, this.id, id);
+    this.addsLedger ||= isNew;
+    if (isNew && value.setup === undefined && this.project.host.subagents === "inherited") {
+      value.ledger.held = JSON.parse(JSON.stringify(this.record.main.ledger.held));
+      value.spliced = [...this.record.main.spliced];
+    }
+    return value;
+  }
+
+  isSpent(key: string): boolean {
+    return this.record.spent.includes(hashText(key));
+  }
+
+  /** True the first time for each key in this conversation. */
+  spend(key: string): boolean {
+    if (this.isSpent(key)) return false;
+    this.record.spent = [...this.record.spent.slice(1 - MOST_SPENT), hashText(key)];
+    return true;
+  }
+
+  /** Tells the user once for each `key`. */
+  report(diagnostic: Diagnostic, key = `${diagnostic.code} ${diagnostic.message}`): void {
+    if (!this.spend(`told ${key}`)) return;
+    this.#reported.push(diagnostic);
+    this.log.push(entryOf(diagnostic));
+  }
+
+  /** What has been reported since the last call. */
+  takeReported(): Diagnostic[] {
+    for (const diagnostic of this.transaction.diagnostics.splice(0)) this.report(diagnostic);
+    return this.#reported.splice(0);
+  }
+}
