@@ -29,7 +29,9 @@ export function judge(action: Action, context: ProjectContext<ProtectedPathsOpti
 
   const directoryPattern = (path: string, absolute: string): Pattern | undefined => {
     const pattern = match(`${path}/`);
-    return pattern && mayBeDirectory(absolute, action.command !== undefined) ? pattern : undefined;
+    return pattern && mayBeDirectory(absolute, action.command !== undefined && action.writes.includes(path))
+      ? pattern
+      : undefined;
   };
 
   const hitsInside = (tree: string): Hit[] => {

@@ -1,0 +1,54 @@
+import type { Action, Effect, Program } from "@cuecard/core";
+import { Budget } from "./budget.ts";
+import { Disk } from "./disk.ts";
+import { memoized, Unknowns } from "./unknowns.ts";
+
+export function strongerOf(one: Effect, other: Effect): Effect {
+  return one === "changes" || other === "none" ? one : other;
+}
+
+/** What has been found so far about one command, and the means of finding more. */
+export class Analysis {
+  readonly budget = new Budget();
+  readonly disk = new Disk(this.budget);
+  readonly unknowns = new Unknowns(this.budget);
+  /** The input of the command as a whole. */
+  readonly input = memoized(() => this.unknowns.add("$(cat)"));
+  readonly reads = new Set<string>();
+  readonly writes = new Set<string>();
+  readonly searches = new Set<string>();
+  readonly deletes = new Set<string>();
+  readonly trees = new Set<string>();
+  readonly mentions = new Set<string>();
+  /** Every directory that the command works in; the first is where it starts. */
+  readonly directories: Set<string>;
+  readonly cwd: string;
+  readonly #programs = new Map<string, Program>();
+  effect: Effect = "none";
+  /** False once some part has failed to parse, or was too much to follow. */
+  understood = true;
+
+  constructor(cwd: string) {
+    this.cwd = cwd;
+    this.directories = new Set([cwd]);
+  }
+
+  addProgram(argv: string[], effect: Effect): void {
+    const key = argv.join("\0");
+    this.#programs.set(key, { argv, effect: strongerOf(this.#programs.get(key)?.effect ?? "none", effect) });
+    this.effect = strongerOf(this.effect, effect);
+  }
+
+  toAction(command: string): Action {
+    const action: Action = {
+      reads: [...this.reads],
+      writes: [...this.writes],
+      searches: [...this.searches],
+      command,
+      effect: this.effect,
+      programs: [...this.#programs.values()],
+    };
+    for (const key of ["deletes", "trees", "mentions"] as const) if (this[key].size > 0) action[key] = [...this[key]];
+    return action;
+  }
+}

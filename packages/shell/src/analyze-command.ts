@@ -1,0 +1,37 @@
+import type { Action } from "@cuecard/core";
+import { Analysis } from "./analysis/analysis.ts";
+import { MAX_COMMAND_LENGTH } from "./analysis/budget.ts";
+import { mentionText } from "./analysis/mentions.ts";
+import { runSource } from "./syntax/control-flow.ts";
+import { initialScope } from "./syntax/scope.ts";
+
+const MAX_DIRECTORIES = 4;
+
+/**
+ * What `command` does when bash runs it in the absolute directory `cwd`. Paths in the result are absolute.
+ * It runs nothing and never throws: a command that it cannot follow is at least `unknown`, and mentions every
+ * path in its text.
+ */
+export function analyzeCommand(command: string, { cwd }: { cwd: string }): Action {
+  const analysis = new Analysis(cwd);
+  try {
+    runSource(command, { analysis, scope: initialScope(cwd), input: analysis.input, output: [] });
+  } catch {
+    analysis.understood = false;
+  }
+  if (!analysis.understood) giveUp(command, analysis);
+  return analysis.toAction(command);
+}
+
+function giveUp(command: string, analysis: Analysis): void {
+  analysis.addProgram([command.slice(0, 200)], "unknown");
+  // Of a huge command only the ends are looked at, which is where a target is named.
+  const isHuge = command.length > 2 * MAX_COMMAND_LENGTH;
+  const text = isHuge ? `${command.slice(0, MAX_COMMAND_LENGTH)}\n${command.slice(-MAX_COMMAND_LENGTH)}` : command;
+  for (const directory of [...analysis.directories].slice(0, MAX_DIRECTORIES)) {
+    // A fresh analysis, since this one may have spent its budget.
+    const fresh = new Analysis(analysis.cwd);
+    mentionText(fresh, directory, text.replaceAll("\ufdd0", " "));
+    for (const path of fresh.mentions) analysis.mentions.add(path);
+  }
+}

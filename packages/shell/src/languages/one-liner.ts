@@ -1,0 +1,255 @@
+import { COST } from "../analysis/budget.ts";
+import { isKnown } from "../analysis/unknowns.ts";
+import type { Call } from "../programs/call.ts";
+import { isListed } from "../programs/options.ts";
+import { type Behaviour, behaviourOf } from "./functions.ts";
+import { applyBehaviour, type Value } from "./library-calls.ts";
+import { type Language, type Token, tokenize } from "./tokens.ts";
+
+const CLOSERS: Record<string, string> = { "(": ")", "[": "]", "{": "}" };
+const INTERPOLATIONS: Record<Language, RegExp> = {
+  python: /\{([^{}]{1,200})\}/g,
+  javascript: /\$\{([^{}]{1,200})\}/g,
+  ruby: /#\{([^{}]{1,200})\}/g,
+  perl: /(\$\w+)/g,
+  php: /(\$\w+)/g,
+  lua: /$^()/g,
+};
+
+/**
+ * Follows a program in a scripting language far enough to see which files its library calls touch: it tracks
+ * strings through variables, joins and path objects. Where a target is lost, or a function is not known, every
+ * path that the program spells out and does not simply read is a mention.
+ */
+export function followOneLiner(call: Call, source: string, language: Language, args: string[]): void {
+  const reader = new Reader(call, language, args);
+  reader.follow(source);
+  if (!isKnown(source)) call.raise("unknown");
+  if (!reader.hasLostTrack) return;
+  for (const text of [...reader.strings, ...args]) if (!reader.readPaths.has(text)) call.mention(text);
+}
+
+class Reader {
+  hasLostTrack = false;
+  readonly strings = new Set<string>();
+  readonly readPaths = new Set<string>();
+  readonly #call: Call;
+  readonly #language: Language;
+  readonly #args: string[];
+  readonly #variables = new Map<string, Value>();
+  #tokens: Token[] = [];
+  #at = 0;
+
+  constructor(call: Call, language: Language, args: string[]) {
+    this.#call = call;
+    this.#language = language;
+    this.#args = args;
+  }
+
+  follow(source: string): Value | undefined {
+    const { budget } = this.#call.analysis;
+    const outer = [this.#tokens, this.#at] as const;
+    budget.spend(COST.word + source.length * 5);
+    [this.#tokens, this.#at] = [tokenize(source, this.#language), 0];
+    const [value] = budget.nested(() => this.#list(""));
+    [this.#tokens, this.#at] = outer;
+    return value;
+  }
+
+  #symbol(offset = 0): string {
+    const token = this.#tokens[this.#at + offset];
+    return token?.kind === "symbol" ? token.text : "";
+  }
+
+  /** The values between commas, up to `closer`. An expression of several terms has no known text. */
+  #list(closer: string): Value[] {
+    const values: Value[] = [];
+    let terms: Value[] = [];
+    const endItem = (): void => {
+      const [only] = terms;
+      if (only) values.push(terms.length === 1 ? only : { keyword: only.keyword, name: terms.at(-1)?.name });
+      terms = [];
+    };
+    while (this.#at < this.#tokens.length) {
+      const symbol = this.#symbol();
+      if (
+        closer === ";" &&
+        (isListed(symbol, "; \n } )") ||
+          (!symbol && isListed(this.#tokens[this.#at]?.text ?? "", "or and if unless for foreach do")))
+      )
+        break;
+      if (symbol && !CLOSERS[symbol]) {
+        this.#at++;
+        if (symbol === closer) break;
+        if (symbol === ",") endItem();
+      } else terms.push(this.#expression(closer === ")"));
+    }
+    endItem();
+    return values;
+  }
+
+  #expression(isArgument: boolean): Value {
+    const token = this.#tokens[this.#at];
+    if (token?.kind === "name" && (this.#symbol(1) === "=" || (isArgument && this.#symbol(1) === ":"))) {
+      this.#at += 2;
+      const value = this.#call.analysis.budget.nested(() => this.#expression(false));
+      if (isArgument && this.#language !== "perl") return { ...value, keyword: token.text };
+      // A variable that is set twice may be either, as in a loop or a branch.
+      const earlier = this.#variables.get(token.text);
+      const isChoice = this.#symbol() === "?" || this.#tokens[this.#at]?.text === "if";
+      this.#variables.set(
+        token.text,
+        isChoice || (earlier && value.text === undefined) ? { isPath: value.isPath } : value,
+      );
+      return value;
+    }
+    let value = this.#term();
+    const joiners = this.#language === "perl" || this.#language === "php" ? "." : "+ / .. %";
+    for (let symbol = this.#symbol(); symbol && isListed(symbol, joiners); symbol = this.#symbol()) {
+      this.#at++;
+      const right = this.#term();
+      const hasText = (value.text ?? right.text) !== undefined && symbol !== "%";
+      value = hasText
+        ? { text: this.#join([value, right], symbol === "/" ? "/" : ""), isPath: value.isPath }
+        : { isPath: value.isPath };
+    }
+    return value;
+  }
+
+  #term(): Value {
+    const { budget } = this.#call.analysis;
+    let receiver: Value | undefined;
+    let value = this.#primary();
+    for (;;) {
+      budget.spend(10);
+      const symbol = this.#symbol();
+      const next = this.#tokens[this.#at + 1];
+      const isDot = this.#language === "perl" || this.#language === "php" ? "-> ::" : ". ?. ::";
+      if (symbol && isListed(symbol, isDot) && next?.kind === "name") {
+        this.#at += 2;
+        [receiver, value] = [value, { name: next.text, owner: value.name ?? "" }];
+      } else if (symbol === "(") {
+        this.#at++;
+        value = this.#invoke(
+          value,
+          budget.nested(() => this.#list(")")),
+          receiver,
+        );
+      } else if (symbol === "[") {
+        this.#at++;
+        value = this.#index(value, budget.nested(() => this.#list("]"))[0]);
+      } else if (this.#isCallWithoutParentheses(value)) {
+        value = this.#invoke(
+          value,
+          budget.nested(() => this.#list(";")),
+          receiver,
+        );
+      } else return value;
+    }
+  }
+
+  #primary(): Value {
+    const token = this.#tokens[this.#at];
+    const closer = CLOSERS[this.#symbol()];
+    if (!token || (token.kind === "symbol" && !closer)) return {};
+    this.#at++;
+    if (closer) {
+      const items = this.#call.analysis.budget.nested(() => this.#list(closer));
+      return closer === "}" ? {} : closer === ")" && items.length === 1 ? (items[0] ?? {}) : { items };
+    }
+    if (token.kind === "name") return this.#named(token.text);
+    const expand = (_: string, code: string): string => this.#join([this.follow(code) ?? {}], "");
+    const text = token.interpolates ? token.text.replace(INTERPOLATIONS[this.#language], expand) : token.text;
+    if (token.kind === "command") this.#call.runShell(text);
+    else if (text.length < 1024) this.strings.add(text);
+    return token.kind === "command" ? {} : { text };
+  }
+
+  #named(name: string): Value {
+    const next = this.#tokens[this.#at];
+    // `for name in …` and the like give a variable a value that is not followed; a definition is no call.
+    if (isListed(name, "for as") && next?.kind === "name") this.#variables.delete(next.text);
+    if (isListed(name, "def function sub") && next?.kind === "name") this.#variables.set(next.text, { name: "print" });
+    return this.#variables.get(name) ?? { name };
+  }
+
+  #index(value: Value, index: Value | undefined): Value {
+    if (/^\$?argv$/i.test(value.name ?? "")) {
+      const skipped = this.#language === "perl" || this.#language === "ruby" ? 0 : 1;
+      return { text: this.#args[Number(index?.name) - skipped] };
+    }
+    if (value.name === "environ") return { text: this.#call.variable(index?.text ?? "") };
+    return index?.text === undefined ? {} : { name: index.text, owner: value.name ?? "" };
+  }
+
+  #isCallWithoutParentheses({ name, owner }: Value): boolean {
+    if (!name || (this.#language !== "ruby" && this.#language !== "perl")) return false;
+    const behaviour = behaviourOf(name, owner);
+    return behaviour !== undefined && behaviour !== "pure" && !(behaviour === "path" && this.#symbol());
+  }
+
+  #invoke(callee: Value, given: Value[], receiver: Value | undefined): Value {
+    const { name = "", owner } = callee;
+    const isMethod = receiver?.isPath === true && owner !== undefined;
+    const behaviour = (isMethod ? methodBehaviour(name) : undefined) ?? behaviourOf(name, owner);
+    const actsOnReceiver =
+      isMethod || (owner !== undefined && /^(write_|read_(text|bytes))/.test(name) && name !== "write_file");
+    const args = actsOnReceiver ? [receiver ?? {}, ...given] : given;
+    const [first] = args;
+
+    if (behaviour === "pure") return {};
+    if (behaviour === "path")
+      return { text: this.#join(args, "/") || ".", isPath: isMethod || /Path/.test(name + owner) };
+    if (behaviour === "module" && first?.text !== undefined) {
+      if (/^[./]/.test(first.text)) this.#readModule(first.text);
+      return { name: first.text.replace(/^node:|\/promises$/g, "") };
+    }
+    if (behaviour === "evaluate" || (name === "exec" && this.#language === "python")) {
+      if (first?.text !== undefined) return this.follow(first.text) ?? {};
+    } else if (behaviour && behaviour !== "module") {
+      const writesBefore = this.#call.analysis.writes.size;
+      applyBehaviour(this.#call, behaviour, args, (value) => this.#pathOf(value));
+      const isRead = (behaviour === "read" || behaviour === "open") && writesBefore === this.#call.analysis.writes.size;
+      if (isRead && first?.text !== undefined && !this.#isHeld(first.text)) this.readPaths.add(first.text);
+      return {};
+    }
+    if (name === "chdir" && first?.text !== undefined) this.#call.enter(first.text);
+    else {
+      this.hasLostTrack = true;
+      this.#call.raise("unknown");
+    }
+    return {};
+  }
+
+  /** Whether a variable holds the path, so that it may be used again. */
+  #isHeld(path: string): boolean {
+    this.#call.analysis.budget.spend(this.#variables.size * 10);
+    return [...this.#variables.values()].some(({ text }) => text === path);
+  }
+
+  #readModule(path: string): void {
+    this.#call.read(path);
+    this.readPaths.add(path);
+    if (!path.endsWith(".json")) this.#call.raise("unknown");
+  }
+
+  #pathOf(value: Value | undefined): string {
+    const text = value?.text ?? this.#call.analysis.unknowns.add("…");
+    this.hasLostTrack ||= !isKnown(text.charAt(0));
+    return text;
+  }
+
+  #join(values: Value[], separator: string): string {
+    const text = values.map((value) => value.text ?? this.#call.analysis.unknowns.add("…")).join(separator);
+    this.#call.analysis.budget.spend(text.length);
+    return text;
+  }
+}
+
+/** The methods of a path object that differ from the functions of the same name. */
+function methodBehaviour(name: string): Behaviour | undefined {
+  if (isListed(name, "rename replace")) return "move";
+  if (isListed(name, "write chmod symlink_to hardlink_to")) return "write";
+  if (isListed(name, "unlink delete")) return "remove";
+  return isListed(name, "resolve absolute") ? "path" : undefined;
+}

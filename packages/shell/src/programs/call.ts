@@ -1,0 +1,107 @@
+import { COST } from "../analysis/budget.ts";
+import { FileAccess } from "../analysis/file-access.ts";
+import { memoized, type Stream } from "../analysis/unknowns.ts";
+import { runSource } from "../syntax/control-flow.ts";
+import { type Frame, type Scope, withVariable } from "../syntax/scope.ts";
+import { runProgram } from "./run-program.ts";
+
+/** One run of a program: its arguments and input, and the place to record what it does. */
+export class Call extends FileAccess {
+  /** The program's name, without its directory. */
+  readonly name: string;
+  /** Whether it has run another command, which then stands for it in `programs`. */
+  isWrapper = false;
+  #frame: Frame;
+  #prints = false;
+  readonly #readPaths: string[] = [];
+
+  constructor(name: string, frame: Frame) {
+    super(frame.analysis, frame.scope.cwd);
+    this.name = name;
+    this.#frame = frame;
+  }
+
+  get input(): Stream {
+    return this.#frame.input;
+  }
+
+  /** Whether a pipe or a redirection feeds it. */
+  get isPiped(): boolean {
+    return this.input !== this.analysis.input;
+  }
+
+  override read(path: string): void {
+    this.#readPaths.push(path);
+    super.read(path);
+  }
+
+  /** Moves into a directory, as `git -C` does. */
+  enter(directory: string | undefined): void {
+    if (directory) this.cwd = this.resolve(directory);
+  }
+
+  variable(name: string): string | undefined {
+    return this.#frame.scope.variables.get(name)?.[0];
+  }
+
+  setVariable(name: string, value: string): void {
+    this.#frame = withVariable(this.#frame, name, [value]);
+  }
+
+  /** The text of the named files, or of the input where there are none. */
+  textOf(paths: string[]): string {
+    const isInput = (path: string): boolean => path === "-" || path === "/dev/stdin";
+    return (paths.length > 0 ? paths : ["-"])
+      .map((path) => (isInput(path) ? this.input() : this.contentOf(path)))
+      .join("");
+  }
+
+  /** The text of a script that is the input, or that this command wrote. One already on disk is not followed. */
+  scriptAt(path: string): string | undefined {
+    if (path === "-" || path === "/dev/stdin") return this.input();
+    const made = this.analysis.disk.madeFiles.get(this.resolve(path));
+    this.read(path);
+    return made?.();
+  }
+
+  /** Says what the program prints. Without this it is unknown. */
+  print(stream: Stream): void {
+    this.#prints = true;
+    this.#frame.output.push(memoized(stream));
+  }
+
+  printLines(lines: () => string[]): void {
+    this.print(() =>
+      lines()
+        .map((line) => `${line}\n`)
+        .join(""),
+    );
+  }
+
+  /** Unless it has said what it prints, guesses that this is drawn from its arguments, input and files. */
+  finish(args: string[]): void {
+    if (this.#prints) return;
+    const guess = (): string => {
+      const named = new Set(this.#readPaths.filter((path) => !this.isDirectory(path)));
+      return [...args.filter((arg) => !named.has(arg)), this.textOf([...named])].join("\n");
+    };
+    this.print(() => `${this.analysis.unknowns.add(`$(${this.name})`, guess)}\n`);
+  }
+
+  /** Runs another program. */
+  run(argv: string[], cwd = this.cwd): void {
+    this.analysis.budget.spend(COST.command);
+    if (argv.length > 0) this.#runInner({ cwd }, (frame) => runProgram(argv, frame));
+  }
+
+  /** Runs shell source in a new shell. */
+  runShell(source: string, positional: string[] = ["sh"]): void {
+    this.#runInner({ cwd: this.cwd, positional }, (frame) => runSource(source, frame));
+  }
+
+  #runInner(changes: Partial<Scope>, run: (frame: Frame) => void): void {
+    this.isWrapper = true;
+    this.#prints = true;
+    this.analysis.budget.nested(() => run({ ...this.#frame, scope: { ...this.#frame.scope, ...changes } }));
+  }
+}

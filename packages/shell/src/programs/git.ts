@@ -1,0 +1,202 @@
+import { dirname, join } from "node:path";
+import { isKnown } from "../analysis/unknowns.ts";
+import { hasWildcard, Pattern } from "../syntax/pattern.ts";
+import type { Call } from "./call.ts";
+import { mv } from "./copying.ts";
+import { Options } from "./options.ts";
+import { gitApply } from "./patching.ts";
+import { apply, CHANGES, type Handler, LOOKS, RUNS, type Table, UNKNOWN, type Usage } from "./usage.ts";
+
+const MAX_MATCHED = 5000;
+
+function topLevel(call: Call): string | undefined {
+  for (let directory = call.cwd; isKnown(directory); directory = dirname(directory)) {
+    if (call.exists(join(directory, ".git"))) return directory;
+    if (dirname(directory) === directory) break;
+  }
+  return undefined;
+}
+
+/** The paths that pathspecs name. Unlike the shell's, git's `*` crosses directories. */
+function expandPathspecs(call: Call, pathspecs: string[]): string[] {
+  return pathspecs.flatMap((pathspec) => {
+    if (/^:([!^]|\(exclude)/.test(pathspec)) return [];
+    const path = pathspec.replace(/^:(\/|\(top\))/, () => `${topLevel(call) ?? "."}/`).replace(/^:\(\w+\)/, "");
+    if (!hasWildcard(path) || !isKnown(path)) return [path];
+    const pattern = new Pattern(path.replace(/^\.\//, ""), call.analysis.budget);
+    const found: string[] = [];
+    call.analysis.disk.walk(
+      call.knownCwd,
+      MAX_MATCHED,
+      (name, { kind }) => kind === "directory" || !pattern.matches(name) || found.push(name),
+    );
+    return found;
+  });
+}
+
+function changePaths(call: Call, pathspecs: string[], change: "writeTree" | "removeTree"): void {
+  call.raise("changes");
+  for (const path of expandPathspecs(call, pathspecs)) {
+    // `git restore .` names no more than `git reset --hard` does.
+    if (call.resolve(path) !== topLevel(call)) call[change](path);
+  }
+}
+
+const checkout: Handler = (call, args) => {
+  const options = new Options(args, { valued: "-b -B --orphan --conflict" });
+  const [first = ""] = options.operands;
+  const isBranch =
+    options.has("-b -B --orphan") ||
+    !(call.exists(first) || hasWildcard(first) || (call.exists(dirname(first)) && /\.\w*[a-z]\w*$|^\./i.test(first)));
+  changePaths(call, options.operands.slice(options.beforeDashes ?? (isBranch ? 1 : 0)), "writeTree");
+};
+
+const restore: Handler = (call, args) => {
+  const options = new Options(args, { valued: "-s --source --conflict" });
+  const isIndexOnly = options.has("-S --staged") && !options.has("-W --worktree");
+  changePaths(call, isIndexOnly ? [] : options.operands, "writeTree");
+};
+
+const remove: Handler = (call, args) => {
+  const options = new Options(args, { valued: "-e --exclude" });
+  if (options.has("-n --dry-run")) return;
+  changePaths(call, options.has("--cached") ? [] : options.operands, "removeTree");
+};
+
+const gitRemove: Handler = (call, args) => {
+  remove(call, args);
+  const options = new Options(args);
+  if (options.operands.includes(".") && !options.has("--cached -n --dry-run")) call.removeTree(".");
+};
+
+const stash: Handler = (call, args) => {
+  const options = new Options(args, { valued: "-m --message" });
+  const [action = "push"] = options.beforeDashes === 0 ? [] : options.operands;
+  if (action === "list" || action === "show") return;
+  changePaths(call, action === "push" ? options.operands.slice(options.beforeDashes === 0 ? 0 : 1) : [], "writeTree");
+};
+
+const config: Handler = (call, args) => {
+  const options = new Options(args, { valued: "-f --file --type --default" });
+  const [first = ""] = options.operands;
+  const isQuery = options.has("-l --list --get --get-all --get-regexp --get-urlmatch") || /^(get|list)$/.test(first);
+  if (isQuery || (options.operands.length < 2 && !options.has("--unset --unset-all --remove-section -e --edit")))
+    return;
+  call.raise("changes");
+  for (const path of options.values("-f --file")) call.write(path);
+};
+
+const revParse: Handler = (call, args) => {
+  const root = args[0] === "--show-toplevel" ? topLevel(call) : undefined;
+  if (root) call.printLines(() => [root]);
+};
+
+/** A command that lists files, taken to list all that its pathspecs name. */
+const listFiles: Handler = (call, args) => {
+  const { operands } = new Options(args, { valued: "-x --exclude" });
+  for (const path of operands.length > 0 ? operands : ["."]) call.list(path);
+  if (operands.length > 0)
+    call.printLines(() =>
+      expandPathspecs(call, operands).map((path) =>
+        call.isDirectory(path) ? `${path}/${call.analysis.unknowns.add("…")}` : path,
+      ),
+    );
+};
+
+/** `git branch` and `git tag` list when given no name, or an option that selects. */
+function listsOrChanges(changing: string): Usage {
+  return {
+    effect: "changes",
+    valued: "--sort --format -m -F",
+    bare: LOOKS,
+    when: {
+      "-l --list --contains --no-contains --merged --no-merged --points-at -n -v --verify": LOOKS,
+      [changing]: CHANGES,
+    },
+  };
+}
+
+const DRY: Usage = { effect: "changes", when: { "--dry-run": LOOKS } };
+
+const SUBCOMMANDS: Table = {
+  "status rev-list merge-base describe shortlog name-rev show-ref show-branch for-each-ref ls-tree ls-remote cat-file check-ignore check-attr check-ref-format count-objects cherry range-diff diff-tree diff-index diff-files verify-commit verify-tag fsck var version help":
+    LOOKS,
+  "diff log show whatchanged": { writes: "--output", valued: "-S -G -L -n --grep --author" },
+  "blame annotate": { valued: "-L", operands: ["read"] },
+  grep: { valued: "-e -f -A -B -C -m", operands: ["text", "list"], when: { "-O --open-files-in-pager": UNKNOWN } },
+  "rev-parse": revParse,
+  "ls-files": listFiles,
+  checkout,
+  restore,
+  rm: gitRemove,
+  clean: remove,
+  mv: (call, args) => void (new Options(args).has("-n --dry-run") || mv(call, args)),
+  stash,
+  config,
+  "apply am": gitApply,
+  "commit push prune": DRY,
+  add: { effect: "changes", when: { "-n --dry-run": LOOKS } },
+  "switch pull merge reset revert cherry-pick gc repack update-index update-ref read-tree write-tree commit-tree pack-refs maintenance replace rerere":
+    CHANGES,
+  rebase: { effect: "changes", runs: "-x --exec" },
+  // It moves only remote-tracking refs, which some count as a change and some do not.
+  fetch: { ...RUNS, when: { "--dry-run": LOOKS } },
+  branch: {
+    ...listsOrChanges(
+      "-d -D -m -M -c -C -u -f --delete --move --copy --set-upstream-to --unset-upstream --edit-description",
+    ),
+    valued: "--sort --format",
+  },
+  tag: listsOrChanges("-d --delete -a -s -f"),
+  "symbolic-ref": (call, args) =>
+    call.raise(new Options(args).operands.length > 1 || args.includes("-d") ? "changes" : "none"),
+  "hash-object": { operands: ["read"], when: { "-w": CHANGES } },
+  reflog: { subcommands: { "expire delete drop": CHANGES } },
+  "remote notes sparse-checkout lfs": {
+    effect: "changes",
+    bare: LOOKS,
+    subcommands: { "show get-url list ls-files status env": LOOKS },
+  },
+  worktree: {
+    effect: "changes",
+    subcommands: {
+      list: LOOKS,
+      add: { effect: "changes", valued: "-b -B", operands: ["directory", "text"] },
+      remove: { operands: ["tree"] },
+    },
+  },
+  submodule: {
+    effect: "changes",
+    bare: LOOKS,
+    subcommands: {
+      "status summary": LOOKS,
+      foreach: UNKNOWN,
+      add: { effect: "changes", valued: "-b", operands: ["text", "write"] },
+    },
+  },
+  bisect: { effect: "changes", subcommands: { "log view": LOOKS, run: { ...UNKNOWN, effect: "changes" } } },
+  init: { effect: "changes", valued: "-b", operands: ["write"] },
+  clone: { effect: "changes", valued: "-b --branch --depth -o -c --filter", operands: ["text", "write"] },
+  archive: { writes: "-o --output" },
+  "format-patch": { effect: "changes", writes: "-o --output-directory --output", when: { "--stdout": LOOKS } },
+  bundle: { subcommands: { create: { operands: ["write", "text"] }, unbundle: CHANGES } },
+  "checkout-index": { effect: "changes", writes: "--prefix", operands: ["write"] },
+  "merge-file": { valued: "-L", operands: ["write", "read"], when: { "-p --stdout": { operands: ["read"] } } },
+};
+
+export const git: Handler = (call, args) => {
+  const usage: Usage = {
+    ...UNKNOWN,
+    valued: "-c --git-dir --namespace",
+    enters: "-C --work-tree",
+    bare: LOOKS,
+    subcommands: SUBCOMMANDS,
+  };
+  // These settings hold a command for git to run.
+  for (const [index, arg] of args.entries()) {
+    const source =
+      args[index - 1] === "-c" && /^(?:alias\.[\w-]+=!|(?:core\.(?:pager|editor)|diff\.external)=)(.*)/s.exec(arg)?.[1];
+    if (source) call.runShell(source);
+  }
+  if (args.at(-1) !== "--help" || args.length > 2) apply(usage, call, args);
+};

@@ -1,0 +1,88 @@
+import { apply, CHANGES, type Handler, LOOKS, READS, RUNS, type Table, UNKNOWN, type Usage, WRITES } from "../usage.ts";
+
+const VALUED =
+  "--config -c --ignore-path --ignore-pattern --exclude --ext --rule --format --parser --stdin-filepath --select --ignore";
+const FIXING: Usage = { effect: "changes", operands: ["write"] };
+const CHECKING: Usage = { effect: "none", operands: ["read"] };
+
+/** It reads the paths it is given, and rewrites them under one of `fixes`. A directory counts only as itself. */
+function linter(fixes: string, usage: Usage = {}): Usage {
+  return {
+    ...CHECKING,
+    valued: VALUED,
+    writes: "--output-file",
+    ...usage,
+    when: { "--cache --init": CHANGES, [fixes]: FIXING },
+  };
+}
+
+/** It rewrites the paths it is given, except under one of `checks`. */
+function formatter(checks: string): Usage {
+  return { ...FIXING, valued: "--config --exclude -l --line-length --edition --profile", when: { [checks]: CHECKING } };
+}
+
+const tsc: Handler = (call, args) => {
+  const onlyChecks = args.some((arg) => /^(--noEmit|--showConfig|--listFilesOnly|-v)$/.test(arg));
+  const usage: Usage = {
+    ...READS,
+    valued: "-p --project --target --module --lib",
+    writes: "--outDir --outFile --declarationDir",
+  };
+  apply({ ...usage, effect: onlyChecks ? "none" : "changes" }, call, args);
+};
+
+/** Formatters, linters, compilers, test runners and build tools. */
+export const developmentTools = (): Table => ({
+  "tsc vue-tsc tsgo": tsc,
+  prettier: linter("-w --write", { valued: VALUED.replace(" -c", "") }),
+  "eslint stylelint oxlint standard xo markdownlint markdownlint-cli2": linter("--fix", { writes: "-o --output-file" }),
+  biome: {
+    ...linter("--write --fix --apply --apply-unsafe"),
+    operands: ["text", "read"],
+    subcommands: { "check lint format ci": linter("--write --fix --apply --apply-unsafe"), "init migrate": CHANGES },
+  },
+  ruff: {
+    ...linter("--fix"),
+    subcommands: { check: linter("--fix --add-noqa"), format: formatter("--check --diff"), clean: CHANGES },
+  },
+  "black isort rustfmt stylua": formatter("--check --check-only --diff"),
+  "gofmt goimports gofumpt shfmt codespell typos": linter("-w --write --write-changes", { valued: "-i" }),
+  "clang-format autopep8 yapf autoflake": linter("-i --in-place", { singleDash: true }),
+  rubocop: linter("-a -A -x --autocorrect --autocorrect-all --auto-correct"),
+  "golangci-lint swiftlint": linter("--fix"),
+  "ast-grep sg": { ...linter("-U --update-all -i --interactive"), valued: "-p --pattern -r --rewrite -l --lang" },
+  "mypy pyright flake8 pylint pycodestyle pyflakes bandit shellcheck hadolint yamllint actionlint staticcheck": {
+    ...READS,
+    valued: VALUED,
+  },
+  "pytest unittest jest vitest mocha ava playwright cypress rspec phpunit tox nox ctest bats": {
+    ...RUNS,
+    writes: "--junitxml --junit-xml --outputFile --basetemp",
+    when: { "-u --updateSnapshot --update-snapshots": CHANGES },
+  },
+  "gcc g++ cc c++ clang clang++ rustc ld as swiftc pandoc": {
+    ...READS,
+    effect: "changes",
+    valued: "-I -L -D -l -x -f -t",
+    writes: "-o --output --out-dir",
+    when: { "-E -v": LOOKS },
+  },
+  javac: { ...READS, effect: "changes", singleDash: true, valued: "-cp -classpath", writes: "-d" },
+  "esbuild rollup swc babel": {
+    ...READS,
+    effect: "unknown",
+    writes: "-o --outfile --outdir --out-file --out-dir --file --dir -d",
+  },
+  "make gmake just": {
+    ...UNKNOWN,
+    valued: "-j",
+    reads: "-f --file",
+    enters: "-C --directory",
+    when: { "-n --dry-run --just-print --list --summary": { ...LOOKS, operands: ["text"] } },
+  },
+  "venv virtualenv": { operands: ["directory"] },
+  "py_compile compileall": { ...READS, effect: "changes" },
+  "pydoc site sysconfig platform": LOOKS,
+  ctags: { ...READS, effect: "changes", writes: "-f -o" },
+  "optipng jpegoptim mogrify": WRITES,
+});

@@ -1,0 +1,37 @@
+import { evaluateJavaScript, interpreter, lineProcessor, node, python } from "../../languages/interpreters.ts";
+import { LOOKS, READS, RUNS, type Table, UNKNOWN } from "../usage.ts";
+import { command, env, flock, parallel, shell, source, trap, watch, wrapper, xargs } from "../wrappers.ts";
+
+/** Programs that run other commands or code. */
+export const runners = (): Table => ({
+  "sh bash dash zsh ksh ash": shell,
+  "source .": source,
+  xargs,
+  parallel,
+  env,
+  command,
+  flock,
+  watch,
+  trap,
+  "sudo doas": wrapper({ valued: "-u --user -g --group -p -C -h -r -t -T -U", enters: "-D --chdir" }),
+  "su runuser": { ...RUNS, runs: "-c --command" },
+  "timeout gtimeout": wrapper({ valued: "-s --signal -k --kill-after" }, 1),
+  "taskset chrt": wrapper({}, 1),
+  time: wrapper({ valued: "-f --format", writes: "-o --output" }),
+  "nice ionice stdbuf": wrapper({ valued: "-n --adjustment -c -i -o -e" }),
+  exec: wrapper({ valued: "-a" }),
+  "builtin nohup setsid busybox toybox shx caffeinate unbuffer chronic cross-env xvfb-run noglob": wrapper(),
+  "strace ltrace": wrapper({ valued: "-e -p -s", writes: "-o" }),
+  "dotenv env-cmd": wrapper({ reads: "-e -f --file", valued: "-c -v" }),
+  script: { runs: "-c --command", operands: ["write", "mention"], bare: { effect: "changes" } },
+  "python pypy py": python,
+  "node nodejs tsx ts-node": node,
+  "perl ruby": lineProcessor,
+  php: interpreter("php", "-r", "-l -v -m -i"),
+  "lua luajit": interpreter("lua", "-e", "-v"),
+  deno: { ...UNKNOWN, subcommands: { eval: evaluateJavaScript, "check lint doc": READS, info: LOOKS, test: RUNS } },
+  // It runs on another machine, where these paths are other files.
+  ssh: RUNS,
+  // The engine and its plugins judge these through `invokes`.
+  "cuecard cuecard.cjs cuecard-hook": RUNS,
+});

@@ -1,0 +1,54 @@
+import { resolve } from "node:path";
+import { type Action, type Context, oneLine, type Program, type Verdict } from "@cuecard/core";
+import { isAllowed, isCuecard, isHarmlessInvocation } from "./allowed.ts";
+import type { Mode } from "./mode.ts";
+import type { PlanModeOptions } from "./options.ts";
+import { planFileTest } from "./plan-files.ts";
+
+export function judge(action: Action, context: Context<PlanModeOptions>, mode: Mode): Verdict | undefined {
+  const change = knownChange(action, context);
+  if (change) {
+    return { decision: "deny", reason: `Plan mode is on, and ${change}. Present your plan and wait for the user.` };
+  }
+  // In its own plan mode, the host has its own answer for what is not known.
+  const doubt = mode === "command" ? unknownPart(action, context) : undefined;
+  if (!doubt) return undefined;
+  const reason = `Plan mode is on, and cuecard cannot tell whether ${doubt} changes anything. The user can list it under plan-mode's allow.`;
+  return { decision: "ask", reason, paths: [] };
+}
+
+function knownChange(action: Action, context: Context<PlanModeOptions>): string | undefined {
+  const { root, cwd, options, event } = context;
+  const isPlanFile = action.writes.length > 0 ? planFileTest(context) : () => false;
+  const written = action.writes.find((path) => !isPlanFile(resolve(root, path)));
+  if (written !== undefined) return `this would write ${oneLine(written, 200)}`;
+  if (action.effect !== "changes") return undefined;
+
+  const changing = action.programs?.filter(({ effect }) => effect === "changes") ?? [];
+  const writesPlan = ({ argv }: Program): boolean =>
+    argv.some((word) => isPlanFile(resolve(cwd, word.replace(/^~(?=\/)/, process.env.HOME ?? "~"))));
+  const culprit = changing.find((program) => !isAllowed(program, options.allow) && !writesPlan(program));
+  if (culprit) return `${quoted(culprit.argv)} makes changes`;
+  // What is left is a tool that names no path, or a redirection whose target is not known.
+  if (changing.length > 0 || options.allow.includes(event.tool ?? "")) return undefined;
+  return action.writes.length === 0 || action.mentions?.length ? "this makes changes" : undefined;
+}
+
+function unknownPart(action: Action, { options, event }: Context<PlanModeOptions>): string | undefined {
+  const invocation = action.invokes?.find(
+    (words) =>
+      !isHarmlessInvocation(words) && !isAllowed({ argv: ["cuecard", ...words], effect: "unknown" }, options.allow),
+  );
+  if (invocation) return quoted(["cuecard", ...invocation]);
+
+  const unknown = action.programs?.filter(({ effect }) => effect === "unknown") ?? [];
+  const program = unknown.find((each) => !(action.invokes && isCuecard(each)) && !isAllowed(each, options.allow));
+  if (program) return quoted(program.argv);
+  if (action.effect !== "unknown" || unknown.length > 0 || action.invokes) return undefined;
+  if (action.command !== undefined) return "this command";
+  return options.allow.includes(event.tool ?? "") ? undefined : `the tool ${oneLine(event.tool ?? "in use", 80)}`;
+}
+
+function quoted(argv: string[]): string {
+  return `\`${oneLine(argv.slice(0, 3).join(" "), 80)}\``;
+}

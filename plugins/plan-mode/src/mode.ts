@@ -1,0 +1,41 @@
+import { type Context, MAIN_AGENT, type Slot } from "@cuecard/core";
+
+/** `command` is `cuecard plan on`, which outranks the host's own plan mode. */
+export type Mode = "off" | "host" | "command";
+
+/** What earlier events of a conversation said, since not every event says it. */
+export interface Remembered {
+  /** The agents that are in the host's plan mode. */
+  planning: string[];
+  planDirectories: string[];
+  /** How often the conversation was started or resumed under `plan on`. */
+  starts: number;
+}
+
+export function isTurnedOn(worktree: Slot): boolean {
+  return worktree.get<{ active?: boolean }>()?.active === true;
+}
+
+export function remembered({ state }: Context<unknown>): Remembered {
+  return state.conversation.get<Remembered>() ?? { planning: [], planDirectories: [], starts: 0 };
+}
+
+export function remember(context: Context<unknown>): void {
+  const { event, state } = context;
+  const before = remembered(context);
+  const now = { ...before, planDirectories: event.planDirectories ?? before.planDirectories };
+  if (event.planMode !== undefined && event.planMode !== before.planning.includes(event.agent)) {
+    now.planning = event.planMode ? [...now.planning, event.agent] : now.planning.filter((id) => id !== event.agent);
+  }
+  if (event.kind === "start" && event.agent === MAIN_AGENT && isTurnedOn(state.worktree)) now.starts++;
+  // Outside plan mode nothing needs remembering, and setting state costs a write.
+  const matters = now.planning.length + before.planning.length > 0 || isTurnedOn(state.worktree);
+  if (matters && JSON.stringify(now) !== JSON.stringify(before)) state.conversation.set(now);
+}
+
+export function modeOf(context: Context<unknown>): Mode {
+  if (isTurnedOn(context.state.worktree)) return "command";
+  // A subagent is no way round its parent's plan mode.
+  const { planning } = remembered(context);
+  return planning.includes(MAIN_AGENT) || planning.includes(context.event.agent) ? "host" : "off";
+}
