@@ -304,6 +304,9 @@ importers:
         specifier: ^4.6.7
         version: 4.6.7
     devDependencies:
+      '@cuecard/plugin-plan-mode':
+        specifier: workspace:^
+        version: link:../plan-mode
       '@cuecard/testkit':
         specifier: workspace:^
         version: link:../../packages/testkit
@@ -323,6 +326,9 @@ importers:
         specifier: ^4.6.7
         version: 4.6.7
     devDependencies:
+      '@cuecard/engine':
+        specifier: workspace:^
+        version: link:../../packages/engine
       '@cuecard/testkit':
         specifier: workspace:^
         version: link:../../packages/testkit
@@ -338,10 +344,16 @@ importers:
       '@cuecard/files':
         specifier: workspace:^
         version: link:../../packages/files
+      stemmer:
+        specifier: ^2.0.1
+        version: 2.0.1
       zod:
         specifier: ^4.6.7
         version: 4.6.7
     devDependencies:
+      '@cuecard/engine':
+        specifier: workspace:^
+        version: link:../../packages/engine
       '@cuecard/testkit':
         specifier: workspace:^
         version: link:../../packages/testkit
@@ -1994,6 +2006,10 @@ packages:
   stdin-discarder@0.3.2:
     resolution: {integrity: sha512-eCPu1qRxPVkl5605OTWF8Wz40b4Mf45NY5LQmVPQ599knfs5QhASUm9GbJ5BDMDOXgrnh0wyEdvzmL//YMlw0A==}
     engines: {node: '>=18'}
+
+  stemmer@2.0.1:
+    resolution: {integrity: sha512-bkWvSX2JR4nSZFfs113kd4C6X13bBBrg4fBKv2pVdzpdQI2LA5pZcWzTFNdkYsiUNl13E4EzymSRjZ0D55jBYg==}
+    hasBin: true
 
   string-width@8.3.0:
     resolution: {integrity: sha512-ZbmZM0JCihQN91dWnxoipT2KOEyHqEyfRXUyjuRhW8b/xnqPDoq4gWEVApTVa9db2wN8mmoikgFBbjh71+cGeQ==}
@@ -3658,6 +3674,8 @@ snapshots:
   std-env@4.3.0: {}
 
   stdin-discarder@0.3.2: {}
+
+  stemmer@2.0.1: {}
 
   string-width@8.3.0:
     dependencies:

@@ -16,7 +16,7 @@ export function noteStartDirectory({ event, root, cwd, state }: Context<RulesOpt
 
 /** Whether the host puts the rule into the context by itself, at its start or on this call. */
 export function hostLoads(rule: Rule, action: Action | undefined, context: Context<RulesOptions>): boolean {
-  const loads: string[] = context.host.loadsRules;
+  const loads = context.host.loadsRules;
   if (rule.source === "claude" && loads.includes("claude-rules")) {
     if (isStanding(rule) || action?.command === undefined) return true;
     return action.writes.length === 0 && LONE_READ.test(action.command);

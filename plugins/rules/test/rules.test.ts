@@ -1,5 +1,6 @@
 import { symlinkSync } from "node:fs";
 import { join } from "node:path";
+import { openProject } from "@cuecard/engine";
 import { createProject } from "@cuecard/testkit";
 import { describe, expect, test } from "vitest";
 import rules from "../src/index.ts";
@@ -87,6 +88,38 @@ describe("delivery", () => {
     };
     expect(texts(await (await open(await make(files))).read("a.ts"))).toEqual(["RULE"]);
     expect(texts(await (await open(await make(files, { sources: ["kiro"] }))).read("a.ts"))).toEqual([]);
+  });
+});
+
+describe("where the agent starts", () => {
+  const startIn = async (cwd, loadsRules = []) => {
+    const engine = openProject(cwd, { plugins: [rules], host: { loadsRules } });
+    const send = async (event) => texts(await engine.handle({ conversation: cwd, cwd, ...event }));
+    return {
+      atStart: await send({ kind: "start" }),
+      read: (path) => send({ kind: "before-tool", action: { reads: [path] } }),
+    };
+  };
+  const apps = { "apps/shop/package.json": "{}", "apps/blog/package.json": "{}" };
+
+  test("MON-1: a root rule reaches the app that it covers, and no other", async () => {
+    const { root } = await make(apps, { rules: [{ name: "Shop", paths: "apps/shop/**", content: "SHOP" }] });
+    expect(await (await startIn(`${root}/apps/shop`)).read("src/a.ts")).toEqual(["SHOP"]);
+    expect(await (await startIn(`${root}/apps/blog`)).read("src/a.ts")).toEqual([]);
+  });
+
+  test("an AGENTS.md above the start is the host's to load, and one elsewhere is ours", async () => {
+    const { root } = await make({ ...apps, "apps/AGENTS.md": "APPS", "apps/blog/AGENTS.md": "BLOG" });
+    const agent = await startIn(`${root}/apps/shop`, ["agents-md-above"]);
+    expect([await agent.read("src/a.ts"), await agent.read("../blog/a.ts")]).toEqual([[], ["BLOG"]]);
+  });
+
+  test("WKT-1: a worktree inside the main checkout gets its own wording, once", async () => {
+    const project = await make({ ".claude/rules/style.md": file("paths: '*.ts'", "main wording") });
+    project.git("worktree", "add", "--quiet", "trees/fix");
+    project.write({ "trees/fix/.claude/rules/style.md": file("paths: '*.ts'", "worktree wording") });
+    const agent = await startIn(`${project.root}/trees/fix`);
+    expect([agent.atStart, await agent.read("a.ts"), await agent.read("b.ts")]).toEqual([[], ["worktree wording"], []]);
   });
 });
 

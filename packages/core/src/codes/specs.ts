@@ -19,6 +19,8 @@ export const specCodes: Record<string, string> = {
   spec_base_unknown: "The base branch or revision does not exist, or shares no history with HEAD.",
   dispatch_prompt_invalid: "The prompt for `dispatch` is empty or too long.",
   dispatch_host_unavailable: "The host to dispatch to is unknown, is not on PATH, or could not be started.",
+  dispatch_prepared: "`dispatch --print` made a worktree and a branch, and says where.",
+  dispatch_worktree_failed: "The folder for a new worktree cannot be made.",
   dispatch_config_missing: "The new worktree has no cuecard.yaml, so cuecard is off there.",
   dispatch_parent_invalid: "CUECARD_PARENT does not name a git worktree.",
 };

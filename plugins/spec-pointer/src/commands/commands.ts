@@ -1,0 +1,70 @@
+import type { Command } from "@cuecard/core";
+import type { SpecPointerOptions } from "../settings.ts";
+import { checkSpecs } from "./check.ts";
+import { dispatch } from "./dispatch.ts";
+import { specOf, specPath } from "./look-up.ts";
+
+const optional = (value: unknown): string | undefined => (value === undefined ? undefined : String(value));
+
+export const commands: Command<SpecPointerOptions>[] = [
+  {
+    path: ["spec", "of"],
+    description: "Name the specs that govern each file.",
+    arguments: [{ name: "files", description: "Paths, which need not exist yet.", many: true, required: true }],
+    examples: [["Before changing a file", "cuecard spec of src/pay/refund.ts"]],
+    access: "tool",
+    empty: { files: [] },
+    run: ({ files = [] }, context) => specOf([files].flat().map(String), context),
+  },
+  {
+    path: ["spec", "path"],
+    description: "Give the path of the spec with this id.",
+    arguments: [{ name: "id", description: "The spec's id, with or without [[brackets]].", required: true }],
+    examples: [["Open a spec", 'less "$(cuecard spec path billing)"']],
+    access: "cli",
+    empty: { specs: [] },
+    run: ({ id }, context) => specPath(String(id), context),
+  },
+  {
+    path: ["spec", "find"],
+    description: "Rank the project's specs for a question about behaviour, and give their paths.",
+    arguments: [
+      { name: "question", description: "In English or Chinese.", required: true },
+      { name: "limit", description: "The most specs to list. The default is 5.", type: "number", flag: true },
+    ],
+    examples: [["Ask in plain words", 'cuecard spec find "how long can a customer ask for a refund?"']],
+    access: "tool",
+    toolName: "spec_find",
+    empty: { specs: [] },
+    run: async ({ question, limit = 5 }, context) =>
+      (await import("./find.ts")).specFind(String(question), Number(limit), context),
+  },
+  {
+    path: ["spec", "check"],
+    description: "Report governed code that changed without its spec, dead claims, hubs and broken links.",
+    arguments: [
+      { name: "base", description: "The revision to compare with. The default is the base branch.", flag: true },
+      { name: "strict", description: "Fail when governed code changed without its spec.", type: "boolean" },
+    ],
+    examples: [["In CI", "cuecard spec check --base origin/main --strict"]],
+    access: "cli",
+    run: ({ base, strict }, context) => checkSpecs({ base: optional(base), strict: strict === true }, context),
+  },
+  {
+    path: ["dispatch"],
+    description: "Start an agent on a prompt, in a new worktree and branch off the base branch.",
+    arguments: [
+      { name: "prompt", description: "The task. Each [[id]] in it brings a pointer to that spec.", required: true },
+      { name: "host", description: "The host to start. The default is the one set up in the project.", flag: true },
+      { name: "base", description: "The revision to branch from. The default is the base branch.", flag: true },
+      { name: "print", description: "Only make the worktree, and print the prompt.", type: "boolean" },
+    ],
+    examples: [
+      ["Start Codex on a task", 'cuecard dispatch "Add partial refunds to [[billing]]" --host codex'],
+      ["Prepare it for another launcher", 'cuecard dispatch "Fix [[login]]" --print --json'],
+    ],
+    access: "cli",
+    run: ({ prompt, host, base, print }, context) =>
+      dispatch({ prompt: String(prompt), host: optional(host), base: optional(base), print: print === true }, context),
+  },
+];

@@ -1,0 +1,47 @@
+import type { Action, Block, Event } from "@cuecard/core";
+import { markDispatch } from "../dispatch-mark.ts";
+import type { HookContext } from "../settings.ts";
+import { mayBeSpec } from "../specs/places.ts";
+import { editNote } from "./edit-note.ts";
+import { codePaths } from "./governed.ts";
+import { contextOf, remember } from "./memory.ts";
+import { parentPointer } from "./parent-pointer.ts";
+import { promptPointers } from "./prompt-pointers.ts";
+import { readPointers } from "./read-gate.ts";
+
+/** The call that this event says was carried out. */
+function completed({ kind, action, succeeded }: Event): Action | undefined {
+  return kind === "after-tool" && succeeded !== false ? action : undefined;
+}
+
+/** Records paths alone, and leaves their meaning to the event that needs it: the specs may change before then. */
+export function observe(context: HookContext): void {
+  const { event, options, state } = context;
+  markDispatch(context);
+  const action = completed(event);
+  if (!action) return;
+  const texts = [...action.reads, ...action.writes].filter((path) => mayBeSpec(path, options.roots));
+  const opened = texts.map((path): [string, string] => [event.agent, path]);
+  remember(state.conversation, "opened", opened);
+  remember(state.context, "known", texts);
+  if (options.stop !== "off") remember(state.conversation, "changed", codePaths(action.writes));
+}
+
+export async function blocks(context: HookContext): Promise<Block[]> {
+  const { event } = context;
+  const standing = withoutThoseInPrompt([...(await promptPointers(context)), ...parentPointer(context)], context);
+  const done = completed(event);
+  if (done) return [...standing, ...(await editNote(done, context))];
+  if (event.kind === "before-tool" && event.action)
+    return [...standing, ...(await readPointers(event.action, context))];
+  return standing;
+}
+
+/** A prompt made by `dispatch` carries its pointers, which are not needed again until a compaction. */
+function withoutThoseInPrompt(standing: Block[], context: HookContext): Block[] {
+  if (standing.length === 0) return standing;
+  const quoted = standing.filter(({ content }) => context.event.prompt?.includes(content)).map(({ id }) => id);
+  remember(context.state.context, "inPrompt", quoted);
+  const { inPrompt = [] } = contextOf(context);
+  return standing.filter(({ id }) => !inPrompt.includes(id) || context.holds(id));
+}

@@ -1,0 +1,17 @@
+import type { CommandContext, Context, ProjectContext } from "@cuecard/core";
+
+export interface SpecPointerOptions {
+  gate: "once" | "per-spec" | "off";
+  stop: "warn" | "block" | "off";
+  roots: string[];
+  owners: Record<string, string | string[]>;
+  maxOwners: number;
+  uncovered: boolean;
+  base?: string | undefined;
+  worktrees?: string | undefined;
+}
+
+/** What it takes to find a project's specs. */
+export type Project = Pick<ProjectContext<SpecPointerOptions>, "root" | "options" | "cacheDirectory">;
+export type HookContext = Context<SpecPointerOptions>;
+export type CliContext = CommandContext<SpecPointerOptions>;

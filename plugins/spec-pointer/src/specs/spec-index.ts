@@ -1,0 +1,64 @@
+import { claimantsOf } from "./claims.ts";
+
+/** Every spec of a project, in a form that is quick to load. It holds none of their text. */
+export interface SpecIndex {
+  /** The directories and files whose change outdates the index. */
+  watched: string[];
+  digest: number;
+  ids: string[];
+  /** Where in `watched` each spec's file is. */
+  files: number[];
+  /** The sorted rows of `claimRows`. */
+  claims: string[];
+}
+
+export interface Spec {
+  id: string;
+  /** Its main file, relative to the root. */
+  path: string;
+}
+
+export interface Owner extends Spec {
+  whole: boolean;
+}
+
+export function specAt(index: SpecIndex, position: number): Spec {
+  return { id: index.ids[position] ?? "", path: index.watched[index.files[position] ?? -1] ?? "" };
+}
+
+export function allSpecs(index: SpecIndex): Spec[] {
+  return index.ids.map((_, position) => specAt(index, position));
+}
+
+export function isSpecFile(index: SpecIndex, path: string): boolean {
+  return /\.(mdx?|markdown)$/i.test(path) && index.files.includes(index.watched.indexOf(path));
+}
+
+/** The specs that govern a file, the closest claim first. */
+export function ownersOf(index: SpecIndex, path: string): Owner[] {
+  return claimantsOf(index.claims, path).map(({ position, whole }) => ({ ...specAt(index, position), whole }));
+}
+
+/** The position of the spec with this id; else of the only one whose id or folder has it in any letter case; or -1. */
+export function positionOf(index: SpecIndex, written: string): number {
+  const id = written.trim().normalize();
+  const exact = index.ids.indexOf(id);
+  if (exact >= 0) return exact;
+  const lower = id.toLowerCase();
+  const close = allSpecs(index).flatMap((spec, position) => {
+    const numbered = spec.path.startsWith("specs/") ? spec.path.split("/")[1] : undefined;
+    return spec.id.toLowerCase() === lower || numbered?.normalize().toLowerCase() === lower ? [position] : [];
+  });
+  return close.length === 1 ? (close[0] as number) : -1;
+}
+
+export function findSpec(index: SpecIndex, id: string): Spec | undefined {
+  const position = positionOf(index, id);
+  return position < 0 ? undefined : specAt(index, position);
+}
+
+/** The ids in a text's `[[links]]`, each once, without a `|label` or `#heading`. */
+export function linkedIds(text: string): string[] {
+  const links = text.matchAll(/\[\[([^[\]|#\n]{1,200})(?:[|#][^[\]\n]{0,200})?\]\]/g);
+  return [...new Set(Array.from(links, ([, id = ""]) => id.trim().normalize()))];
+}

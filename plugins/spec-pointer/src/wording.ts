@@ -1,0 +1,35 @@
+import { join } from "node:path";
+import type { Spec } from "./specs/spec-index.ts";
+
+const MOST_NAMED = 6;
+
+/** A name or path that stays on its line, whatever characters it holds. */
+export function plain(text: string): string {
+  // biome-ignore lint/suspicious/noControlCharactersInRegex: they are what is looked for
+  return /[\u0000-\u001f\u007f]/.test(text) ? JSON.stringify(text) : text;
+}
+
+export function pointerTo(root: string, { id, path }: Spec): string {
+  return `${plain(id)} (${plain(join(root, path))})`;
+}
+
+/** The first few of `items` in words, and a count of the rest. */
+export function someOf<Item>(items: Item[], inWords: (item: Item) => string, separator = ", "): string {
+  const more = items.length > MOST_NAMED ? [`and ${items.length - MOST_NAMED} more`] : [];
+  return [...items.slice(0, MOST_NAMED).map(inWords), ...more].join(separator);
+}
+
+export function governedBy(root: string, file: string, owners: Spec[]): string {
+  return `${plain(file)} is governed by ${someOf(owners, (owner) => pointerTo(root, owner))}.`;
+}
+
+export function specLine(root: string, { id, path }: Spec): string {
+  return `Spec ${plain(id)} is ground truth for this task. Read it live: ${plain(join(root, path))}`;
+}
+
+export function parentLine(worktree: string, branch: string): string {
+  return (
+    `This work was started from the worktree ${plain(worktree)} (${plain(branch)}). ` +
+    "Its unmerged work is not in your tree: read it there, and change nothing there."
+  );
+}
