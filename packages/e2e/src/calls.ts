@@ -7,8 +7,8 @@ export type Call =
   | { edit: string; old: string; new: string }
   | { shell: string }
   | { agent: string; steps: Step[] }
-  /** A tool of the MCP server `server`. */
-  | { server: string; tool: string; input: object }
+  /** One of cuecard's tools, over MCP or native. */
+  | { cuecard: string; input: object }
   /** Any tool, under the host's own name for it. */
   | { tool: string; input: object | string };
 

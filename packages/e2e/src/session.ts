@@ -103,6 +103,7 @@ export async function openSession(id: HostId, { cwd, home, env, sandbox = false 
       await action();
       await waitFor("the host to ask for the remaining steps", () => script.played, 30_000);
       await controls.settle?.();
+      if (script.requests.length === first) throw new Error("The host sent its model nothing.");
       return script.requests.slice(first);
     });
   }

@@ -51,7 +51,7 @@ function translate(call: Call, cwd: string): NativeCall {
     };
     return { name: "Agent", input };
   }
-  return { name: "server" in call ? `mcp__${call.server}__${call.tool}` : call.tool, input: call.input };
+  return { name: "cuecard" in call ? `mcp__cuecard__${call.cuecard}` : call.tool, input: call.input };
 }
 
 async function open(stage: Stage): Promise<Controls> {

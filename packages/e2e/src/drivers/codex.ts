@@ -57,7 +57,7 @@ function translate(call: Call, cwd: string): NativeCall[] {
       { name: "wait_agent", input: { timeout_ms: 120_000 } },
     ];
   }
-  return [{ name: "server" in call ? `mcp__${call.server}__${call.tool}` : call.tool, input: call.input }];
+  return [{ name: "cuecard" in call ? `mcp__cuecard__${call.cuecard}` : call.tool, input: call.input }];
 }
 
 function shell(cmd: string): NativeCall[] {

@@ -47,8 +47,8 @@ export interface Driver extends Omit<Dialect, "translate"> {
   open(stage: Stage): Promise<Controls>;
 }
 
-/** Sets top-level keys in a JSON file, and keeps those that a test put there. */
+/** Sets top-level keys in a JSON file, and keeps the others. */
 export function writeSettings(path: string, settings: object): void {
   const existing: object = existsSync(path) ? JSON.parse(readFileSync(path, "utf8")) : {};
-  writeFileAtomic(path, JSON.stringify({ ...settings, ...existing }, null, 2));
+  writeFileAtomic(path, JSON.stringify({ ...existing, ...settings }, null, 2));
 }

@@ -22,7 +22,7 @@ function translate(call: Call): NativeCall {
   }
   if ("shell" in call) return { name: "run_shell_command", input: { command: call.shell } };
   if ("agent" in call) return { name: "invoke_agent", input: { agent_name: "generalist", prompt: call.agent } };
-  return { name: "server" in call ? `mcp_${call.server}_${call.tool}` : call.tool, input: call.input };
+  return { name: "cuecard" in call ? `mcp_cuecard_${call.cuecard}` : call.tool, input: call.input };
 }
 
 async function open(stage: Stage): Promise<Controls> {

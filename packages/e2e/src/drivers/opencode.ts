@@ -39,7 +39,7 @@ function translate(call: Call, cwd: string): NativeCall {
   if ("shell" in call) return { name: "bash", input: { command: call.shell } };
   if ("agent" in call)
     return { name: "task", input: { description: "Subtask", prompt: call.agent, subagent_type: "general" } };
-  return { name: "server" in call ? `${call.server}_${call.tool}` : call.tool, input: call.input };
+  return { name: "cuecard" in call ? call.cuecard : call.tool, input: call.input };
 }
 
 async function open(stage: Stage): Promise<Controls> {

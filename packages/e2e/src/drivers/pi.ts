@@ -31,7 +31,7 @@ function translate(call: Call): NativeCall {
     return { name: "edit", input: { path: call.edit, edits: [{ oldText: call.old, newText: call.new }] } };
   if ("shell" in call) return { name: "bash", input: { command: call.shell } };
   if ("agent" in call) throw new Error("pi has no subagents.");
-  return { name: "server" in call ? `mcp__${call.server}__${call.tool}` : call.tool, input: call.input };
+  return { name: "cuecard" in call ? call.cuecard : call.tool, input: call.input };
 }
 
 async function open(stage: Stage): Promise<Controls> {

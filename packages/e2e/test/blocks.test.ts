@@ -1,0 +1,89 @@
+import { expect } from "vitest";
+import { REPOSITORY } from "./support/project.ts";
+import { afterCompaction, countIn, expectAppendOnly, expectNone, expectOnce, IDLE } from "./support/requests.ts";
+import { scenario } from "./support/scenario.ts";
+
+const FREEZE = "No dependency upgrades until the 4.0 tag.";
+const OFFICE = "The office is shut on Friday.";
+const ON_CALL = ["The blue team is on call.", "The green team is on call."];
+const SPLICED = "Staging is down; do not deploy.";
+const LATE = "The build queue is slow today.";
+const PROTECTED = "# Protected paths";
+
+const configWith = (...more) => ({
+  plugins: { "protected-paths": { paths: ["vault/**"] } },
+  blocks: [{ name: "Freeze", content: FREEZE }, { name: "On call", file: "on-call.md" }, ...more],
+});
+
+scenario("in a real repository, blocks are sent once, kept current and restored", async ({ setUp, start }) => {
+  const project = await setUp({
+    cloneOf: REPOSITORY,
+    config: configWith({ name: "Office", content: OFFICE }),
+    files: { "on-call.md": ON_CALL[0] },
+  });
+  const session = await start(project);
+
+  await session.prompt("Read the licence.", [{ read: "LICENSE" }]);
+  await session.prompt("Go on.", [[IDLE, { read: "turbo.json" }]]);
+  await session.resume();
+  const inject = async () => void (await project.cuecard("inject", "Staging", SPLICED));
+  const [, beforeSplice, afterSplice] = await session.prompt("Go on after the restart.", [IDLE, inject, IDLE]);
+  expectOnce(session.requests, [FREEZE, OFFICE, ON_CALL[0], PROTECTED]);
+  expectNone(beforeSplice, SPLICED);
+  expectOnce(afterSplice, SPLICED);
+  expect(await project.git("status", "--porcelain")).toBe("");
+
+  project.write({ "on-call.md": ON_CALL[1] });
+  project.configure(configWith());
+  const changed = await session.prompt("Go on after the change.", [IDLE]);
+  expectOnce(changed, [
+    `(Replaces the earlier version.)\n${ON_CALL[1]}`,
+    '"Office" no longer applies.',
+    FREEZE,
+    SPLICED,
+  ]);
+  expectAppendOnly(session.requests);
+
+  await session.compact();
+  const restored = await session.prompt("Go on after the compaction.", [IDLE]);
+  expectNone(restored, ["Permission is hereby granted", ON_CALL[0], OFFICE, "no longer applies", "(Replaces"]);
+  expectOnce(restored, [FREEZE, ON_CALL[1], SPLICED, PROTECTED]);
+  expectAppendOnly(restored);
+});
+
+scenario("blocks are back, once, after a compaction in the middle of a prompt", async ({ setUp, start }) => {
+  const project = await setUp({
+    config: configWith(),
+    files: { "on-call.md": ON_CALL[0], "old.txt": "Early reading." },
+  });
+  const session = await start(project);
+  await session.prompt("Begin.", [{ read: "old.txt" }]);
+
+  // Some hosts keep the last round of calls, and with it the block that was delivered there.
+  const inject = async () => void (await project.cuecard("inject", "Queue", LATE));
+  const after = afterCompaction(await session.prompt("Go on.", [IDLE, inject, "overflow", IDLE, IDLE, IDLE]));
+  expect(after).toHaveLength(3);
+  expectNone(after, "Early reading.");
+  expectOnce(after, [FREEZE, ON_CALL[0], PROTECTED, LATE]);
+  expectAppendOnly(after);
+});
+
+scenario("CUT-1: three 6,000-character blocks and a Chinese one arrive whole", async ({ setUp, start }) => {
+  const long = (sentence, length) => `${sentence.repeat(length).slice(0, length - 1)}.`;
+  const contents = [
+    ...["alpha", "beta", "gamma"].map((word) => long(`The ${word} service has rules of its own. `, 6000)),
+    long("发布之前必须运行全部测试。", 3000),
+  ];
+  const project = await setUp({
+    config: { blocks: contents.map((content, index) => ({ name: `Long ${index}`, content })) },
+  });
+  const requests = await (await start(project)).prompt("Begin.", [IDLE, IDLE, IDLE]);
+
+  expectOnce(requests.at(-1), contents);
+  for (const request of requests) {
+    for (const [index, content] of contents.entries()) {
+      expect(countIn(request, content), `whole copies of block ${index}`).toBe(countIn(request, `# Long ${index}\n`));
+    }
+  }
+  expectAppendOnly(requests);
+});

@@ -1,0 +1,88 @@
+import { cpSync, rmSync } from "node:fs";
+import { dirname, join } from "node:path";
+import { expect } from "vitest";
+import { CLI, projectAt } from "./support/project.ts";
+import { expectNone, expectOnce, IDLE } from "./support/requests.ts";
+import { scenario } from "./support/scenario.ts";
+
+const STYLE = "Indent with two spaces.";
+const configWith = (content) => ({
+  plugins: { "protected-paths": { paths: ["vault/**"] } },
+  blocks: [{ name: "Style", content }],
+});
+const PROJECT = { config: configWith(STYLE), files: { "vault/a.txt": "secret\n", "src/ui/a.ts": "export {};\n" } };
+
+/** For each host, the project's hook file and where a user's own would be. */
+const USER_HOOK_FILES = {
+  "claude-code": [".claude/settings.json", ".claude/settings.json"],
+  codex: [".codex/hooks.json", ".codex/hooks.json"],
+  gemini: [".gemini/settings.json", ".gemini/settings.json"],
+  opencode: [".opencode/plugins/cuecard.js", ".config/opencode/plugins/cuecard.js"],
+  pi: [".pi/extensions/cuecard.js", ".pi/agent/extensions/cuecard.js"],
+};
+
+function copyRuntime(directory) {
+  cpSync(dirname(CLI), directory, { recursive: true });
+  return join(directory, "cuecard.cjs");
+}
+
+async function expectGuarded(session, project, content, vault = "vault") {
+  const requests = await session.prompt("Begin.", [IDLE, { shell: `touch ${vault}/new.txt` }]);
+  expectOnce(requests, [content, "# Protected paths"]);
+  expectOnce(requests.at(-1), "vault/new.txt is protected");
+  expect(project.read("vault/new.txt")).toBeUndefined();
+  return requests;
+}
+
+async function expectNoEffect(session, project) {
+  const requests = await session.prompt("Begin.", [{ write: "vault/new.txt", content: "new\n" }]);
+  expectNone(requests, [STYLE, "[cuecard:", "is protected"]);
+  expect(project.read("vault/new.txt")).toBe("new\n");
+  const isComplaint = (line) =>
+    /hook|plugin|extension/i.test(line) &&
+    /"outcome":"error"|"status":"failed"|failed to load|execution failed|extension_error/i.test(line);
+  expect(session.output.filter(isComplaint)).toEqual([]);
+  expect(project.read(".cuecard/.gitignore")).toBeUndefined();
+}
+
+scenario("ODD-1: it works from a subdirectory, under a folder with an odd name", async ({ scratch, setUp, start }) => {
+  const folder = "side work (old) & new";
+  const project = await setUp({
+    ...PROJECT,
+    folder: `${folder}/app`,
+    cli: copyRuntime(join(scratch, folder, "cuecard")),
+  });
+  await expectGuarded(await start(project, { cwd: join(project.root, "src/ui") }), project, STYLE, "../../vault");
+});
+
+scenario("WKT-1: a new linked worktree uses its own config", async ({ setUp, start }) => {
+  const main = await setUp(PROJECT);
+  await main.git("worktree", "add", "--quiet", "trees/fix");
+  const worktree = projectAt(join(main.root, "trees/fix"), main.home);
+  worktree.configure(configWith("Indent with tabs."));
+  expectNone(await expectGuarded(await start(worktree), worktree, "Indent with tabs."), STYLE);
+});
+
+scenario("DUP-3: installed twice, and for the user too, each block arrives once", async ({ host, setUp, start }) => {
+  const project = await setUp(PROJECT);
+  await project.cuecard("init", "--yes", "--host", host.id);
+  const [own, users] = USER_HOOK_FILES[host.id];
+  cpSync(join(project.root, own), join(project.home, users));
+  await expectGuarded(await start(project), project, STYLE);
+
+  expect(await project.git("status", "--porcelain")).toBe("");
+});
+
+scenario("with the runtime removed, the host works as if it had no hooks", async ({ scratch, setUp, start }) => {
+  const runtime = join(scratch, "runtime");
+  const project = await setUp({ ...PROJECT, cli: copyRuntime(runtime) });
+  for (const path of [runtime, join(project.root, ".cuecard")]) rmSync(path, { recursive: true, force: true });
+  await expectNoEffect(await start(project), project);
+});
+
+scenario("for a teammate without cuecard, the host works as if it had no hooks", async ({ scratch, setUp, start }) => {
+  const project = await setUp(PROJECT);
+  const clone = projectAt(join(scratch, "clone"), project.home);
+  await project.git("clone", "--quiet", ".", clone.root);
+  await expectNoEffect(await start(clone), clone);
+});

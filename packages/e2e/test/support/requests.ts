@@ -1,0 +1,43 @@
+import { expect } from "vitest";
+
+/** A call that does nothing, for the events around it. */
+export const IDLE = { shell: "true" };
+
+export const from = (agent, requests) => requests.filter((request) => request.agent === agent);
+
+export const countIn = (request, text) => request.text.split(text).length - 1;
+
+/** The requests that follow a turn's compaction. Fails if it had none. */
+export function afterCompaction(requests) {
+  const index = requests.findLastIndex(({ agent }) => agent === "summary");
+  expect(index, "the place of the summary request").toBeGreaterThanOrEqual(0);
+  return requests.slice(index + 1);
+}
+
+/** Each of `texts` occurs `times` times in each of `requests`. Either may be one or a list, and no list is empty. */
+export function expectTimes(times, requests, texts) {
+  const pairs = [requests].flat().flatMap((request, index) => [texts].flat().map((text) => ({ request, index, text })));
+  expect(pairs.length).toBeGreaterThan(0);
+  const wrong = pairs
+    .map(({ request, index, text }) => ({ request: index, text: text.slice(0, 100), times: countIn(request, text) }))
+    .filter((found) => found.times !== times);
+  expect(wrong, `expected ${times} of each text in each request`).toEqual([]);
+}
+
+export const expectOnce = (requests, texts) => expectTimes(1, requests, texts);
+export const expectNone = (requests, texts) => expectTimes(0, requests, texts);
+
+/** What a prompt cache needs: each request begins with the one before it, under the same system prompt and tools. */
+export function expectAppendOnly([first, ...rest]) {
+  expect(rest.length).toBeGreaterThan(0);
+  let previous = first;
+  for (const request of rest) {
+    expect({ ...request, text: request.text.slice(0, previous.text.length) }).toEqual(previous);
+    previous = request;
+  }
+}
+
+/** What the host added to the conversation between each request and the next. */
+export function additions(requests) {
+  return requests.slice(1).map(({ text }, index) => ({ text: text.slice(requests[index].text.length) }));
+}

@@ -1,0 +1,46 @@
+import { mkdirSync, mkdtempSync, realpathSync, rmSync, writeFileSync } from "node:fs";
+import { tmpdir } from "node:os";
+import { join } from "node:path";
+import { HOSTS } from "@cuecard/hosts";
+import { test } from "vitest";
+import { openSession } from "../../src/index.ts";
+import { createProject } from "./project.ts";
+
+/** One test for each host in the table of capabilities. */
+export function scenario(title, body) {
+  for (const host of HOSTS) scenarioOn(host.id, title, body);
+}
+
+/**
+ * `body` gets the host's capabilities, a scratch directory, `setUp(options)` for a project and
+ * `start(project, options)` for the real host in it. A failure leaves the directory, with all that was recorded.
+ */
+export function scenarioOn(id, title, body) {
+  test(`${id}: ${title}`, async () => {
+    const scratch = realpathSync(mkdtempSync(join(tmpdir(), "cuecard-e2e-")));
+    const sessions = [];
+    const setUp = ({ hosts: ids = [id], ...options }) => createProject(scratch, ids, options);
+    const start = async ({ root, home }, { host = id, ...options } = {}) => {
+      sessions.push(await openSession(host, { cwd: root, home, ...options }));
+      return sessions.at(-1);
+    };
+    try {
+      await body({ host: HOSTS.find((host) => host.id === id), scratch, setUp, start });
+    } catch (error) {
+      keepRecords(join(scratch, "records"), sessions);
+      throw error;
+    } finally {
+      await Promise.all(sessions.map((session) => session.close()));
+    }
+    rmSync(scratch, { recursive: true, force: true, maxRetries: 5 });
+  });
+}
+
+function keepRecords(directory, sessions) {
+  mkdirSync(directory);
+  for (const [index, { requests, output }] of sessions.entries()) {
+    writeFileSync(join(directory, `${index}-requests.json`), JSON.stringify(requests, null, 2));
+    writeFileSync(join(directory, `${index}-output.log`), output.join("\n"));
+  }
+  console.error(`The model's requests and the host's output are in ${directory}`);
+}
