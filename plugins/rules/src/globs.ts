@@ -1,5 +1,5 @@
 import picomatch from "picomatch";
-import type { Patterns } from "./rule.ts";
+import type { Pattern, Patterns } from "./rule.ts";
 
 const MAX_GLOB_LENGTH = 1000;
 const MAX_WILDCARDS = 12;
@@ -42,7 +42,7 @@ function faultOf(glob: string): string | undefined {
 }
 
 /** As in .gitignore, a glob without a slash matches at any depth, and one that matches a folder covers its files. */
-function compile(written: string): string[] {
+function compile(written: string): Pattern[] {
   const glob = written
     .normalize()
     .replace(/\\(?![[\](){}])/g, "/")
@@ -54,5 +54,7 @@ function compile(written: string): string[] {
   const anchored = glob.includes("/") ? glob.replace(/^\.?\//, "") : `**/${glob}`;
   const whole = glob === "" || glob === "." ? "**" : anchored;
   const forms = whole.endsWith("*") ? [whole] : [whole, `${whole}/**`];
-  return forms.map((form) => picomatch.makeRe(form, { dot: true, windows: false }).source);
+  const plainRuns = whole.split(/[^\p{L}\p{N}./_-]/u);
+  const literals = [plainRuns[0], plainRuns.at(-1)].flatMap((run = "") => run.split("/").filter(Boolean));
+  return forms.map((form) => ({ source: picomatch.makeRe(form, { dot: true, windows: false }).source, literals }));
 }

@@ -6,7 +6,7 @@ import { errorCode } from "@cuecard/files";
 const MAX_ENTRIES = 2000;
 
 export function unreadable(target: string, cause: string): Diagnostic {
-  const fix = "Make it readable text of at most 1 MB, or remove it.";
+  const fix = "Make it a readable Markdown file of at most 1 MB, or remove it.";
   return { severity: "warning", code: "rule_unreadable", message: `A rule was skipped: ${cause}`, target, fix };
 }
 

@@ -1,3 +1,4 @@
+import { realpathSync } from "node:fs";
 import { resolve } from "node:path";
 import { type Diagnostic, messageOf, parseFrontMatter } from "@cuecard/core";
 import { readTextFile } from "@cuecard/files";
@@ -13,10 +14,15 @@ export function readRuleFile(root: string, file: string): string {
 }
 
 /** What the rule says now, without front matter. Empty if its file cannot be read. */
-export function readRuleText(root: string, { file, content = "" }: Rule, problems: Diagnostic[]): string {
+export function readRuleText(root: string, { file, source, content = "" }: Rule, problems: Diagnostic[]): string {
   if (file === undefined) return content;
   try {
-    return parseFrontMatter(readRuleFile(root, file)).body.trim();
+    const text = readRuleFile(root, file);
+    // A link among the rules must not carry a file of secrets to the model.
+    if (source !== "config" && !/(\.(mdc?|markdown|txt)|rules)$/i.test(realpathSync.native(resolve(root, file)))) {
+      throw new Error(`${file} is a link to a file that is not Markdown.`);
+    }
+    return parseFrontMatter(text).body.trim();
   } catch (error) {
     problems.push(unreadable(file, messageOf(error)));
     return "";

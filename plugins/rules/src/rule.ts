@@ -6,10 +6,17 @@ export interface RulesOptions {
   sources: Source[];
 }
 
-/** Globs as the sources of regular expressions, so that a hook can match them without a glob library. */
+/** A glob in a form that a hook can match without a glob library. */
+export interface Pattern {
+  /** The source of a regular expression. */
+  source: string;
+  /** Text that every matching path holds. Looking for it first spares compiling most expressions. */
+  literals: string[];
+}
+
 export interface Patterns {
-  include: string[];
-  exclude: string[];
+  include: Pattern[];
+  exclude: Pattern[];
 }
 
 /** `never` is for a rule that its own tool attaches only on request. */
@@ -36,7 +43,10 @@ export function covers({ base, scope }: Rule, path: string): boolean {
   if (scope === "never" || !path.startsWith(base)) return false;
   if (scope === "always") return true;
   // People write a nested rule's globs from its own directory, and from the root.
-  const spellings = [path.slice(base.length).normalize(), path.normalize()];
-  const matches = (source: string): boolean => spellings.some((spelling) => new RegExp(source).test(spelling));
+  const spellings = [...new Set([path.slice(base.length).normalize(), path.normalize()])];
+  const matches = ({ source, literals }: Pattern): boolean =>
+    spellings.some(
+      (spelling) => literals.every((text) => spelling.includes(text)) && new RegExp(source).test(spelling),
+    );
   return scope.include.some(matches) && !scope.exclude.some(matches);
 }

@@ -238,6 +238,12 @@ describe("bad input", () => {
     expect(texts(await (await open(project)).read("a.ts"))).toEqual(["RULE"]);
   });
 
+  test("a link to a file that is not Markdown sends nothing", async () => {
+    const project = await make({ ".env": "KEY=1", ".kiro/steering/.keep": "" });
+    symlinkSync("../../.env", join(project.root, ".kiro/steering/a.md"));
+    expect(await project.converse().start()).toMatchObject({ context: "", diagnostics: [{ code: "rule_unreadable" }] });
+  });
+
   test("a linked folder of shared rules is read", async () => {
     const project = await make({ "shared/a.md": file("paths: '*.ts'"), ".claude/rules/.keep": "" });
     symlinkSync("../../shared", join(project.root, ".claude/rules/shared"));

@@ -31,14 +31,21 @@ export function askIgnored(root: string, paths: string[]): string[] {
 }
 
 export function commitOf(root: string, revision: string): string | undefined {
-  return tryGit(root, "rev-parse", "--verify", "--quiet", "--end-of-options", `${revision}^{commit}`);
+  if (revision.startsWith("-")) return undefined;
+  return tryGit(root, "rev-parse", "--verify", "--quiet", `${revision}^{commit}`);
 }
 
-/** The revision that was named, or else the usual base branch. A branch that only origin has will do. */
-export function findBase(root: string, named: string | undefined): { name: string; commit: string } {
+/** The clone's first worktree, and its branch unless it is detached. */
+export function mainCheckout(root: string): { path: string; branch: string | undefined } {
+  const [first = ""] = git(root, "worktree", "list", "--porcelain").split("\n\n");
+  return { path: /^worktree (.*)/.exec(first)?.[1] ?? root, branch: /^branch refs\/heads\/(.*)/m.exec(first)?.[1] };
+}
+
+/** The revision that was named, or else the usual base branch, or else `fallback`. A branch that only origin has will do. */
+export function findBase(root: string, named: string | undefined, fallback?: string): { name: string; commit: string } {
   git(root, "rev-parse", "--git-dir");
   const originDefault = tryGit(root, "symbolic-ref", "--short", "refs/remotes/origin/HEAD")?.replace(/^origin\//, "");
-  const usual = [originDefault, "main", "master", "trunk", "develop"].filter((name) => name !== undefined);
+  const usual = [originDefault, "main", "master", "trunk", "develop", fallback].filter((name) => name !== undefined);
   for (const name of (named === undefined ? usual : [named]).flatMap((branch) => [branch, `origin/${branch}`])) {
     const commit = commitOf(root, name);
     if (commit) return { name, commit };

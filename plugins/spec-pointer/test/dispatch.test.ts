@@ -64,6 +64,13 @@ describe("dispatch", () => {
     expect(existsSync(`${child}/.spec/draft`)).toBe(false);
   });
 
+  test("with no usual base branch, the main checkout's is the base", async () => {
+    const project = await shop();
+    project.git("branch", "--move", "stable");
+    const { status } = await dispatch(project.root, { prompt: "Go", print: true });
+    expect(status).toMatchObject([{ code: "dispatch_prepared", message: expect.stringContaining("off stable.") }]);
+  });
+
   test("in the main checkout there is a parent only while an agent runs the command", async () => {
     const project = await shop();
     const call = { action: { effect: "unknown", invokes: [["dispatch", "Go"]] } };

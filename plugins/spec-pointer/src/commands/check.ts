@@ -21,7 +21,7 @@ export function checkSpecs(request: { base: string | undefined; strict: boolean 
     });
   }
   const untracked = splitPaths(git(root, "ls-files", "-z", "--others", "--exclude-standard"));
-  const tracked = splitPaths(git(root, "ls-files", "-z", "--deduplicate"));
+  const tracked = new Set(splitPaths(git(root, "ls-files", "-z")));
   const edited = splitPaths(git(root, "diff", "-z", "--name-only", "--no-renames", "--relative", fork, "--"));
   const changed = [...edited, ...untracked];
   const files = [...tracked, ...untracked].filter((path) => existsSync(join(root, path)));

@@ -1,16 +1,15 @@
-import { spawnSync } from "node:child_process";
 import { existsSync } from "node:fs";
 import { join, relative, resolve, sep } from "node:path";
 import { type CommandResult, type Diagnostic, DiagnosticError } from "@cuecard/core";
 import { findWorktree } from "@cuecard/files";
 import { isAgentDispatching } from "../dispatch-mark.ts";
-import { findBase, git } from "../git.ts";
+import { findBase, git, mainCheckout } from "../git.ts";
 import { PARENT_VARIABLE, readParent, TOLD_VARIABLE } from "../parent.ts";
 import type { CliContext } from "../settings.ts";
 import { scanSpecs, unknownSpec } from "../specs/scan.ts";
 import { findSpec, linkedIds } from "../specs/spec-index.ts";
 import { specLine } from "../wording.ts";
-import { hostUnavailable, launchWords, namedHost } from "./choose-host.ts";
+import { launchWords, namedHost, runHost } from "./launch-host.ts";
 import { addWorktree } from "./new-worktree.ts";
 
 // Linux takes at most 128 KB in one argument, pointers included.
@@ -23,13 +22,13 @@ interface Request {
   print: boolean;
 }
 
-export function dispatch(request: Request, context: CliContext): CommandResult {
+export async function dispatch(request: Request, context: CliContext): Promise<CommandResult> {
   const { root, options, hosts } = context;
   // Whatever can be refused is refused before anything is made.
   checkPrompt(request.prompt);
   const host = request.host === undefined ? undefined : namedHost(request.host, hosts);
   const words = request.print ? undefined : launchWords(host, context);
-  const base = findBase(root, request.base ?? options.base);
+  const base = findBase(root, request.base ?? options.base, mainCheckout(root).branch);
   const parent = findParent(context);
 
   const { path, branch } = addWorktree(request.prompt, base.commit, context);
@@ -50,15 +49,14 @@ export function dispatch(request: Request, context: CliContext): CommandResult {
   if (!words)
     return { data, text: prompt, status: [{ severity: "info", code: "dispatch_prepared", message }, ...status] };
 
-  const [program = "", ...args] = words;
-  const result = spawnSync(program, [...args, prompt.replace(/^(?=[-@])/, " ")], {
-    cwd: existsSync(childRoot) ? childRoot : path,
-    env: { ...process.env, [PARENT_VARIABLE]: parent?.root, [TOLD_VARIABLE]: parent && childRoot },
-    // Under --json, stdout holds one document and nothing else.
-    stdio: ["inherit", context.json ? 2 : "inherit", "inherit"],
-  });
-  if (result.error) throw hostUnavailable(`${program} did not start: ${result.error.message}`, `Start it in ${path}.`);
-  return { data, text: message, status, exitCode: result.status ?? 130 };
+  const variables = { [PARENT_VARIABLE]: parent?.root, [TOLD_VARIABLE]: parent && childRoot };
+  const cwd = existsSync(childRoot) ? childRoot : path;
+  return {
+    data,
+    text: message,
+    status,
+    exitCode: await runHost(words, prompt, { cwd, variables, json: context.json }),
+  };
 }
 
 function checkPrompt(prompt: string): void {

@@ -55,12 +55,12 @@ export function brokenLinks(root: string, index: SpecIndex): Diagnostic[] {
   );
 }
 
-/** A spec's description and body without code, in which a link is only a sample. The scan names unreadable specs. */
+/** A spec's body without code, in which a link is only a sample. The scan names unreadable specs. */
 function readProse(root: string, path: string): string {
   try {
-    const { fields, body } = parseFrontMatter(readSpecText(root, path));
+    const { body } = parseFrontMatter(readSpecText(root, path));
     const withoutFences = body.replace(/^[ \t]*(`{3,}|~{3,})[^\n]*(?:\n[\s\S]*?^[ \t]*\1[`~]*[ \t]*$|[\s\S]*)/gm, "");
-    return `${fields.desc ?? ""}\n${withoutFences}`.replace(/``[^\n]*?``|`[^`\n]*`/g, "");
+    return withoutFences.replace(/``[^\n]*?``|`[^`\n]*`/g, "");
   } catch {
     return "";
   }

@@ -2,7 +2,7 @@ import { mkdirSync, realpathSync, rmSync } from "node:fs";
 import { basename, join, resolve } from "node:path";
 import { DiagnosticError, messageOf } from "@cuecard/core";
 import { errorCode } from "@cuecard/files";
-import { commitOf, git } from "../git.ts";
+import { commitOf, git, mainCheckout } from "../git.ts";
 import type { Project } from "../settings.ts";
 
 const MAX_NAME_LENGTH = 40;
@@ -13,8 +13,8 @@ export function addWorktree(
   commit: string,
   { root, options }: Project,
 ): { path: string; branch: string } {
-  const mainCheckout = /^worktree (.*)/.exec(git(root, "worktree", "list", "--porcelain"))?.[1] ?? root;
-  const folder = resolve(mainCheckout, options.worktrees ?? `../${basename(mainCheckout)}.worktrees`);
+  const main = mainCheckout(root).path;
+  const folder = resolve(main, options.worktrees ?? `../${basename(main)}.worktrees`);
   const words = prompt.toLowerCase().match(/[\p{L}\p{N}]+/gu) ?? ["task"];
   const stem = [...words.slice(0, 6).join("-")].slice(0, MAX_NAME_LENGTH).join("").replace(/-$/, "");
 

@@ -33,7 +33,7 @@ export function scanSpecs({ root, options }: Project, known: Heads = {}): Scan {
 
   const watch = (path: string): number => {
     const stamp = settledStamp(`${root}/${path}`);
-    index.watched.push(path);
+    index.watched.push(path || ".");
     index.digest = foldStamp(index.digest, stamp);
     return stamp;
   };

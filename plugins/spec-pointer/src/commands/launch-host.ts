@@ -1,9 +1,11 @@
+import { spawn } from "node:child_process";
 import { accessSync, constants, readFileSync } from "node:fs";
+import { constants as system } from "node:os";
 import { delimiter, join, resolve } from "node:path";
 import { DiagnosticError, type Host, nearestName } from "@cuecard/core";
 import type { CliContext } from "../settings.ts";
 
-export function hostUnavailable(message: string, fix: string): DiagnosticError {
+function hostUnavailable(message: string, fix: string): DiagnosticError {
   return new DiagnosticError({ code: "dispatch_host_unavailable", message, fix });
 }
 
@@ -28,6 +30,31 @@ export function launchWords(named: Host | undefined, { root, hosts }: CliContext
     message,
     "Install it, choose another with --host, or use --print and start the agent yourself.",
   );
+}
+
+/** Gives the terminal to the host until it ends, and returns its exit code. */
+export function runHost(
+  [program = "", ...args]: string[],
+  prompt: string,
+  { cwd, variables, json }: { cwd: string; variables: NodeJS.ProcessEnv; json: boolean },
+): Promise<number> {
+  // A leading space keeps the prompt from being read as a flag, or as the name of a file to attach.
+  const child = spawn(program, [...args, prompt.replace(/^(?=[-@])/, " ")], {
+    cwd,
+    env: { ...process.env, ...variables },
+    // Under --json, stdout holds one document and nothing else.
+    stdio: ["inherit", json ? 2 : "inherit", "inherit"],
+  });
+  // The terminal sends Ctrl-C to the host as well, and it is the host's to answer.
+  const leaveToHost = (): void => undefined;
+  const passOn = (): void => void child.kill();
+  process.on("SIGINT", leaveToHost).on("SIGTERM", passOn);
+  return new Promise<number>((done, fail) => {
+    child.on("error", ({ message }) =>
+      fail(hostUnavailable(`The host did not start: ${message}.`, `Start it in ${cwd}.`)),
+    );
+    child.on("exit", (code, signal) => done(code ?? 128 + system.signals[signal ?? "SIGTERM"]));
+  }).finally(() => process.off("SIGINT", leaveToHost).off("SIGTERM", passOn));
 }
 
 function isSetUp(root: string, host: Host): boolean {
