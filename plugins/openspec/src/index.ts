@@ -1,3 +1,29 @@
-import { definePlugin } from "@cuecard/core";
+import { type Command, definePlugin } from "@cuecard/core";
+import type { OpenspecOptions } from "./options.ts";
 
-export default definePlugin({ name: "openspec", apiVersion: 1 });
+export type { OpenspecOptions } from "./options.ts";
+
+const command: Command<OpenspecOptions> = {
+  path: ["openspec"],
+  description: "List, show, validate and archive OpenSpec changes and specs, and manage stores.",
+  access: "cli",
+  passthrough: true,
+  examples: [
+    ["See every command", "cuecard openspec --help"],
+    ["Check every change and spec", "cuecard openspec validate --all"],
+    ["Get a change's open tasks as JSON", "cuecard openspec instructions apply --change add-refunds --json"],
+  ],
+  run: async ({ argv }, context) =>
+    (await import("./cli/run.ts")).runOpenspec(Array.isArray(argv) ? argv : [], context),
+};
+
+export default definePlugin<OpenspecOptions>({
+  name: "openspec",
+  apiVersion: 1,
+  description: "Keeps the OpenSpec change in progress in front of the agent, and checks specs as they are written.",
+  options: async () => (await import("./options.ts")).schema,
+  when: { events: ["prompt", "after-tool"], paths: ["**/openspec/**"] },
+  observe: async (context) => (await import("./conversation/hooks.ts")).observe(context),
+  blocks: async (context) => (await import("./conversation/hooks.ts")).blocks(context),
+  commands: async () => [command],
+});

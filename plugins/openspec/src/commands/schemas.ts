@@ -1,0 +1,41 @@
+import { diagnosticOf } from "@cuecard/core";
+import { DEFAULT_SCHEMA, loadSchema, type Schema, schemaNames } from "../artifacts/schema.ts";
+import { templatePath } from "../artifacts/templates.ts";
+import { type Answer, byName, type Call, openRoot, table } from "../cli/call.ts";
+import { realPath } from "../project/disk.ts";
+import { findNearestRoot, openProject } from "../project/project.ts";
+
+export async function schemas(call: Call): Promise<Answer> {
+  const { project } = await openRoot(call);
+  const usable: Schema[] = [];
+  for (const name of (await schemaNames(project)).sort(byName)) {
+    try {
+      usable.push(await loadSchema(project, name));
+    } catch (error) {
+      call.notes.push({ ...diagnosticOf(error, "schemas_error"), severity: "warning" });
+    }
+  }
+  const document = usable.map(({ name, description, artifacts, source }) => ({
+    name,
+    description,
+    artifacts: artifacts.map(({ id }) => id),
+    source,
+  }));
+  const rows = document.map(({ name, source, artifacts, description }) => [
+    name,
+    source,
+    artifacts.join(", "),
+    description.trim(),
+  ]);
+  return { document, lines: () => table(rows) };
+}
+
+export async function templates(call: Call): Promise<Answer> {
+  const cwd = realPath(call.cwd);
+  const schema = await loadSchema(openProject(findNearestRoot(cwd) ?? cwd), call.value("schema") ?? DEFAULT_SCHEMA);
+  const rows = schema.artifacts.map((artifact) => [artifact.id, templatePath(schema, artifact)]);
+  return {
+    document: Object.fromEntries(rows.map(([id, path]) => [id, { path, source: schema.source }])),
+    lines: () => table(rows),
+  };
+}

@@ -1,0 +1,32 @@
+import { join } from "node:path";
+import { shellQuote } from "@cuecard/core";
+import type { ArtifactState, ChangeGraph } from "../artifacts/graph.ts";
+import { DEFAULT_SCHEMA } from "../artifacts/schema.ts";
+import { COMMAND } from "../messages.ts";
+import type { Project } from "../project/project.ts";
+import type { Root } from "../project/root.ts";
+
+export function planningHome({ root, changesDirectory }: Project): object {
+  return { kind: "repo", root, changesDir: changesDirectory, defaultSchema: DEFAULT_SCHEMA };
+}
+
+export function outputPaths(
+  { directory }: ChangeGraph,
+  { generates, outputs }: ArtifactState,
+): { outputPath: string; resolvedOutputPath: string; existingOutputPaths: string[] } {
+  return {
+    outputPath: generates,
+    resolvedOutputPath: join(directory, generates),
+    existingOutputPaths: outputs.map((path) => join(directory, path)),
+  };
+}
+
+export function instructionsCommand(subject: string, change: string, { store_id }: Root): string {
+  const store = store_id ? ` --store ${store_id}` : "";
+  return `\`${COMMAND} instructions ${shellQuote(subject)} --change ${shellQuote(change)}${store}\``;
+}
+
+/** A list for an optional key, which is left out when it would be empty. */
+export function unlessEmpty<T>(items: T[] | undefined): T[] | undefined {
+  return items?.length ? items : undefined;
+}

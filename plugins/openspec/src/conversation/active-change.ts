@@ -1,0 +1,54 @@
+import { join } from "node:path";
+import type { Context } from "@cuecard/core";
+import { isWithin, kindOf } from "../project/disk.ts";
+import { changeNames } from "../project/items.ts";
+import { findNearestRoot, holdsPlanning, openProject, type Project } from "../project/project.ts";
+import { type Memory, placesOf } from "./memory.ts";
+
+/** The OpenSpec project that the agent is in, or the store that it points to. */
+export async function projectOf(context: Context<unknown>): Promise<Project | undefined> {
+  const root = findNearestRoot(isWithin(context.root, context.cwd) ? context.cwd : context.root);
+  if (!root || !isWithin(context.root, root)) return undefined;
+  const project = openProject(root, context.cacheDirectory);
+  if (holdsPlanning(root)) return project;
+  const { followPointer } = await import("../project/root.ts");
+  return openProject((await followPointer(project)).path, context.cacheDirectory);
+}
+
+/** The change that this event makes the active one, if it does. */
+export async function changeChosenBy(context: Context<unknown>, current: Memory["active"]): Promise<Memory["active"]> {
+  const { prompt, typed, action } = context.event;
+  if (prompt && typed !== false) {
+    const project = await projectOf(context);
+    const name = project && firstNamed(prompt, changeNames(project));
+    return name ? { root: project.root, name, firm: true } : undefined;
+  }
+  const touched = (paths: string[], firm: boolean): Memory["active"] => {
+    const changes = placesOf(context, paths).flatMap(({ root, change }) =>
+      change ? [{ root, name: change, firm }] : [],
+    );
+    const [first] = changes;
+    const isOne = changes.every(({ root, name }) => root === first?.root && name === first.name);
+    return isOne && exists(first) ? first : undefined;
+  };
+  return (
+    touched(action?.writes ?? [], true) ??
+    (current?.firm && exists(current) ? undefined : touched(action?.reads ?? [], false))
+  );
+}
+
+export function exists(change: Memory["active"]): change is NonNullable<Memory["active"]> {
+  return change !== undefined && kindOf(join(change.root, "openspec", "changes", change.name)) === "directory";
+}
+
+function firstNamed(prompt: string, names: string[]): string | undefined {
+  const text = prompt.toLowerCase();
+  const isWordAt = (index: number): boolean => /[\w-]/.test(text.charAt(index));
+  const positionOf = (name: string): number => {
+    let index = text.indexOf(name);
+    while (index >= 0 && (isWordAt(index - 1) || isWordAt(index + name.length))) index = text.indexOf(name, index + 1);
+    return index;
+  };
+  const found = names.map((name) => ({ name, at: positionOf(name.toLowerCase()) })).filter(({ at }) => at >= 0);
+  return found.sort((a, b) => a.at - b.at || b.name.length - a.name.length)[0]?.name;
+}

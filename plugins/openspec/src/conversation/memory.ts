@@ -1,0 +1,35 @@
+import { resolve } from "node:path";
+import type { Context } from "@cuecard/core";
+
+/** What the plugin keeps for a conversation. */
+export interface Memory {
+  version: 1;
+  /** The change in progress. It is `firm` once named or written to, and then reading another does not replace it. */
+  active?: { root: string; name: string; firm: boolean };
+  /** By absolute path, the files that were written and do not validate. */
+  invalid: Record<string, { stamp: string; problems: string[] }>;
+}
+
+export function recall({ state }: Context<unknown>): Memory {
+  const memory = state.conversation.get<Memory>();
+  return memory?.version === 1 ? memory : { version: 1, invalid: {} };
+}
+
+/** Where a path lies in an `openspec/` folder. */
+export interface Place {
+  path: string;
+  root: string;
+  /** The active change that holds it; undefined under the main specs. */
+  change: string | undefined;
+  /** The rest of the path, below the change or below `openspec/`. */
+  rest: string;
+}
+
+export function placesOf(context: Context<unknown>, paths: string[]): Place[] {
+  return paths.flatMap((given) => {
+    const [, root, change, rest = ""] =
+      /^(|.*?\/)openspec\/(?:changes\/([^/]+)(?:\/|$)|(?=specs\/))(.*)/.exec(given) ?? [];
+    if (root === undefined || change === "archive" || change?.startsWith(".")) return [];
+    return [{ path: resolve(context.root, given), root: resolve(context.root, root), change, rest }];
+  });
+}

@@ -1,0 +1,10 @@
+import * as z from "zod";
+
+export const schema = z.strictObject({
+  feedback: z
+    .enum(["errors", "strict", "off"])
+    .default("errors")
+    .describe("What the agent is told after it writes a spec or delta: errors, warnings too (strict), or nothing."),
+});
+
+export type OpenspecOptions = z.output<typeof schema>;
