@@ -1,3 +1,28 @@
-import { definePlugin } from "@cuecard/core";
+import { definePlugin, type Plugin } from "@cuecard/core";
+import { mapBlocks } from "./inject/blocks.ts";
+import { noteOwnEdits } from "./inject/own-edits.ts";
+import type { ProjectMapOptions } from "./options.ts";
 
-export default definePlugin({ name: "project-map", apiVersion: 1 });
+export type { ProjectMapOptions } from "./options.ts";
+
+const plugin: Plugin<ProjectMapOptions> = definePlugin({
+  name: "project-map",
+  apiVersion: 1,
+  description: "A map of the code, injected by policy and searched on demand.",
+  options: async () => (await import("./options.ts")).schema,
+  when: ({ mode }) => ({ events: mode === "off" ? [] : ["prompt", "before-tool", "after-tool"] }),
+  async observe(context) {
+    if (context.options.mode === "off") return;
+    noteOwnEdits(context);
+    if (context.options.mode === "strict") (await import("./inject/bypass.ts")).trackBypass(context);
+  },
+  async guard(action, context) {
+    if (context.options.mode !== "strict" || action.writes.length === 0) return undefined;
+    return (await import("./inject/guard.ts")).refuseUnmappedEdit(action, context);
+  },
+  blocks: (context) => (context.options.mode === "off" ? [] : mapBlocks(context)),
+  check: async (context) => (await import("./commands/status.ts")).checkMap(context),
+  commands: async () => (await import("./commands/commands.ts")).commands,
+});
+
+export default plugin;

@@ -1,0 +1,70 @@
+import { DiagnosticError, messageOf } from "@cuecard/core";
+import { errorCode, withLock } from "@cuecard/files";
+import type { ProjectMapOptions } from "../options.ts";
+import type { FileFacts } from "../parse/facts.ts";
+import { readAll } from "../parse/read-all.ts";
+import { compareText } from "../paths.ts";
+import { saveFacts } from "../store/facts-store.ts";
+import type { Layout } from "../store/layout.ts";
+import { reflogBytes } from "../store/reflog.ts";
+import { groupByDirectory } from "./directories.ts";
+import { type RankedFile, rank } from "./rank.ts";
+import { renderPair } from "./render-pair.ts";
+import { survey } from "./survey.ts";
+import { readWritten, sweepPairs, writePairs } from "./write-pairs.ts";
+import { writeTables } from "./write-tables.ts";
+
+// A build that was killed gives up the lock at once; these are for one that is alive.
+const LOCK = { waitMs: 300_000, staleMs: 900_000 };
+
+export interface BuiltMap {
+  /** Every file listed, the skipped ones too. */
+  files: FileFacts[];
+  ranked: RankedFile[];
+  /** How many files were read. */
+  parsed: number;
+  pairFiles: string[];
+}
+
+export interface BuildRequest {
+  layout: Layout;
+  options: ProjectMapOptions;
+  /** Reads every file, whatever is stored. */
+  afresh: boolean;
+  progress(text: string): void;
+}
+
+/** Brings the map up to date. Every write is atomic and none comes before the reading ends, so a kill loses nothing. */
+export async function buildMap(request: BuildRequest): Promise<BuiltMap> {
+  try {
+    return await withLock(`${request.layout.store}/lock`, () => build(request), LOCK);
+  } catch (error) {
+    if (!/^E[A-Z]+$/.test(errorCode(error) ?? "")) throw error;
+    throw new DiagnosticError({
+      code: "map_unwritable",
+      message: `The map could not be written: ${messageOf(error)}`,
+      fix: "Make that path writable, or free some space, and run the command again.",
+    });
+  }
+}
+
+async function build({ layout, options, afresh, progress }: BuildRequest): Promise<BuiltMap> {
+  const { location } = options;
+  const head = { location, reflogBytes: reflogBytes(layout.root) };
+  progress("Listing files");
+  const { current, added, changed, removed, restamped, pairFiles } = await survey(layout, options.exclude, afresh);
+  const unread = [...added, ...changed];
+  const read = await readAll(layout.root, unread, (done) => progress(`Reading files: ${done} of ${unread.length}`));
+  const files = [...current, ...read].sort((left, right) => compareText(left.path, right.path));
+
+  progress("Writing the map");
+  const ranked = rank(files.filter(({ skipped }) => !skipped));
+  const pairs = groupByDirectory(ranked).map((directory) => renderPair(directory, ranked));
+  const earlier = readWritten(layout);
+  const written = writePairs(layout, location, pairs, earlier);
+  writeTables(layout, pairs, head);
+  sweepPairs(layout, written, earlier, pairFiles);
+  // Last, so that `map status` goes on calling a file stale until its pair is really written.
+  saveFacts(layout, files, [...unread, ...removed, ...restamped]);
+  return { files, ranked, parsed: unread.length, pairFiles };
+}

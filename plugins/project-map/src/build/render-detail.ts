@@ -1,0 +1,99 @@
+import type { Definition } from "../parse/facts.ts";
+import { below, compareText, isInside, nameOf } from "../paths.ts";
+import { type Allowance, countOf, printable } from "./allowance.ts";
+import type { Directory } from "./directories.ts";
+import type { RankedFile } from "./rank.ts";
+import type { Rendered } from "./render-index.ts";
+
+const MAX_DEFINITIONS_A_FILE = 12;
+const MAX_DEPENDENCIES = 3;
+const MAX_KEY_FILES = 20;
+/** Kept for the heading, and for the line that says what is left out. */
+const CLOSING_TOKENS = 30;
+
+/**
+ * The detail half of a pair: each file's purpose, dependencies and main definitions, as far as there is room.
+ * `keyFiles` lie further down, best first, and are named after the directory's own.
+ */
+export function renderDetail(directory: Directory, room: Allowance, keyFiles: RankedFile[]): Rendered {
+  const title = `Detail of ${printable(directory.path)}/`;
+  room.spend(title);
+  const keyReserve = CLOSING_TOKENS + room.left * ownShare(directory);
+  const named = keyFiles.slice(0, MAX_KEY_FILES).filter((file) => room.spend(keyLineOf(file), keyReserve));
+  const telling = directory.files.filter(
+    ({ facts }) => facts.definitions?.length || (facts.definitions && facts.purpose),
+  );
+  const headingReserve = (room.left + CLOSING_TOKENS) / 2;
+  const headings = new Map<RankedFile, string>();
+  for (const file of telling) {
+    const heading = headingOf(file);
+    if (!room.spend(heading, headingReserve)) break;
+    headings.set(file, heading);
+  }
+
+  const chosen = chooseDefinitions([...headings.keys()], room);
+  const lines = [title];
+  for (const [file, heading] of [...headings].sort(([, left], [, right]) => compareText(left, right))) {
+    lines.push(heading, ...(file.facts.definitions ?? []).filter((each) => chosen.has(each)).map(lineOf));
+  }
+  const undescribed = telling.length - headings.size;
+  if (undescribed > 0) lines.push(`Partial: ${countOf(undescribed, "less used file")} not described.`);
+
+  if (named.length > 0) lines.push("Most used files below:", ...named.map(keyLineOf));
+  if (lines.length === 1) lines.push("No definitions here.");
+  return { text: lines.join("\n"), quoted: [...headings.keys(), ...named].map(({ facts }) => facts) };
+}
+
+/** How much of the room is kept for the directory's own files: their share of the score, and never next to none. */
+function ownShare({ files, score }: Directory): number {
+  if (!files.some(({ facts }) => facts.definitions?.length)) return 0;
+  return Math.min(0.8, Math.max(0.25, files.reduce((sum, file) => sum + file.score, 0) / score));
+}
+
+function headingOf({ facts, directory, dependencies }: RankedFile): string {
+  const inside = dependencies.inside
+    .slice(0, MAX_DEPENDENCIES + 1)
+    .map((path) => (isInside(directory, path) ? `./${below(directory, path)}` : path));
+  const used = [...inside, ...dependencies.outside];
+  const more = used.length > MAX_DEPENDENCIES ? ", …" : "";
+  const uses = used.length > 0 ? ` (uses ${printable(used.slice(0, MAX_DEPENDENCIES).join(", "))}${more})` : "";
+  return `- ${printable(nameOf(facts.path))}${facts.purpose ? `: ${facts.purpose}` : ""}${uses}`;
+}
+
+/** A file's definitions, most referred to first. */
+function mainDefinitions({ facts, references }: RankedFile, most: number): { definition: Definition; worth: number }[] {
+  return (facts.definitions ?? [])
+    .map((definition, index) => {
+      const base = (definition.hidden ? 0.1 : 0.5) * (definition.owner ? 0.5 : 1);
+      return { definition, worth: base + (references[index] ?? 0) };
+    })
+    .sort((left, right) => right.worth - left.worth)
+    .slice(0, most);
+}
+
+function chooseDefinitions(files: RankedFile[], room: Allowance): Set<Definition> {
+  // Each further definition of one file is worth less, so that no file takes all the room.
+  const candidates = files
+    .flatMap((file) =>
+      mainDefinitions(file, MAX_DEFINITIONS_A_FILE).map(({ definition, worth }, place) => ({
+        definition,
+        worth: (Math.sqrt(worth) * file.standing) / (1 + place),
+      })),
+    )
+    .sort((left, right) => right.worth - left.worth);
+  const chosen = new Set<Definition>();
+  for (const { definition } of candidates) {
+    if (!room.spend(lineOf(definition), CLOSING_TOKENS)) break;
+    chosen.add(definition);
+  }
+  return chosen;
+}
+
+function lineOf({ owner, signature }: Definition): string {
+  return `  - ${owner && !signature.startsWith("func (") ? `${owner}: ` : ""}${signature}`;
+}
+
+function keyLineOf(file: RankedFile): string {
+  const names = new Set(mainDefinitions(file, 3).map(({ definition }) => definition.name));
+  return `- ${printable(file.facts.path)}: ${[...names].join(", ")}`;
+}

@@ -1,0 +1,83 @@
+import { oneLine } from "@cuecard/core";
+import type { FileFacts } from "../parse/facts.ts";
+import { below, compareText, nameOf } from "../paths.ts";
+import { type Allowance, countOf, printable } from "./allowance.ts";
+import type { Directory } from "./directories.ts";
+
+/** The shares of the room that each part may take, counted from the start of the pair. */
+const SHARES = {
+  root: { children: 0.35, nested: 0.55, files: 0.65 },
+  other: { children: 0.5, nested: 0, files: 0.75 },
+};
+/** A nested directory earns a line in the root's index with this share of the whole score. */
+const NOTABLE_SHARE = 0.004;
+
+export interface Rendered {
+  text: string;
+  /** The files whose content the text speaks of. */
+  quoted: FileFacts[];
+}
+
+/** The routing half of a pair: what is here, and which subdirectory holds what. */
+export function renderIndex(directory: Directory, room: Allowance): Rendered {
+  const { path, files, describedBy } = directory;
+  const total = room.left;
+  const shares = path === "." ? SHARES.root : SHARES.other;
+  const lines = [`Index of ${printable(path)}/ (${countOf(directory.fileCount, "file")})`];
+  if (describedBy?.purpose) lines.push(describedBy.purpose);
+  room.spend(lines.join("\n"));
+
+  const shown = new Map<Directory, string>();
+  const show = (child: Directory, share: number): boolean => {
+    const line = lineOf(child, path);
+    const fits = room.spend(line, total * (1 - share));
+    if (fits) shown.set(child, line);
+    return fits;
+  };
+  const children = directory.children.map(passThrough);
+  const unfit = children.findIndex((child) => !show(child, shares.children));
+  const unshown = unfit < 0 ? [] : children.slice(unfit).map((child) => `${printable(below(path, child.path))}/`);
+  const others = room.list(unshown, total * (0.9 - shares.children));
+  if (shares.nested > 0)
+    showNested([...shown.keys()], directory.score * NOTABLE_SHARE, (child) => show(child, shares.nested));
+
+  lines.push(...[...shown.values()].sort(compareText));
+  if (others) lines.push(`Other directories: ${others}`);
+  const names = files.map(({ facts }) => printable(nameOf(facts.path)));
+  const reserve = Math.max(total * (1 - shares.files), room.left - total * 0.2);
+  if (names.length > 0) lines.push(`Files: ${room.list(names, reserve)}`);
+  return { text: lines.join("\n"), quoted: [directory, ...shown.keys()].flatMap((each) => each.describedBy ?? []) };
+}
+
+/** Goes down from the directories shown, always to the best that is left. */
+function showNested(shown: Directory[], leastScore: number, show: (directory: Directory) => boolean): void {
+  const notableIn = ({ children }: Directory): Directory[] =>
+    children.filter(({ score }) => score >= leastScore).map(passThrough);
+  const candidates = shown.flatMap(notableIn);
+  for (;;) {
+    const best = candidates.sort((left, right) => right.score - left.score).shift();
+    if (!best || !show(best)) return;
+    candidates.push(...notableIn(best));
+  }
+}
+
+/** `src/main/java` is one step for a reader. */
+function passThrough(directory: Directory): Directory {
+  const [only, second] = directory.children;
+  return only && !second && directory.files.length === 0 ? passThrough(only) : directory;
+}
+
+function lineOf(directory: Directory, from: string): string {
+  const { files, children, describedBy } = directory;
+  const best = [
+    ...files.slice(0, 3).map(({ facts, score }) => ({ name: nameOf(facts.path), score })),
+    ...children.slice(0, 3).map(({ path, score }) => ({ name: `${nameOf(path)}/`, score })),
+  ].sort((left, right) => right.score - left.score);
+  const holds =
+    describedBy?.purpose ??
+    best
+      .slice(0, 3)
+      .map(({ name }) => name)
+      .join(", ");
+  return `- ${printable(below(from, directory.path))}/ (${directory.fileCount}): ${oneLine(holds, 90)}`;
+}

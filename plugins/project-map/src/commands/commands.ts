@@ -1,0 +1,82 @@
+import { type Command, DiagnosticError } from "@cuecard/core";
+import { bypassDiagnostic } from "../inject/bypass.ts";
+import { amend, type WorktreeState } from "../inject/state.ts";
+import type { ProjectMapOptions } from "../options.ts";
+
+const DEFAULT_LIMIT = 10;
+
+// Each command loads its own code: this list is read for every command of the CLI.
+export const commands: Command<ProjectMapOptions>[] = [
+  {
+    path: ["map", "init"],
+    description: "Builds the project map from the code, with no model and no network.",
+    access: "tool",
+    toolName: "project_map_init",
+    examples: [["Map this project", "cuecard map init"]],
+    run: async (_, context) => (await import("./build.ts")).initMap(context),
+  },
+  {
+    path: ["map", "update"],
+    description: "Brings the map up to date, parsing only the files that changed.",
+    access: "cli",
+    run: async (_, context) => (await import("./build.ts")).updateMap(context),
+  },
+  {
+    path: ["map", "status"],
+    description: "Says what the map holds, what it skipped and what is stale.",
+    access: "cli",
+    run: async (_, context) => (await import("./status.ts")).mapStatus(context),
+  },
+  {
+    path: ["map", "show"],
+    description: "Prints a directory's pair, up to date.",
+    access: "cli",
+    arguments: [{ name: "directory", description: "The directory. The default is the project's root." }],
+    examples: [["See what is in a directory", "cuecard map show src/billing"]],
+    run: async ({ directory }, context) =>
+      (await import("./show.ts")).showPair(context, directory as string | undefined),
+  },
+  {
+    path: ["map", "context"],
+    description: "Ranks the files to look at for a task, with their matching symbols and lines.",
+    access: "tool",
+    toolName: "project_map_context",
+    arguments: [
+      { name: "query", description: "The task, in words, symbols or paths.", required: true },
+      {
+        name: "limit",
+        description: `The most files to list. The default is ${DEFAULT_LIMIT}.`,
+        type: "number",
+        flag: true,
+      },
+    ],
+    examples: [["Find where to start", 'cuecard map context "retry failed uploads" --limit 5']],
+    empty: { files: [] },
+    run: async ({ query, limit = DEFAULT_LIMIT }, context) =>
+      (await import("./context.ts")).findContext(context, String(query), Number(limit)),
+  },
+  {
+    path: ["map", "bypass"],
+    description: "Lifts strict mode until the next prompt.",
+    access: "cli",
+    arguments: [
+      { name: "why", description: "The reason, which is logged and shown to the user.", flag: true, required: true },
+    ],
+    examples: [["Skip the maps for a sweeping edit", 'cuecard map bypass --why "renaming one import everywhere"']],
+    empty: { bypassed: false },
+    async run({ why }, context) {
+      const reason = String(why).trim();
+      const { mode } = context.options;
+      if (!reason) {
+        const fix = 'Give one, as in: cuecard map bypass --why "renaming one import everywhere"';
+        throw new DiagnosticError({ code: "map_reason_missing", message: "A bypass needs a reason.", fix });
+      }
+      if (mode !== "strict")
+        return { data: { bypassed: false }, text: `The mode is ${mode}, so there is nothing to lift.` };
+      await context.transact((worktree) => amend<WorktreeState>(worktree, { bypass: reason }));
+      const diagnostic = bypassDiagnostic(reason);
+      context.log(diagnostic);
+      return { data: { bypassed: true, why: reason }, text: diagnostic.message };
+    },
+  },
+];

@@ -1,0 +1,32 @@
+import { type CommandResult, DiagnosticError } from "@cuecard/core";
+import { printable } from "../build/allowance.ts";
+import { type Hit, search } from "../search/search.ts";
+import { layoutOf } from "../store/layout.ts";
+import { type MapCommandContext, refresh } from "./build.ts";
+
+const MAX_QUERY_LENGTH = 10_000;
+
+export async function findContext(context: MapCommandContext, query: string, limit: number): Promise<CommandResult> {
+  if (!query.trim() || query.length > MAX_QUERY_LENGTH) {
+    throw new DiagnosticError({
+      code: "map_query_invalid",
+      message: query.trim()
+        ? `The query has ${query.length} characters, over the limit of ${MAX_QUERY_LENGTH}.`
+        : "The query is empty.",
+      fix: "Describe the task in a sentence or two.",
+    });
+  }
+  const { ranked } = await refresh(context);
+  context.progress("Searching");
+  const files = await search(layoutOf(context), ranked, query, limit);
+  // A model is given absolute paths; a person at the root reads short ones.
+  const prefix = context.caller === "tool" || context.cwd !== context.root ? `${context.root}/` : "";
+  const text = files.map((hit) => describeHit(hit, prefix)).join("\n");
+  return { data: { files }, text: text || "No file matches. Try other words, or a symbol's name." };
+}
+
+function describeHit({ path, symbols, lines }: Hit, prefix: string): string {
+  const rows = [...symbols.map(({ line, signature }) => ({ line, text: signature })), ...lines];
+  const inOrder = rows.sort((left, right) => left.line - right.line).map(({ line, text }) => `  ${line}: ${text}`);
+  return [printable(prefix + path), ...inOrder].join("\n");
+}

@@ -1,0 +1,49 @@
+import type { CommandResult, Diagnostic, ProjectContext } from "@cuecard/core";
+import { countOf, printable } from "../build/allowance.ts";
+import { survey } from "../build/survey.ts";
+import type { ProjectMapOptions } from "../options.ts";
+import { openAtlas } from "../store/atlas.ts";
+import { describe, summarize } from "./summary.ts";
+
+const MAX_PATHS_LISTED = 20;
+
+export async function mapStatus(
+  context: ProjectContext<ProjectMapOptions>,
+): Promise<CommandResult & { status: Diagnostic[] }> {
+  const { mode, location, exclude } = context.options;
+  const atlas = openAtlas(context);
+  if (!atlas?.head) {
+    const message = atlas
+      ? "The pairs in the tree have not been checked in this worktree."
+      : "This project has no map yet.";
+    const status: Diagnostic[] = [{ severity: "info", code: "map_missing", message, fix: "Run: cuecard map init" }];
+    return { data: { initialized: false, mode, location }, status };
+  }
+
+  const { current, outdated, added, changed, removed, pairFiles } = await survey(atlas.layout, exclude);
+  const summary = summarize(context, [...current, ...outdated], pairFiles);
+  const lines = Object.entries({ added, changed, removed }).flatMap(([how, paths]) =>
+    paths.map((path) => `  ${how}: ${printable(path)}`),
+  );
+  const causes = [
+    ...(lines.length > 0 ? [`${countOf(lines.length, "file")} changed since it was made`] : []),
+    ...(atlas.head.location === location ? [] : [`location is now ${location}`]),
+  ];
+  const message = `The project map is stale: ${causes.join(", and ")}.`;
+  const stale = causes.length > 0;
+  const more = lines.length > MAX_PATHS_LISTED ? [`  and ${lines.length - MAX_PATHS_LISTED} more`] : [];
+  return {
+    data: { ...summary, stale, added, changed, removed },
+    text: [
+      ...describe(summary),
+      stale ? "It is stale." : "It is up to date.",
+      ...lines.slice(0, MAX_PATHS_LISTED),
+      ...more,
+    ].join("\n"),
+    status: stale ? [{ severity: "warning", code: "map_stale", message, fix: "Run: cuecard map update" }] : [],
+  };
+}
+
+export async function checkMap(context: ProjectContext<ProjectMapOptions>): Promise<Diagnostic[]> {
+  return context.options.mode === "off" ? [] : (await mapStatus(context)).status;
+}

@@ -1,0 +1,36 @@
+import { oneLine } from "@cuecard/core";
+import type { MapContext } from "./state.ts";
+
+const MAX_PATHS_NAMED = 5;
+
+export const FOREIGN_NOTE = "Written outside cuecard, and not checked against the code.";
+export const UNCHECKED_NOTE = "May be stale: not checked against the code in this worktree.";
+export const CHECKOUT_NOTE = "May be stale: git has checked out other commits since it was made.";
+
+export function staleNote(paths: string[]): string {
+  const more = paths.length > MAX_PATHS_NAMED ? ` and ${paths.length - MAX_PATHS_NAMED} more` : "";
+  return `Stale: ${oneLine(paths.slice(0, MAX_PATHS_NAMED).join(", "), 400)}${more} changed since it was made.`;
+}
+
+/** Undefined where the agent has no way to make a map. */
+export function noMapText(context: MapContext): string | undefined {
+  if (context.hasTools()) return "None yet. The tool project_map_init builds one.";
+  const cli = context.cli();
+  return cli && `None yet. \`${cli} map init\` builds one.`;
+}
+
+/** Says that the root pair is not the whole map, and how to get the rest. */
+export function moreText(context: MapContext, pairFile: string): string {
+  const start = `Partial: the top of ${context.root}.`;
+  if (context.hasTools()) return `${start} The tool project_map_context finds the files for a task.`;
+  const cli = context.cli();
+  if (cli)
+    return `${start} \`${cli} map context QUERY\` finds the files for a task; \`map show DIR\` maps a directory.`;
+  return `${start} Each directory has a pair like ${pairFile}`;
+}
+
+export function hintText(cli: string, hasMap: boolean): string {
+  return hasMap
+    ? `The agent is given the project map. \`${cli} map status\` says whether it is up to date.`
+    : `There is no project map yet. Run \`${cli} map init\` to give the agent one.`;
+}

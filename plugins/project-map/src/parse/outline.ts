@@ -1,0 +1,186 @@
+import { oneLine } from "@cuecard/core";
+import type { Node, Parser, Tree } from "@vscode/tree-sitter-wasm";
+import type { Definition } from "./facts.ts";
+import { GRAMMARS, type Grammar, type Role } from "./grammars.ts";
+import type { Language } from "./languages.ts";
+import { skeletonOf } from "./skeleton.ts";
+import { parserFor } from "./tree-sitter.ts";
+
+const MAX_DEFINITIONS = 600;
+const MAX_DEPTH = 24;
+const MAX_NAME_LENGTH = 80;
+const MAX_SIGNATURE_LENGTH = 130;
+/** Counted in the parser's progress reports and not in time, so that the same file always gives the same outline. */
+const MAX_PARSE_STEPS = 20_000;
+
+export interface Outline {
+  definitions: Definition[];
+  imports: string[];
+  hasSyntaxErrors: boolean;
+}
+
+interface Walk extends Outline {
+  text: string;
+  language: Language;
+  grammar: Grammar;
+}
+
+interface Place {
+  depth: number;
+  owner?: string;
+  isExported?: boolean;
+}
+
+/** What a source file defines and imports. A file with syntax errors gives what could be made out. */
+export async function outlineOf(source: string, language: Language): Promise<Outline> {
+  const parser = await parserFor(language);
+  let text = skeletonOf(source, language);
+  let tree = parse(parser, text);
+  // In C the errors come from macros, and the whole text has only more of them.
+  if (text !== source && language !== "cpp" && (!tree || tree.rootNode.hasError)) {
+    tree?.delete();
+    text = source;
+    tree = parse(parser, text);
+  }
+  if (!tree) return { definitions: [], imports: [], hasSyntaxErrors: true };
+  const walk: Walk = {
+    text,
+    language,
+    grammar: GRAMMARS[language],
+    definitions: [],
+    imports: [],
+    hasSyntaxErrors: false,
+  };
+  // A script with no exports of its own, as in CommonJS, hides nothing.
+  visitChildren(tree.rootNode, { depth: 0, isExported: !/^export\b/m.test(text) }, walk);
+  const hasSyntaxErrors = tree.rootNode.hasError;
+  tree.delete();
+  return { definitions: walk.definitions, imports: [...new Set(walk.imports)], hasSyntaxErrors };
+}
+
+function parse(parser: Parser, text: string): Tree | null {
+  let steps = 0;
+  const tree = parser.parse(text, null, { progressCallback: () => ++steps > MAX_PARSE_STEPS });
+  if (!tree) parser.reset();
+  return tree;
+}
+
+function visitChildren(node: Node, place: Place, walk: Walk): void {
+  if (place.depth > MAX_DEPTH) return;
+  const inner = { ...place, depth: place.depth + 1 };
+  for (const child of node.namedChildren) {
+    const role = child && walk.grammar.roles.get(child.type);
+    if (role && walk.definitions.length < MAX_DEFINITIONS) visit(child, role, inner, walk);
+  }
+}
+
+function visit(node: Node, role: Role, place: Place, walk: Walk): void {
+  if (role === "import" || isScriptImport(node, walk)) {
+    walk.imports.push(...walk.grammar.importsIn(textOf(node, walk)));
+  } else if (role === "wrapper") {
+    if (node.type === "mod_item" && textOf(node.childForFieldName("name"), walk) === "tests") return;
+    visitChildren(node, node.type === "export_statement" ? { ...place, isExported: true } : place, walk);
+  } else {
+    const owner =
+      role === "extension" ? typeName(node.childForFieldName("type"), walk) : define(node, role, place, walk);
+    const body = role === "type" || role === "extension" ? node.childForFieldName("body") : null;
+    if (body && owner) visitChildren(body, { ...place, owner }, walk);
+  }
+}
+
+function isScriptImport(node: Node, walk: Walk): boolean {
+  if (node.type === "export_statement") return node.childForFieldName("source") !== null;
+  return node.type === "variable_declarator" && textOf(node.childForFieldName("value"), walk).startsWith("require(");
+}
+
+/** Adds the node's definition, if it makes one, and gives its name. */
+function define(node: Node, role: Role, place: Place, walk: Walk): string | undefined {
+  const nameNode = nameNodeOf(node, role, walk);
+  const spelled = textOf(nameNode, walk);
+  const name = /[^\s.:]*$/.exec(spelled.slice(-MAX_NAME_LENGTH))?.[0];
+  if (!nameNode || !name || /[[\]{}(),"']/.test(name) || (role === "value" && place.owner)) return undefined;
+  const signature = tidy(role === "value" ? valueSignature(node, nameNode, walk) : headOf(node, nameNode, walk));
+  const receiver = node.type === "method_declaration" && walk.language === "go" && node.childForFieldName("receiver");
+  // Ruby's modules serve as namespaces, so a class in one is not a member.
+  const outer = role === "type" && walk.language === "ruby" ? undefined : place.owner;
+  const owner = receiver ? typeName(receiver.firstNamedChild?.childForFieldName("type"), walk) : outer;
+  const isMember = owner !== undefined;
+  const hidden = walk.grammar.isHidden({ name, signature, isMember, isExported: place.isExported === true });
+  walk.definitions.push({
+    name,
+    signature,
+    line: nameNode.startPosition.row + 1,
+    endLine: node.endPosition.row + 1,
+    ...(owner && { owner }),
+    ...(hidden && { hidden }),
+  });
+  return name;
+}
+
+function nameNodeOf(node: Node, role: Role, walk: Walk): Node | null {
+  const { type } = node;
+  if (type.startsWith("assignment")) {
+    const left = node.childForFieldName("left");
+    const isDefinition = type === "assignment" ? /^[A-Z]\w*$/ : /^(?:(?:module\.)?exports|\w+\.prototype)\.\w+$/;
+    return isDefinition.test(textOf(left, walk)) ? left : null;
+  }
+  if (walk.language !== "cpp") return node.childForFieldName("name");
+  // `struct point;` only promises a definition.
+  if (type.endsWith("_specifier")) return node.childForFieldName("body") && node.childForFieldName("name");
+  let declarator = node.childForFieldName("declarator") ?? node.childForFieldName("name");
+  let isFunction = false;
+  while (declarator?.type.endsWith("_declarator")) {
+    isFunction ||= declarator.type === "function_declarator";
+    declarator = declarator.childForFieldName("declarator") ?? declarator.lastNamedChild;
+  }
+  return isFunction || role === "value" ? declarator : null;
+}
+
+/** The declaration up to its body, without the annotations before it. */
+function headOf(node: Node, nameNode: Node, walk: Walk): string {
+  const body = node.childForFieldName("body") ?? node.childForFieldName("accessors") ?? node.childForFieldName("value");
+  const isBodyless = walk.language === "ruby" || node.type === "macro_definition";
+  const last = isBodyless
+    ? (node.childForFieldName("parameters") ?? node.childForFieldName("superclass") ?? nameNode)
+    : node;
+  const end = body && !isBodyless ? body.startIndex : last.endIndex;
+  const start = Math.max(node.startIndex, nameNode.startIndex - 300);
+  const before = walk.text.slice(start, nameNode.startIndex).replace(/^\s*(?:@(?!interface)|#?\[).*\n/gm, "");
+  return before + walk.text.slice(nameNode.startIndex, Math.min(end, nameNode.startIndex + 600));
+}
+
+const VALUE_KEYWORDS: Record<string, string> = {
+  type_spec: "type ",
+  type_alias: "type ",
+  const_spec: "const ",
+  var_spec: "var ",
+};
+
+function valueSignature(node: Node, nameNode: Node, walk: Walk): string {
+  if (node.type === "type_definition") return `typedef ${textOf(nameNode, walk)}`;
+  const keyword = node.type === "variable_declarator" ? `${node.parent?.firstChild?.type} ` : VALUE_KEYWORDS[node.type];
+  const value = node.childForFieldName("value") ?? node.childForFieldName("right");
+  const body = value?.type.includes("function") ? value.childForFieldName("body") : null;
+  const head = walk.text.slice(
+    node.startIndex,
+    Math.min((body ?? value)?.startIndex ?? node.endIndex, node.startIndex + 600),
+  );
+  return (keyword ?? "") + (node.type === "type_spec" ? (head.split("{", 1)[0] ?? "") : head);
+}
+
+function tidy(head: string): string {
+  const plain = oneLine(head.replace(/\/\*[\s\S]*?\*\/|(?:^|\s)(?:\/\/|#(?![\w[])).*/g, " "))
+    .replace(/([(<[]) |,? ([)\]])/g, "$1$2")
+    // A default argument can be a password.
+    .replace(/(= ?)(["'`]).{12,}?\2/g, "$1…")
+    .replace(/ ?(?:=>|[=:;{])$/, "");
+  return oneLine(plain, MAX_SIGNATURE_LENGTH);
+}
+
+function typeName(node: Node | null | undefined, walk: Walk): string | undefined {
+  return /(\w+)\s*(?:[<[]|$)/.exec(textOf(node, walk).slice(0, 200))?.[1];
+}
+
+function textOf(node: Node | null | undefined, walk: Walk): string {
+  return node ? walk.text.slice(node.startIndex, node.endIndex) : "";
+}

@@ -1,0 +1,100 @@
+import { isRecord, oneLine } from "@cuecard/core";
+import type { Definition, FileFacts } from "./facts.ts";
+import type { Language } from "./languages.ts";
+
+const MAX_PURPOSE_LENGTH = 140;
+const HEAD_LENGTH = 6000;
+
+const PREAMBLE = /\s+|#!(?!\[).*|<\?php|["']use \w+["'];?|declare\s*\(.*\);|#pragma once/y;
+const SLASH_COMMENT = /\/\*[\s\S]*?\*\/|(?:[ \t]*\/\/.*\n?)+/y;
+const HASH_COMMENT = /(?:[ \t]*#.*\n?)+|[ru]?"""[\s\S]*?"""|[ru]?'''[\s\S]*?'''|=begin[\s\S]*?=end/y;
+const LEGAL =
+  /copyright|\(c\) |©|\bspdx-|all rights reserved|\blicen[cs]ed (?:under|to)|\b(?:mit|bsd|apache|public) licen[cs]e|@license|licen[cs]e file|this file is part of/i;
+const DIRECTIVE =
+  /^(?:@|<reference|-\*-|(?:en)?coding[:=]|eslint|biome-ignore|prettier-|tslint|jshint|global |istanbul |go:|\+build|frozen_string|typed:|rubocop:|pylint:|mypy:|ruff:|flake8:|pyright:|noqa|type:|shellcheck |vim?:|#?region\b|todo\b|fixme\b|https?:|:\w+:$)/i;
+
+/** The first sentence of the first comment at the top of a file that is neither a licence nor meant for a tool. */
+export function leadingPurpose(text: string, language: Language): string | undefined {
+  const head = text.slice(0, HEAD_LENGTH);
+  const comment = language === "python" || language === "ruby" || language === "bash" ? HASH_COMMENT : SLASH_COMMENT;
+  for (let position = 0; ; ) {
+    PREAMBLE.lastIndex = comment.lastIndex = position;
+    const preamble = PREAMBLE.exec(head)?.[0];
+    const found = preamble ?? comment.exec(head)?.[0];
+    if (!found) return undefined;
+    const purpose = preamble ? undefined : summarize(found);
+    if (purpose) return purpose;
+    position += found.length;
+  }
+}
+
+/** The first sentence of a comment, without its markers. */
+function summarize(comment: string): string | undefined {
+  const head = comment.slice(0, HEAD_LENGTH);
+  if (LEGAL.test(head)) return undefined;
+  const lines = head
+    .replace(/^[ru]?("""|''')|("""|''')$|\*\/$|^=begin|=end$/g, "")
+    .split("\n")
+    .map((line) =>
+      line
+        .replace(/^\s*(?:\/\/[/!]?|\/?\*+!?|#+)|<\/?(?:summary|p)>|[@\\](?:file(?:overview)?|brief|description)\b/g, "")
+        .replace(/[-=*~#/]{3,}/g, "")
+        .trim(),
+    )
+    .map((line) => (DIRECTIVE.test(line) ? "" : line));
+  return firstSentence(lines);
+}
+
+function firstSentence(lines: string[]): string | undefined {
+  const paragraph = lines.join("\n").trim().split("\n\n", 1)[0] ?? "";
+  const sentence = oneLine(paragraph).replace(/(?<!\be\.g|\bi\.e|\bvs)([.!?]) .*|(。).*/, "$1$2");
+  return /[^\s!-@[-`{-~]{2}/.test(sentence) ? oneLine(sentence, MAX_PURPOSE_LENGTH) : undefined;
+}
+
+/** What a README or a package's manifest says of its directory. Other files that are not code go by name alone. */
+export function describeDocument(name: string, text: string): Pick<FileFacts, "purpose" | "packageName"> {
+  if (name === "package.json") return describePackage(text);
+  let purpose: string | undefined;
+  if (/^readme(?:\.(?:md|markdown|rst|txt))?$/i.test(name)) purpose = readmePurpose(text);
+  if (name === "Cargo.toml" || name === "pyproject.toml") {
+    purpose = firstSentence([/^description\s*=\s*"+\s*([^"]*)/m.exec(text)?.[1] ?? ""]);
+  }
+  return purpose ? { purpose } : {};
+}
+
+function readmePurpose(text: string): string | undefined {
+  const lines = text
+    .slice(0, HEAD_LENGTH)
+    .replace(/^---\n[\s\S]*?\n---|```[\s\S]*?```|<!--[\s\S]*?-->|^.+\n[=-]{3,}$/gm, "")
+    .split("\n")
+    .map((line) => line.replace(/^\s*>\s*/, "").trim())
+    .map((line) => (/^(?:[#<|:=-]|\.\. |\* |!\[|\[!|\[[^\]]*\]:)|^\w+="/.test(line) ? "" : line))
+    .map((line) => line.replace(/\[([^\]]*)\](?:\([^)]*\)|\[[^\]]*\])|\*\*/g, "$1"));
+  return firstSentence(lines);
+}
+
+function describePackage(text: string): Pick<FileFacts, "purpose" | "packageName"> {
+  try {
+    const manifest: unknown = JSON.parse(text);
+    if (!isRecord(manifest)) return {};
+    const purpose = typeof manifest.description === "string" && firstSentence([manifest.description]);
+    return { ...(purpose && { purpose }), ...(typeof manifest.name === "string" && { packageName: manifest.name }) };
+  } catch {
+    return {};
+  }
+}
+
+/** The comment on the definition that a file is named for: where a Java, C# or PHP file says what it is. */
+export function namesakePurpose(name: string, text: string, definitions: Definition[]): string | undefined {
+  const plain = (word: string): string => word.toLowerCase().replace(/[-_]/g, "");
+  const wanted = plain(name);
+  const namesake = definitions.find((definition) => !definition.owner && plain(definition.name) === wanted);
+  if (!namesake) return undefined;
+  const lines = text.split("\n", namesake.line + 12);
+  let end = namesake.line - 1;
+  while (/^\s*(?:@|#?\[)/.test(lines[end - 1] ?? "")) end--;
+  let start = end;
+  while (/^\s*(?:\/[/*]|\*|#(?:\s|$))/.test(lines[start - 1] ?? "")) start--;
+  const docstring = /^\s*("""[\s\S]*?(?:"""|$))/.exec(lines.slice(namesake.line).join("\n"))?.[1];
+  return summarize(docstring ?? lines.slice(start, end).join("\n"));
+}

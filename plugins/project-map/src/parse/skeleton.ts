@@ -1,0 +1,79 @@
+import type { Language } from "./languages.ts";
+
+const HOLDS_DECLARATIONS =
+  /\b(?:class|struct|interface|enum|trait|impl|mod|namespace|module|record|union|extern|type)\b/;
+const OPENS_BRACED_BODY = /\)[^(){}]*\{$/;
+
+// Strings that can span lines, with the comments and short strings that could be taken for the start of one.
+const LITERALS: Partial<Record<Language, RegExp>> = {
+  python: /#.*|("""|''')[\s\S]*?(?<!\\)\1|(["'])(?:\\[\s\S]|(?!\2).){0,2000}?\2/g,
+  rust: /\/\/.*|\bb?r(#*)"[\s\S]*?"\1|'\\?"'|"[^"\\]*(?:\\[\s\S][^"\\]*){0,2000}"/g,
+  go: /\/\/.*|`[^`]*`|'\\?["`]'|"(?:\\.|[^"\\\n]){0,2000}"/g,
+};
+const INSIDE_STRING = Number.POSITIVE_INFINITY;
+const MAX_INDENT = 64;
+
+/**
+ * `text` with the bodies of its functions emptied and every line in its place. Bodies are most of a file and hold
+ * nothing that the map shows, so this makes a parse several times quicker. They are found by indentation, which
+ * can be wrong: a caller that gets a syntax error parses the whole text.
+ */
+export function skeletonOf(text: string, language: Language): string {
+  const lines = text.split("\n");
+  const indents = indentsOf(text, lines, language);
+  // Where the current statement began: a signature may run over several lines.
+  const startAtIndent: string[] = [];
+  for (let row = 0; row < lines.length; row++) {
+    const indent = indents[row] ?? -1;
+    if (indent < 0 || indent > MAX_INDENT) continue;
+    const line = (lines[row] ?? "").trim();
+    if (!/^(?:[){>]|where\b)/.test(line)) startAtIndent[indent] = line;
+    if (line.length > 400 || !opensBody(line, startAtIndent[indent] ?? "", language)) continue;
+
+    let last = row;
+    let next = row + 1;
+    for (; next < lines.length; next++) {
+      const depth = indents[next] ?? -1;
+      if (depth > indent) last = next;
+      else if (depth >= 0) break;
+    }
+    if (last === row) continue;
+    if (language === "python") {
+      lines.fill("", row + 1, last);
+      lines[last] = `${(lines[row] ?? "").slice(0, indent)} pass`;
+    } else {
+      const closer = language === "ruby" ? "end" : "}";
+      if (indents[next] !== indent || !lines[next]?.startsWith(closer, indent)) continue;
+      lines.fill("", row + 1, next);
+    }
+    row = last;
+  }
+  return lines.join("\n");
+}
+
+function opensBody(line: string, start: string, language: Language): boolean {
+  if (language === "python") return line.endsWith(":") && /^(?:async )?def /.test(start);
+  if (language === "ruby") return line.startsWith("def ") && !/[(,]$/.test(line);
+  // The shell has no empty bodies.
+  if (language === "bash" || !line.endsWith("{")) return false;
+  if (language === "rust") return /^(?:[\w()]+ )*fn /.test(start);
+  if (language === "go") return start.startsWith("func ") && !/(?:struct|interface) ?\{$/.test(line);
+  if (/^(?:[/*#]|if\b)/.test(start) || HOLDS_DECLARATIONS.test(start.split("(", 1)[0] ?? "")) return false;
+  return OPENS_BRACED_BODY.test(line === "{" ? `${start}{` : line) && !/[:|&<,] ?\{$/.test(line);
+}
+
+/** Each line's indentation, or -1 for a line that says nothing about where a body ends. */
+function indentsOf(text: string, lines: string[], language: Language): number[] {
+  const indents = lines.map((line) => (line[0] === "#" && language === "python" ? -1 : line.search(/\S/)));
+  const pattern = LITERALS[language];
+  if (!pattern) return indents;
+  let row = 0;
+  let rowStart = 0;
+  for (const { 0: literal, index } of text.matchAll(pattern)) {
+    if (!literal.includes("\n")) continue;
+    for (; rowStart < index + literal.length; rowStart += (lines[row++] ?? "").length + 1) {
+      if (rowStart > index) indents[row] = INSIDE_STRING;
+    }
+  }
+  return indents;
+}
