@@ -115,10 +115,9 @@ function projectOf(root: string, options: EngineOptions, config: Config | undefi
 
 function engineOf(project: Project): Engine {
   const play = async (conversation: string, step: Step): Promise<Reply> => {
-    const retry = step.event?.kind === "start";
-    const full = await exchange(project, conversation, ({ take }) => take(step), { retry });
-    if (!full) return silence();
-    const { reasons: _, ...reply } = full;
+    const setup = await project.setup({ retry: step.event?.kind === "start" });
+    if (!setup.enabled) return silence();
+    const { reasons: _, ...reply } = await exchange(project, setup, conversation, ({ take }) => take(step));
     return reply;
   };
   return {

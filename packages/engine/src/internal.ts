@@ -11,4 +11,6 @@ export { check, explain, preview } from "./rehearsals.ts";
 export { allow, inject, listSpliced, withdraw } from "./splice.ts";
 export { appendLog, entryOf, LOG_FILES, type LogLine } from "./state/log.ts";
 export { prepareStateDirectory, STATE_DIRECTORY } from "./state/store.ts";
+export { unsavedDiagnostic } from "./state/unsaved.ts";
 export { exchange } from "./turn/exchange.ts";
+export { inWords } from "./turn/take-step.ts";

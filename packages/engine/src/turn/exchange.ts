@@ -21,17 +21,15 @@ interface Attempt<Result> {
 const standIns = new WeakMap<Project, Store>();
 
 /**
- * Plays one host event in one transaction; undefined where cuecard is off. It is played without the lock, which the
+ * Plays one host event in one transaction. It is played without the lock, which the
  * usual event, changing nothing, never needs. Only if another process wrote meanwhile is it played again under it.
  */
 export async function exchange<Memory, Result>(
   project: Project,
+  setup: Setup,
   conversation: string,
   play: FullPlay<Memory, Result>,
-  options: { retry?: boolean } = {},
-): Promise<Result | undefined> {
-  const setup = await project.setup(options);
-  if (!setup.enabled) return undefined;
+): Promise<Result> {
   const overdue = new Map<string, Error>();
   const attempt = (store: Store, mode: Mode, fault?: Diagnostic): Promise<Attempt<Result>> =>
     playOn({ project, setup, id: conversation, mode, overdue, transaction: new Transaction(store) }, play, fault);

@@ -1,0 +1,71 @@
+// Bundles both bins into dist/, so that the package installs with none of the workspace beside it.
+import { createHash } from "node:crypto";
+import { mkdirSync, readFileSync, renameSync, writeFileSync } from "node:fs";
+import { dirname, join } from "node:path";
+import { fileURLToPath } from "node:url";
+import { build } from "esbuild";
+
+const app = join(dirname(fileURLToPath(import.meta.url)), "..");
+const manifest = JSON.parse(readFileSync(join(app, "package.json"), "utf8"));
+
+/** Libraries that most events never need are files of their own, read only when they are. */
+const SEPARATE = { zod: "zod", yaml: "yaml", "@cuecard/shell": "shell" };
+
+const BUNDLES = {
+  cuecard: "src/entries/cuecard.ts",
+  "cuecard-hook": "src/entries/cuecard-hook.ts",
+  cli: "src/entries/cli.ts",
+  hooks: "../hooks/src/main.ts",
+  shell: "../../packages/shell/src/index.ts",
+  "parse-worker": "../../plugins/project-map/src/parse-worker.ts",
+  zod: "zod",
+  yaml: "yaml",
+};
+const BINS = ["cuecard", "cuecard-hook"];
+
+const separate = {
+  name: "separate",
+  setup(bundler) {
+    bundler.onResolve({ filter: /^(zod|yaml|@cuecard\/shell)$/ }, ({ path, kind }) =>
+      kind === "entry-point" ? undefined : { path: `./${SEPARATE[path]}.cjs`, external: true, sideEffects: false },
+    );
+  },
+};
+
+async function bundle(name) {
+  const isBin = BINS.includes(name);
+  const { outputFiles } = await build({
+    absWorkingDir: app,
+    entryPoints: [BUNDLES[name]],
+    bundle: true,
+    write: false,
+    minify: true,
+    platform: "node",
+    target: "node20",
+    format: "cjs",
+    conditions: ["@cuecard/source"],
+    mainFields: ["module", "main"],
+    external: Object.keys(manifest.dependencies),
+    plugins: [separate],
+    supported: { "dynamic-import": isBin },
+    define: { CUECARD_VERSION: JSON.stringify(manifest.version), "import.meta.url": "bundleUrl.href" },
+    banner: {
+      js: isBin
+        ? "#!/usr/bin/env node"
+        : '"use strict";const bundleUrl={get href(){return require("node:url").pathToFileURL(__filename).href}};',
+    },
+  });
+  return [name, outputFiles[0].text];
+}
+
+const bundles = await Promise.all(Object.keys(BUNDLES).map(bundle));
+const hash = createHash("sha256").update(JSON.stringify(bundles)).digest("hex").slice(0, 16);
+mkdirSync(join(app, "dist"), { recursive: true });
+for (const [name, text] of bundles) {
+  // Renamed into place, since a hook may be running this file.
+  const path = join(app, "dist", `${name}.cjs`);
+  writeFileSync(`${path}.${process.pid}`, text.replaceAll("CUECARD_BUILD_HASH", hash), {
+    mode: BINS.includes(name) ? 0o755 : 0o644,
+  });
+  renameSync(`${path}.${process.pid}`, path);
+}

@@ -1,0 +1,98 @@
+import { type Command, DiagnosticError, nearestName } from "@cuecard/core";
+import type { BoundCommand } from "@cuecard/engine";
+import { bindCommands, configMissing, importPlugin } from "@cuecard/engine/internal";
+import { HOSTS } from "@cuecard/hosts";
+import { type CliCommand, callerOf, findProject, type Invocation } from "./cli-command.ts";
+
+/** The CLI's own commands, each loaded only when it is asked for. */
+export const OWN_COMMANDS: Record<string, () => Promise<{ default: CliCommand }>> = {
+  init: () => import("./commands/init.ts"),
+  uninstall: () => import("./commands/uninstall.ts"),
+  doctor: () => import("./commands/doctor.ts"),
+  preview: () => import("./commands/preview.ts"),
+  explain: () => import("./commands/explain.ts"),
+  log: () => import("./commands/log.ts"),
+  inject: () => import("./commands/inject.ts"),
+  allow: () => import("./commands/allow.ts"),
+  plugins: () => import("./commands/plugins.ts"),
+};
+
+/** This built-in's commands work in any OpenSpec project, whatever the config says. */
+const ALWAYS_ON = "openspec";
+
+const startsWith = (words: string[], path: string[]): boolean => path.every((word, index) => words[index] === word);
+
+/** The command with the longest path that `words` begin with. */
+export function commandFor<C extends { path: string[] }>(commands: C[], words: string[]): C | undefined {
+  return commands.filter(({ path }) => startsWith(words, path)).sort((a, b) => b.path.length - a.path.length)[0];
+}
+
+/** The commands that begin with `word`; with none, all that can run here. */
+export async function availableCommands(invocation: Invocation, word?: string): Promise<CliCommand[]> {
+  const own = word !== undefined && Object.hasOwn(OWN_COMMANDS, word) ? OWN_COMMANDS[word] : undefined;
+  if (own) return [(await own()).default];
+  if (word === ALWAYS_ON) return alwaysOn(invocation);
+  const project = findProject(invocation);
+  const bound = project
+    ? await bindCommands(project, await project.setup({ retry: true, dryRun: word === undefined }))
+    : [];
+  const chosen = bound
+    .filter(({ path: [first = ""] }) => first !== ALWAYS_ON && !Object.hasOwn(OWN_COMMANDS, first))
+    .map(served);
+  if (word !== undefined) return chosen.filter(({ path }) => path[0] === word);
+  const all = await Promise.all(Object.values(OWN_COMMANDS).map(async (load) => (await load()).default));
+  return [...all, ...chosen, ...(await alwaysOn(invocation))];
+}
+
+function served(command: BoundCommand): CliCommand {
+  return {
+    ...command,
+    category: `Plugin ${command.plugin}`,
+    run: (input, invocation) => command.run(input, callerOf(invocation)),
+  };
+}
+
+async function builtInCommands({ installation }: Invocation, name: string): Promise<Command[]> {
+  if (!Object.hasOwn(installation.plugins, name)) return [];
+  const sources = { given: installation.plugins, importModule: installation.importModule };
+  return (await (await importPlugin({ specifier: name, kind: "given" }, sources)).commands?.()) ?? [];
+}
+
+async function alwaysOn(invocation: Invocation): Promise<CliCommand[]> {
+  const outside = { options: {}, root: invocation.cwd, hosts: [...HOSTS], ownPaths: () => [], log: () => undefined };
+  const transact = (): never => {
+    throw configMissing(invocation.cwd);
+  };
+  return (await builtInCommands(invocation, ALWAYS_ON)).map((command) => ({
+    ...command,
+    category: `Plugin ${ALWAYS_ON}`,
+    run: async (input) => command.run(input, { ...outside, transact, ...callerOf(invocation) }),
+  }));
+}
+
+/** Why `words` name no command that can run here, and the empty shape of the one that was meant. */
+export async function whyUnavailable(
+  invocation: Invocation,
+  words: string[],
+): Promise<{ error: Error; empty?: object }> {
+  for (const name of Object.keys(invocation.installation.plugins)) {
+    const commands = await builtInCommands(invocation, name);
+    const meant = commandFor(commands, words) ?? commands.find(({ path }) => path[0] === words[0]);
+    if (meant) return { error: await whyOff(invocation, name, meant), ...(meant.empty && { empty: meant.empty }) };
+  }
+  const names = (await availableCommands(invocation)).flatMap(({ path }) => path[0] ?? []);
+  const nearest = nearestName(words[0] ?? "", names);
+  const fix = nearest ? `Did you mean cuecard ${nearest}?` : "cuecard --help";
+  return { error: new DiagnosticError({ code: "usage", message: `There is no command ${words[0]}.`, fix }) };
+}
+
+async function whyOff(invocation: Invocation, plugin: string, { path }: Command): Promise<Error> {
+  const setup = await findProject(invocation)?.setup();
+  if (!setup) return configMissing(invocation.cwd);
+  const failure = setup.plugins.find(({ specifier }) => specifier === plugin)?.failure;
+  const problem = failure ?? setup.problems.find(({ code }) => code.startsWith("config_") || code.startsWith("file_"));
+  if (problem) return new DiagnosticError(problem);
+  const message = `cuecard ${path[0]} belongs to the plugin ${plugin}, which is off.`;
+  const fix = setup.enabled ? `cuecard add ${plugin}` : "Set enabled: true in the config.";
+  return new DiagnosticError({ code: "plugin_off", message, target: `plugins.${plugin}`, fix });
+}

@@ -1,0 +1,21 @@
+import { allow } from "@cuecard/engine/internal";
+import { type CliCommand, requireProject } from "../cli-command.ts";
+
+const command: CliCommand = {
+  path: ["allow"],
+  category: "Steer",
+  description: "Let agents write to a protected path for ten minutes.",
+  arguments: [
+    { name: "path", required: true, many: true, description: "A file, or a directory with all that is in it." },
+  ],
+  examples: [["Agree to a write that an agent asked about", "cuecard allow .env"]],
+  empty: { allowed: [] },
+  async run(input, invocation) {
+    const paths = input.path as string[];
+    const allowances = await allow(requireProject(invocation), paths, invocation.cwd);
+    const allowed = allowances.map(({ path, until }) => ({ path, until: new Date(until).toISOString() }));
+    return { data: { allowed }, text: `For ten minutes, writes to ${paths.join(", ")} do not stop for your decision.` };
+  },
+};
+
+export default command;

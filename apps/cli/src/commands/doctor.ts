@@ -1,0 +1,105 @@
+import { accessSync, constants, existsSync, statSync } from "node:fs";
+import { join } from "node:path";
+import type { Diagnostic } from "@cuecard/core";
+import {
+  CONFIG_FILE,
+  check,
+  configMissing,
+  LOCAL_CONFIG_FILE,
+  type Project,
+  unsavedDiagnostic,
+} from "@cuecard/engine/internal";
+import { HOSTS } from "@cuecard/hosts";
+import { type CliCommand, findProject, hostNamed } from "../cli-command.ts";
+import { installedHosts, installRoot } from "../install/clone.ts";
+import { type HostHealth, hostHealth } from "../install/health.ts";
+import { columns, type Paint } from "../output.ts";
+
+const NOT_INSTALLED: Diagnostic = {
+  severity: "warning",
+  code: "host_not_found",
+  message: "cuecard is installed for no host here.",
+  fix: "cuecard init",
+};
+
+const DISABLED: Diagnostic = {
+  severity: "info",
+  code: "config_disabled",
+  message: "The config says enabled: false, so hooks do nothing.",
+  target: "enabled",
+};
+
+const command: CliCommand = {
+  path: ["doctor"],
+  category: "Set up",
+  description: "Check the config, the plugins and each host's hooks.",
+  examples: [["Find out why an agent gets no blocks", "cuecard doctor"]],
+  empty: { config: { files: [], enabled: false, valid: false }, plugins: [], hosts: [] },
+  async run(_input, invocation) {
+    const root = installRoot(invocation.cwd);
+    const project = findProject(invocation, installedHosts(root)[0]);
+    const setup = await project?.setup({ dryRun: true, retry: true });
+    const status = project
+      ? [...(await check(project)), ...stateProblems(project)]
+      : [configMissing(invocation.cwd).diagnostic];
+    if (setup && !setup.enabled) status.push(DISABLED);
+
+    const reports = HOSTS.map((host) => hostHealth(host, root));
+    const hosts = reports.map(({ health }) => health);
+    status.push(...reports.flatMap((report) => report.status));
+    if (project && !hosts.some(({ installed }) => installed)) status.push(NOT_INSTALLED);
+
+    const files = [CONFIG_FILE, LOCAL_CONFIG_FILE].filter((file) => existsSync(join(root, file)));
+    const config = { files, enabled: setup?.enabled ?? false, valid: setup?.problems.length === 0 };
+    const plugins = (setup?.plugins ?? []).map(({ name, failure }) => ({ name, loaded: !failure }));
+    const { paint } = invocation.output;
+    const rows = [
+      [
+        "Config",
+        files.length === 0
+          ? "none"
+          : `${files.join(", ")}: ${config.valid ? paint("green", "valid") : paint("red", "has problems")}`,
+      ],
+      [
+        "Plugins",
+        plugins.map(({ name, loaded }) => (loaded ? name : paint("red", `${name} (failed)`))).join(", ") || "none",
+      ],
+      ...hosts.flatMap((health) => hostRows(health, paint)),
+    ];
+    const verdict = status.some(({ severity }) => severity !== "info")
+      ? ""
+      : `\n\n${paint("green", "No problems found.")}`;
+    return { data: { config, plugins, hosts }, text: columns(rows) + verdict, status, exitCode: 0 };
+  },
+};
+
+export default command;
+
+function stateProblems({ root, stateDirectory = root }: Project): Diagnostic[] {
+  try {
+    const path = existsSync(stateDirectory) ? stateDirectory : root;
+    if (!statSync(path).isDirectory()) throw new Error("it is not a directory");
+    accessSync(path, constants.W_OK);
+    return [];
+  } catch (error) {
+    return [unsavedDiagnostic(stateDirectory, error)];
+  }
+}
+
+function hostRows({ id, installed, runs, trusted, lastSeen, gaps }: HostHealth, paint: Paint): string[][] {
+  const { title } = hostNamed(id);
+  if (!installed) return [[title, paint("dim", "not installed")]];
+  const facts = [
+    runs ? paint("green", "installed, runs") : paint("red", "installed, does not run"),
+    trusted !== undefined && (trusted ? "trusted" : paint("yellow", "not trusted")),
+    lastSeen ? `last fired ${ago(Date.parse(lastSeen))}` : "never fired yet",
+  ];
+  return [[title, facts.filter(Boolean).join(", ")], ...gaps.map((gap) => ["", paint("dim", gap)])];
+}
+
+function ago(time: number): string {
+  const minutes = Math.round((Date.now() - time) / 60_000);
+  if (minutes < 1) return "just now";
+  if (minutes < 120) return `${minutes} min ago`;
+  return minutes < 2880 ? `${Math.round(minutes / 60)} hours ago` : `${Math.round(minutes / 1440)} days ago`;
+}

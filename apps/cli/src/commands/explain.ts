@@ -1,0 +1,50 @@
+import { type Action, DiagnosticError } from "@cuecard/core";
+import { explain } from "@cuecard/engine/internal";
+import { blocksData, blocksText } from "../block-list.ts";
+import { type CliCommand, HOST_IDS, requireProject } from "../cli-command.ts";
+import { installedHosts, installRoot } from "../install/clone.ts";
+
+const HEADLINES = {
+  none: ["green", "none: cuecard leaves this to the host's own permissions."],
+  ask: ["yellow", "ask: this stops for your decision."],
+  deny: ["red", "deny: this is refused."],
+} as const;
+
+const command: CliCommand = {
+  path: ["explain"],
+  category: "Look",
+  description: "Show what a read, a write or a shell command would meet.",
+  arguments: [
+    { name: "read", flag: true, description: "The path of a file to read." },
+    { name: "write", flag: true, description: "The path of a file to write." },
+    { name: "shell", flag: true, description: "A shell command. It is not run." },
+    { name: "host", flag: true, choices: HOST_IDS, description: "As this host; by default the first one installed." },
+  ],
+  examples: [
+    ["Check that a file is protected", "cuecard explain --write .env"],
+    ["Check a shell command", 'cuecard explain --shell "sed -i s/a/b/ .env"'],
+  ],
+  empty: { decision: "none", reasons: [], blocks: [] },
+  async run({ read, write, shell, host }, invocation) {
+    const [action, ...others] = [
+      read && { reads: [String(read)] },
+      write && { writes: [String(write)] },
+      shell && { command: String(shell) },
+    ].filter(Boolean) as Partial<Action>[];
+    if (!action || others.length > 0) {
+      const message = "Give exactly one of --read, --write and --shell.";
+      throw new DiagnosticError({ code: "usage", message, fix: "For example: cuecard explain --write .env" });
+    }
+    const project = requireProject(
+      invocation,
+      (host as string | undefined) ?? installedHosts(installRoot(invocation.cwd))[0],
+    );
+    const { decision, reasons, blocks, messages, diagnostics } = await explain(project, action, invocation.cwd);
+    const { paint } = invocation.output;
+    const [style, headline] = HEADLINES[decision];
+    const text = [[paint(style, headline), ...reasons].join("\n"), ...blocksText(blocks, messages, paint)].join("\n\n");
+    return { data: { decision, reasons, blocks: blocksData(blocks) }, text, status: diagnostics };
+  },
+};
+
+export default command;

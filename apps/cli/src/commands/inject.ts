@@ -1,0 +1,60 @@
+import { DiagnosticError, nearestName } from "@cuecard/core";
+import { inject, listSpliced, type Project, withdraw } from "@cuecard/engine/internal";
+import { decodeText } from "@cuecard/files";
+import { type CliCommand, requireProject } from "../cli-command.ts";
+
+/** Enough for a text of 1 MB in any encoding; the engine refuses what is longer. */
+const STDIN_LIMIT_BYTES = 4 * 1024 * 1024;
+
+const command: CliCommand = {
+  path: ["inject"],
+  category: "Steer",
+  description: "Splice a block into every conversation here, running ones too.",
+  arguments: [
+    { name: "name", required: true, description: "The block's heading. The same name again replaces it." },
+    { name: "text", description: "Its text, of up to 1 MB. Left out, it is read from stdin." },
+    { name: "once", type: "boolean", description: "Send it once, and not again after a compaction." },
+    { name: "conversation", flag: true, description: "Only this conversation; cuecard log --json shows the ids." },
+    { name: "remove", type: "boolean", description: "Withdraw the block." },
+  ],
+  examples: [
+    ["Tell every running agent", 'cuecard inject "Staging" "Staging is down; do not deploy."'],
+    ["Take it back", 'cuecard inject "Staging" --remove'],
+  ],
+  empty: {},
+  async run(input, invocation) {
+    const project = requireProject(invocation);
+    const name = String(input.name);
+    const conversation = input.conversation as string | undefined;
+    if (input.remove) {
+      const [block] = await withdraw(project, name, conversation);
+      if (!block) throw notFound(project, name);
+      return { data: { block, removed: true }, text: `Withdrew "${block.name}".` };
+    }
+    const content = ((input.text as string | undefined) ?? (await readStdin())).replace(/^\n+/, "").trimEnd();
+    const block = await inject(project, { name, content, lifetime: input.once ? "once" : "standing" }, conversation);
+    const reach = conversation === undefined ? "every conversation here" : `conversation ${conversation}`;
+    return { data: { block }, text: `"${name}" reaches ${reach} with its next event. Withdraw it with --remove.` };
+  },
+};
+
+export default command;
+
+function notFound(project: Project, name: string): DiagnosticError {
+  const names = listSpliced(project).map((block) => block.name);
+  const nearest = nearestName(name, names);
+  const fix = nearest ? `Did you mean "${nearest}"?` : `The spliced blocks are: ${names.join(", ") || "none"}.`;
+  return new DiagnosticError({ code: "block_not_found", message: `No spliced block is named "${name}".`, fix });
+}
+
+async function readStdin(): Promise<string> {
+  if (process.stdin.isTTY) process.stderr.write("Type the text, then Ctrl-D.\n");
+  const chunks: Buffer[] = [];
+  let size = 0;
+  for await (const chunk of process.stdin as AsyncIterable<Buffer>) {
+    chunks.push(chunk);
+    size += chunk.length;
+    if (size > STDIN_LIMIT_BYTES) break;
+  }
+  return decodeText(Buffer.concat(chunks));
+}

@@ -1,0 +1,33 @@
+import { preview } from "@cuecard/engine/internal";
+import { blocksData, blocksText } from "../block-list.ts";
+import { type CliCommand, HOST_IDS, requireProject } from "../cli-command.ts";
+import { installedHosts, installRoot } from "../install/clone.ts";
+
+const command: CliCommand = {
+  path: ["preview"],
+  category: "Look",
+  description: "Show the blocks that a new conversation gets.",
+  arguments: [
+    { name: "host", flag: true, choices: HOST_IDS, description: "As this host; by default the first one installed." },
+    { name: "prompt", flag: true, description: "As if the conversation began with this prompt." },
+  ],
+  examples: [
+    ["See what an agent is told at the start", "cuecard preview"],
+    ["See what a prompt adds on Codex", 'cuecard preview --host codex --prompt "fix [[billing]]"'],
+  ],
+  empty: { blocks: [] },
+  async run(input, invocation) {
+    const host = (input.host as string | undefined) ?? installedHosts(installRoot(invocation.cwd))[0];
+    const project = requireProject(invocation, host);
+    const { blocks, messages, diagnostics } = await preview(project, input.prompt as string | undefined);
+    const { paint } = invocation.output;
+    const tokens = blocks.reduce((sum, block) => sum + block.tokens, 0);
+    const total = `${blocks.length} block${blocks.length === 1 ? "" : "s"} on ${project.host.title}, estimated at ${tokens} tokens.`;
+    const text = [...blocksText(blocks, messages, paint), paint("dim", blocks.length > 0 ? total : "No blocks.")].join(
+      "\n\n",
+    );
+    return { data: { blocks: blocksData(blocks) }, text, status: diagnostics };
+  },
+};
+
+export default command;

@@ -1,0 +1,2 @@
+export { builtIns } from "@cuecard/hooks";
+export { runCli } from "../run-cli.ts";

@@ -1,0 +1,77 @@
+import type { Diagnostic } from "@cuecard/core";
+import type { Finished } from "@cuecard/engine";
+
+const STYLES = { bold: 1, dim: 2, red: 31, green: 32, yellow: 33, cyan: 36 } as const;
+const SEVERITY_STYLES = { error: "red", warning: "yellow", info: "cyan" } as const;
+
+export type Paint = (style: keyof typeof STYLES, text: string) => string;
+
+export interface Output {
+  json: boolean;
+  isColoured: boolean;
+  /** Colours text for stdout, on a terminal that wants it. */
+  paint: Paint;
+  /** Writes to the real stdout. */
+  write(text: string): void;
+  progress(text: string): void;
+  print(result: Finished): void;
+}
+
+function wantsColour(stream: NodeJS.WriteStream): boolean {
+  const { NO_COLOR, FORCE_COLOR, TERM } = process.env;
+  if (NO_COLOR) return false;
+  return FORCE_COLOR ? FORCE_COLOR !== "0" : stream.isTTY === true && TERM !== "dumb";
+}
+
+const painter =
+  (isColoured: boolean): Paint =>
+  (style, text) =>
+    isColoured ? `\x1b[${STYLES[style]}m${text}\x1b[0m` : text;
+
+/** With `isExclusive`, stdout holds only what is written through this; whatever a plugin prints goes to stderr. */
+export function openOutput(json: boolean, isExclusive = json): Output {
+  const { stdout } = process;
+  const write = stdout.write.bind(stdout);
+  // A reader such as `head` may close the pipe early.
+  stdout.on("error", () => process.exit(0));
+  if (isExclusive) stdout.write = process.stderr.write.bind(process.stderr);
+  let hasProgress = false;
+  const isColoured = !json && wantsColour(stdout);
+  return {
+    json,
+    isColoured,
+    paint: painter(isColoured),
+    write,
+    progress(text) {
+      if (!process.stderr.isTTY) return;
+      hasProgress = true;
+      process.stderr.write(`\r\x1b[K${text.slice(0, process.stderr.columns - 1)}`);
+    },
+    print({ data, document, text, status }) {
+      if (hasProgress) process.stderr.write("\r\x1b[K");
+      if (json) return void write(`${JSON.stringify(document ?? { ...data, status }, null, 2)}\n`);
+      if (text) write(text.endsWith("\n") ? text : `${text}\n`);
+      for (const diagnostic of status)
+        process.stderr.write(diagnosticText(diagnostic, painter(wantsColour(process.stderr))));
+    },
+  };
+}
+
+function diagnosticText({ severity, code, message, fix }: Diagnostic, paint: Paint): string {
+  const head = `${paint(SEVERITY_STYLES[severity], `${severity}:`)} ${message} ${paint("dim", `(${code})`)}\n`;
+  return fix ? `${head}  ${paint("bold", "fix:")} ${fix}\n` : head;
+}
+
+/** Rows with their columns lined up. Only the last column may hold colours. */
+export function columns(rows: string[][]): string {
+  const width = (column: number): number => Math.max(...rows.map((row) => row[column]?.length ?? 0));
+  const widths = (rows[0] ?? []).map((_, column) => width(column));
+  return rows
+    .map((row) =>
+      row
+        .map((cell, column) => cell.padEnd(widths[column] ?? 0))
+        .join("  ")
+        .trimEnd(),
+    )
+    .join("\n");
+}

@@ -1,0 +1,87 @@
+import { realpathSync, statSync } from "node:fs";
+import { resolve } from "node:path";
+import { type CommandResult, DiagnosticError, nearestName } from "@cuecard/core";
+import { checkedInput, finish } from "@cuecard/engine/internal";
+import type { Installation } from "@cuecard/hooks";
+import { availableCommands, commandFor, whyUnavailable } from "./catalogue.ts";
+import type { Invocation } from "./cli-command.ts";
+import { openOutput } from "./output.ts";
+import { overview } from "./overview.ts";
+
+interface CommandLine {
+  /** Without the options that every command takes. */
+  words: string[];
+  directories: (string | undefined)[];
+  json: boolean;
+  help: boolean;
+}
+
+/** These options are read first, since the directory decides which commands there are. */
+function splitCommandLine(argv: string[]): CommandLine {
+  const line: CommandLine = { words: [], directories: [], json: false, help: false };
+  for (let index = 0; index < argv.length; index++) {
+    const word = argv[index] ?? "";
+    if (word === "--") return { ...line, words: [...line.words, ...argv.slice(index)] };
+    if (word === "-C") line.directories.push(argv[++index]);
+    else if (word === "--json") line.json = true;
+    else if (word === "--help" || word === "-h") line.help = true;
+    else line.words.push(word);
+  }
+  return line;
+}
+
+function workingDirectory(directories: CommandLine["directories"]): string {
+  const directory = resolve(...directories.map((each) => each ?? ""));
+  if (!directories.includes(undefined) && statSync(directory, { throwIfNoEntry: false })?.isDirectory()) {
+    return realpathSync.native(directory);
+  }
+  const message = directories.includes(undefined) ? "-C needs a directory." : `${directory} is not a directory.`;
+  throw new DiagnosticError({ code: "usage", message, fix: "Give -C a directory that exists." });
+}
+
+/** Runs one command line, prints its result and gives the exit code. */
+export async function runCli(installation: Installation, version: string, argv: string[]): Promise<number> {
+  const line = splitCommandLine(argv);
+  const output = openOutput(line.json, line.json || line.words[0] === "mcp");
+  const shape: { empty?: object } = {};
+  const result = await finish(shape, [], async () => {
+    if (line.words[0] === "--version" || line.words[0] === "-v") return { data: { version }, text: version };
+    const isInteractive = !line.json && process.stdout.isTTY === true && process.stdin.isTTY === true;
+    return dispatch({ installation, output, isInteractive, cwd: workingDirectory(line.directories) }, line, shape);
+  });
+  output.print(result);
+  return result.exitCode;
+}
+
+/** `shape` takes the command's empty shape as soon as that is known, for a failure after that. */
+async function dispatch(invocation: Invocation, line: CommandLine, shape: { empty?: object }): Promise<CommandResult> {
+  const { paint, isColoured } = invocation.output;
+  const help = line.help || line.words[0] === "help";
+  const words = line.words[0] === "help" ? line.words.slice(1) : line.words;
+  const commands = await availableCommands(invocation, words[0]);
+  const command = commandFor(commands, words);
+  if (commands.length === 0) {
+    const { error, ...empty } = await whyUnavailable(invocation, words);
+    Object.assign(shape, empty);
+    throw error;
+  }
+  const listing = { commands: commands.map(({ path, description }) => ({ path, description })) };
+  if (!command) {
+    if (words.length <= 1) return { data: listing, text: overview(commands, paint, words.length === 0) };
+    const known = commands.flatMap(({ path }) => path[1] ?? []);
+    const nearest = nearestName(words[1] ?? "", known);
+    const fix = nearest ? `Did you mean cuecard ${words[0]} ${nearest}?` : `Use one of: ${known.join(", ")}.`;
+    throw new DiagnosticError({ code: "usage", message: `There is no command ${words[0]} ${words[1]}.`, fix });
+  }
+
+  if (command.empty) shape.empty = command.empty;
+  if (command.passthrough) {
+    const common = [...(line.json ? ["--json"] : []), ...(help ? ["--help"] : [])];
+    const rest = words.slice(command.path.length);
+    const end = rest.includes("--") ? rest.indexOf("--") : rest.length;
+    return command.run({ argv: rest.toSpliced(end, 0, ...common) }, invocation);
+  }
+  const { commandHelp, parseCommandLine } = await import("./command-line.ts");
+  if (help) return { data: listing, text: commandHelp(command, isColoured) };
+  return command.run(checkedInput(command, parseCommandLine(command, words)), invocation);
+}

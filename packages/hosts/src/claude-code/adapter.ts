@@ -1,0 +1,52 @@
+import { MAIN_AGENT, type Reply } from "@cuecard/core";
+import type { Stage, Step } from "@cuecard/core/internal";
+import type { HookAdapter } from "../adapter.ts";
+import { type Fields, textOf } from "../shared/fields.ts";
+import { hookOutput, hookRefusal } from "../shared/hook-output.ts";
+import { type ResetMemory, sessionStartEvent } from "../shared/session-start.ts";
+import { commonFacts, promptEvent, stopEvent, toolEvent } from "./events.ts";
+import { noteDelivery, testify, type WitnessMemory } from "./witness.ts";
+
+interface Memory extends WitnessMemory, ResetMemory {
+  /** The ids of the background jobs that are running. */
+  jobs: string[];
+}
+
+type Reader = (payload: Fields, memory: Partial<Memory>) => NonNullable<Step["event"]>;
+
+const READERS: Record<string, Reader> = {
+  SessionStart: (payload, memory) => sessionStartEvent(payload.source, memory),
+  SubagentStart: () => ({ kind: "start", source: "new" }),
+  UserPromptSubmit: promptEvent,
+  PreToolUse: (payload) => toolEvent("PreToolUse", payload),
+  PostToolUse: (payload) => toolEvent("PostToolUse", payload),
+  PostToolUseFailure: (payload) => toolEvent("PostToolUseFailure", payload),
+  Stop: (payload, memory) => stopEvent(payload, memory.jobs ?? []),
+};
+
+export const claudeCodeAdapter: HookAdapter = {
+  projectVariable: "CLAUDE_PROJECT_DIR",
+  understand(payload) {
+    const name = textOf(payload.hook_event_name) ?? "";
+    const conversation = textOf(payload.session_id);
+    const read = Object.hasOwn(READERS, name) ? READERS[name] : undefined;
+    if (!conversation || !read) return undefined;
+    return { conversation, kind: name, play: (stage) => play(name, payload, read, stage) };
+  },
+  refuse: hookRefusal,
+};
+
+async function play(name: string, payload: Fields, read: Reader, stage: Stage<Memory>): Promise<object | undefined> {
+  const agent = textOf(payload.agent_id) || MAIN_AGENT;
+  const memory = stage.memoryOf(agent);
+  const event = { ...commonFacts(payload), ...read(payload, memory) };
+  const { rewound, ...testimony } = agent === MAIN_AGENT ? testify(name, payload, memory) : { rewound: false };
+  const replies: Reply[] = [];
+  if (rewound) replies.push(await stage.take({ ...testimony, event: { kind: "compacted" }, deliver: false }));
+  const reply = await stage.take({ agent, event, ...testimony });
+  if (agent === MAIN_AGENT) noteDelivery(payload, reply, memory);
+  for (const { id, status } of event.jobs ?? []) {
+    memory.jobs = [...(memory.jobs ?? []).filter((other) => other !== id), ...(status === "running" ? [id] : [])];
+  }
+  return hookOutput(name, [...replies, reply]);
+}

@@ -1,0 +1,74 @@
+import type { Reply } from "@cuecard/core";
+import { findMarkers, type Sighting, type Step } from "@cuecard/core/internal";
+import { type Fields, textOf } from "../shared/fields.ts";
+import { transcriptSize } from "../shared/transcript-file.ts";
+import { liveMarkers, wasRewound } from "./transcript.ts";
+
+/** What is remembered in order to tell when the ledger may be wrong about the main agent's context. */
+export interface WitnessMemory {
+  /** The transcript's size at the latest prompt or start. */
+  offset: number;
+  /**
+   * After a resume, a fork or a compaction that kept a round, the transcript shows the truth only later: in part
+   * from the next tool call, and in full at the prompt after that.
+   */
+  doubt: "until-written" | "at-tool" | "at-prompt" | undefined;
+  /** Set in a fork until its transcript exists: the parent's blocks are in the context, and unknown. */
+  isBlind: true | undefined;
+  /** What went with the latest tool call. An automatic compaction keeps that round. */
+  lastCall: { id: string; markers: Sighting[] } | undefined;
+}
+
+export type Testimony = Pick<Step, "sight" | "watched" | "deliver"> & { rewound?: boolean };
+
+type Memory = Partial<WitnessMemory>;
+
+/** What the transcript adds to an event of the main agent. It is read whole only when there is cause. */
+export function testify(name: string, payload: Fields, memory: Memory): Testimony {
+  const path = textOf(payload.transcript_path) ?? "";
+  if (name === "SessionStart") return atStart(payload.source, path, memory);
+  if (name === "UserPromptSubmit") return atPrompt(path, memory);
+  if (name === "Stop" || (memory.doubt !== "at-tool" && !memory.isBlind)) return { watched: !!memory.doubt };
+  // Before the first call the file may not hold the prompt yet.
+  if (name === "PreToolUse") return { watched: true, deliver: !memory.isBlind };
+  Object.assign(memory, { doubt: "at-prompt", isBlind: undefined });
+  return { watched: true, ...look(path, transcriptSize(path), false) };
+}
+
+function look(path: string, size: number | undefined, settled: boolean): Testimony {
+  return size ? { sight: { markers: liveMarkers(path, size), settled } } : {};
+}
+
+function atStart(source: unknown, path: string, memory: Memory): Testimony {
+  const size = transcriptSize(path);
+  const isUnknown = memory.offset === undefined;
+  memory.offset = size ?? 0;
+  if (source === "compact" && memory.lastCall) {
+    memory.doubt = "at-tool";
+    return { sight: { markers: memory.lastCall.markers, settled: true } };
+  }
+  if (source !== "resume" && source !== "fork") return {};
+  memory.doubt = "until-written";
+  if (isUnknown && source === "fork" && !size) memory.isBlind = true;
+  return { watched: true, deliver: !memory.isBlind, ...(isUnknown && look(path, size, true)) };
+}
+
+function atPrompt(path: string, memory: Memory): Testimony {
+  const size = transcriptSize(path);
+  const rewound = size !== undefined && wasRewound(path, memory.offset ?? 0, size);
+  const { doubt } = memory;
+  memory.offset = size ?? 0;
+  if (doubt === "until-written" && !rewound) {
+    memory.doubt = "at-tool";
+    return { watched: true, deliver: !memory.isBlind };
+  }
+  Object.assign(memory, { doubt: undefined, isBlind: undefined });
+  return rewound || doubt ? { ...look(path, size, rewound), rewound } : {};
+}
+
+export function noteDelivery(payload: Fields, reply: Reply, memory: Memory): void {
+  const id = textOf(payload.tool_use_id);
+  const earlier = memory.lastCall && memory.lastCall.id === id ? memory.lastCall.markers : [];
+  const markers = [...earlier, ...findMarkers(reply.context)];
+  memory.lastCall = id !== undefined && markers.length > 0 ? { id, markers } : undefined;
+}

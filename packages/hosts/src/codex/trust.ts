@@ -1,0 +1,41 @@
+import { createHash } from "node:crypto";
+import { dirname, join } from "node:path";
+import { isRecord } from "@cuecard/core";
+import { findWorktree } from "@cuecard/files";
+import { parse } from "smol-toml";
+import { type Registered, readIfPossible, registeredIn } from "../settings/hook-settings.ts";
+import { type Fields, fieldsOf } from "../shared/fields.ts";
+
+/** Whether the user's Codex config trusts the project, and each of cuecard's hooks as it now stands. */
+export function isTrustedByCodex(root: string, home: string, hookFile: string): boolean {
+  const config = readConfig(join(process.env.CODEX_HOME ?? join(home, ".codex"), "config.toml"));
+  // A linked worktree goes by the trust of its main checkout.
+  const roots = [root, dirname(findWorktree(root)?.commonDirectory ?? join(root, ".git"))];
+  const states = fieldsOf(fieldsOf(config.hooks).state);
+  const isApproved = (entry: Registered): boolean =>
+    roots.some((each) => {
+      const state = fieldsOf(states[`${join(each, hookFile)}:${snakeCase(entry.event)}:${entry.group}:${entry.index}`]);
+      return state.enabled !== false && state.trusted_hash === hashOf(entry);
+    });
+  const isProjectTrusted = roots.some((each) => fieldsOf(fieldsOf(config.projects)[each]).trust_level === "trusted");
+  const entries = registeredIn(readIfPossible(join(root, hookFile)));
+  return isProjectTrusted && entries.length > 0 && entries.every(isApproved);
+}
+
+function readConfig(path: string): Fields {
+  try {
+    return parse(readIfPossible(path));
+  } catch {
+    return {};
+  }
+}
+
+const snakeCase = (name: string): string => name.replace(/(?<=.)(?=[A-Z])/g, "_").toLowerCase();
+
+/** The hash that Codex records: of the handler with its defaults filled in, as JSON with sorted keys. */
+function hashOf({ event, matcher, handler }: Registered): string {
+  const identity = { event_name: snakeCase(event), matcher, hooks: [{ async: false, timeout: 600, ...handler }] };
+  const sorted = (_key: string, value: unknown): unknown =>
+    isRecord(value) ? Object.fromEntries(Object.entries(value).sort(([a], [b]) => (a < b ? -1 : 1))) : value;
+  return `sha256:${createHash("sha256").update(JSON.stringify(identity, sorted)).digest("hex")}`;
+}

@@ -1,0 +1,150 @@
+import { homedir } from "node:os";
+import { join } from "node:path";
+import { MAIN_AGENT, type Reply } from "@cuecard/core";
+import type { Step } from "@cuecard/core/internal";
+import type { Runtime, Tool } from "../adapter.ts";
+import { contained } from "../shared/contained.ts";
+import { countOf, defined, type Fields, fieldsOf, listOf, pathsOf, textOf, todosOf } from "../shared/fields.ts";
+import { userText } from "../shared/hook-output.ts";
+import { type PinMemory, pinsFor, withPins } from "../shared/pins.ts";
+import { callOf } from "./events.ts";
+import { type Client, type Session, Sessions } from "./sessions.ts";
+
+interface PluginInput {
+  client: Client;
+  directory: string;
+  worktree?: string;
+}
+
+interface Message {
+  info: Fields;
+  parts: Fields[];
+}
+
+/** The hooks of an OpenCode plugin. */
+export async function opencodeHooks(runtime: Runtime, { client, directory, worktree }: PluginInput): Promise<object> {
+  const sessions = new Sessions(client);
+  const dataHome = process.env.XDG_DATA_HOME ?? join(homedir(), ".local", "share");
+  const planDirectories = [join(worktree ?? directory, ".opencode", "plans"), join(dataHome, "opencode", "plans")];
+
+  const tell = contained(runtime, async (replies: Reply[]) => {
+    const message = userText(replies);
+    if (message) await client.tui.showToast({ body: { message, variant: "info" } });
+  });
+  const send = async (session: Session, event: NonNullable<Step["event"]>): Promise<Reply | undefined> => {
+    const planMode = session.mode && session.mode.agent === "plan";
+    const facts = { cwd: directory, planDirectories, ...defined({ planMode, window: session.window }) };
+    const step = { agent: session.agent, event: { ...facts, ...event } };
+    const reply = await runtime.exchange(session.conversation, ({ take }) => take(step), event.kind === "start");
+    if (reply) void tell([reply]);
+    return reply;
+  };
+
+  const judge = contained(runtime, async (input: Fields, output: Fields) => {
+    const call = callOf(String(input.tool), fieldsOf(output.args), directory);
+    return send(await sessions.get(String(input.sessionID)), { kind: "before-tool", ...call });
+  });
+
+  const onIdle = async (id: string): Promise<void> => {
+    const session = await sessions.get(id);
+    if (!session.isWorking || session.agent !== MAIN_AGENT) return;
+    session.isWorking = false;
+    const reply = await send(session, { kind: "stop", repeated: session.sentBack === true });
+    if (!reply?.objection) return;
+    // OpenCode has no gate at a stop, so the agent is sent back with a prompt.
+    session.sentBack = reply.objection;
+    const parts = [{ type: "text", text: reply.objection }];
+    await client.session.promptAsync({ path: { id }, body: { ...session.mode, parts } });
+  };
+
+  return {
+    tool: Object.fromEntries((await runtime.tools()).map((tool) => [tool.name, nativeTool(tool)])),
+
+    event: contained(runtime, async ({ event }: Fields) => {
+      const { type, properties } = fieldsOf(event);
+      const { sessionID, info } = fieldsOf(properties);
+      if (type === "session.created") sessions.created(info);
+      if (typeof sessionID !== "string") return;
+      if (type === "session.error") (await sessions.get(sessionID)).isWorking = false;
+      if (type === "session.idle") await onIdle(sessionID);
+    }),
+
+    "chat.message": contained(runtime, async (input: Fields, output: Fields) => {
+      const id = String(input.sessionID);
+      const session = await sessions.get(id);
+      const message = fieldsOf(output.message);
+      const prompt = pathsOf(...listOf(output.parts).map((part) => !part.synthetic && part.text)).join("\n");
+      session.mode = { agent: message.agent ?? input.agent, model: message.model ?? input.model };
+      session.sentBack = session.sentBack === prompt;
+      Object.assign(session, { isWorking: true, isCompacting: false });
+      if (!session.hasStarted) {
+        session.hasStarted = true;
+        await send(session, { kind: "start", source: sessions.isCreatedHere(id) ? "new" : "resume" });
+      }
+      await send(session, { kind: "prompt", prompt, typed: !session.sentBack && session.agent === MAIN_AGENT });
+    }),
+
+    "chat.params": contained(runtime, async (input: Fields) => {
+      const session = await sessions.get(String(input.sessionID));
+      // Titles and summaries may be made by a smaller model.
+      if (input.agent === session.mode?.agent) session.window = countOf(fieldsOf(fieldsOf(input.model).limit).context);
+    }),
+
+    async "tool.execute.before"(input: Fields, output: Fields): Promise<void> {
+      const reply = await judge(input, output);
+      // Throwing is how a plugin refuses a call.
+      if (reply?.decision === "deny") throw new Error(reply.reason);
+    },
+
+    "tool.execute.after": contained(runtime, async (input: Fields, output: Fields | undefined) => {
+      const args = fieldsOf(input.args);
+      const { exit = 0 } = fieldsOf(output?.metadata);
+      await send(await sessions.get(String(input.sessionID)), {
+        kind: "after-tool",
+        ...callOf(String(input.tool), args, directory),
+        succeeded: exit === 0,
+        ...(input.tool === "todowrite" && { todos: todosOf(args.todos, "content") }),
+      });
+    }),
+
+    "experimental.session.compacting": contained(runtime, async (input: Fields) => {
+      (await sessions.get(String(input.sessionID))).isCompacting = true;
+    }),
+
+    "experimental.chat.messages.transform": contained(
+      runtime,
+      async (_: Fields, { messages }: { messages: Message[] }) => {
+        const id = textOf(messages.at(-1)?.info.sessionID);
+        if (id === undefined) return;
+        const session = await sessions.get(id);
+        if (session.isCompacting) {
+          session.isCompacting = false;
+          return;
+        }
+        const result = await runtime.exchange<PinMemory, Awaited<ReturnType<typeof pinsFor>>>(
+          session.conversation,
+          (stage) => pinsFor(stage, messages.map(idOf), { agent: session.agent }),
+        );
+        if (!result) return;
+        void tell(result.replies);
+        const pinned = withPins(messages, idOf, result.pins, (text, previous) => pinMessage(text, previous, session));
+        messages.splice(0, messages.length, ...pinned);
+      },
+    ),
+  };
+}
+
+const idOf = (message: Message): string => String(message.info.id);
+
+function pinMessage(text: string, previous: Message, session: Session): Message {
+  const { sessionID, time } = previous.info;
+  const id = `${idOf(previous)}cuecard`;
+  return {
+    info: { ...session.mode, id, sessionID, time, role: "user" },
+    parts: [{ id: `prt_${id}`, sessionID, messageID: id, type: "text", synthetic: true, text }],
+  };
+}
+
+function nativeTool({ description, inputSchema, call }: Tool): object {
+  return { description, args: inputSchema.properties, execute: async (input: unknown) => (await call(input)).text };
+}

@@ -1,0 +1,16 @@
+import type { Host } from "@cuecard/core";
+
+export const pi: Host = {
+  id: "pi",
+  title: "pi",
+  contextPoints: ["request"],
+  ask: true,
+  stop: true,
+  userMessages: true,
+  subagents: "none",
+  reportsWindow: true,
+  planMode: false,
+  loadsRules: ["agents-md-above"],
+  hookFiles: [".pi/extensions/cuecard.js"],
+  launch: ["pi"],
+};

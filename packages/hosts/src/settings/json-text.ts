@@ -1,0 +1,94 @@
+import { DiagnosticError } from "@cuecard/core";
+import {
+  createScanner,
+  findNodeAtLocation,
+  type Node,
+  type ParseError,
+  parseTree,
+  printParseErrorCode,
+} from "jsonc-parser";
+
+// jsonc-parser's own edits reformat the lines around them. These touch nothing else, so each undoes the other exactly.
+
+export type JsonPath = (string | number)[];
+
+/** Throws `settings_invalid`, with the place, unless the text is an object in JSON with comments. */
+export function parseSettings(text: string, file: string): Node {
+  const errors: ParseError[] = [];
+  const tree = parseTree(text, errors, { allowTrailingComma: true });
+  const [error] = errors;
+  if (tree?.type === "object" && !error) return tree;
+  const lines = text.slice(0, error?.offset ?? 0).split("\n");
+  const problem = error
+    ? printParseErrorCode(error.error)
+        .replace(/(?<=.)(?=[A-Z])/g, " ")
+        .toLowerCase()
+    : "object expected";
+  throw invalidSettings(file, `${file}:${lines.length}:${(lines.at(-1)?.length ?? 0) + 1}: ${problem}.`);
+}
+
+function invalidSettings(file: string, message: string): DiagnosticError {
+  const fix = "Mend the file and run the command again. Nothing was changed.";
+  return new DiagnosticError({ code: "settings_invalid", message, target: file, fix });
+}
+
+/** Adds `value` as the last item of the array at `path`, or with `key` to the object there, making what is missing. */
+export function append(text: string, file: string, path: string[], value: unknown, key?: string): string {
+  const container = findNodeAtLocation(parseSettings(text, file), path);
+  if (!container)
+    return append(text, file, path.slice(0, -1), key === undefined ? [value] : { [key]: value }, path.at(-1));
+  const expected = key === undefined ? "array" : "object";
+  if (container.type !== expected) throw invalidSettings(file, `${file}: ${path.join(".")} is not an ${expected}.`);
+
+  const newline = text.includes("\r\n") ? "\r\n" : "\n";
+  const unit = /^[ \t]+(?=")/m.exec(text)?.[0] ?? "  ";
+  const outer = /^[ \t]*/.exec(text.slice(text.lastIndexOf("\n", container.offset) + 1))?.[0] ?? "";
+  const json = JSON.stringify(value, null, unit).replace(/[\u0080-\uffff]/g, escapeCharacter);
+  const item = `\n${key === undefined ? "" : `${JSON.stringify(key)}: `}${json}`.replaceAll(
+    "\n",
+    newline + outer + unit,
+  );
+
+  const close = container.offset + container.length - 1;
+  const end = text.slice(0, close).replace(/[ \t\r\n]+$/, "").length;
+  const last = container.children?.at(-1);
+  if (!last) return text.slice(0, end) + item + (end === close ? newline + outer : "") + text.slice(end);
+  const lastEnd = last.offset + last.length;
+  if (commaAt(text, lastEnd) !== undefined) return `${text.slice(0, end)}${item},${text.slice(end)}`;
+  return `${text.slice(0, lastEnd)},${text.slice(lastEnd, end)}${item}${text.slice(end)}`;
+}
+
+const escapeCharacter = (char: string): string => `\\u${char.charCodeAt(0).toString(16).padStart(4, "0")}`;
+
+/** Removes the value at `path`, and then each container above it that this leaves with nothing inside. */
+export function remove(text: string, file: string, path: JsonPath): string {
+  const value = findNodeAtLocation(parseSettings(text, file), path);
+  const item = value?.parent?.type === "property" ? value.parent : value;
+  const container = item?.parent;
+  if (!item || !container) return text;
+  const start = text.slice(0, item.offset).replace(/[ \t\r\n]+$/, "").length;
+  const end = item.offset + item.length;
+  const ownComma = commaAt(text, end);
+  // A comment on the line above must not swallow what follows the item on its line.
+  const glue = /\/\/[^\n"]*$/.test(text.slice(0, start)) && !/^,?[ \t]*\r?\n/.test(text.slice(end)) ? "\n" : "";
+  const after = ownComma === undefined ? text.slice(end) : text.slice(end, ownComma) + text.slice(ownComma + 1);
+  const previous = container.children?.[container.children.indexOf(item) - 1];
+  const earlierComma =
+    previous && ownComma === undefined ? commaAt(text, previous.offset + previous.length) : undefined;
+  const before =
+    earlierComma === undefined
+      ? text.slice(0, start)
+      : text.slice(0, earlierComma) + text.slice(earlierComma + 1, start);
+
+  const isEmptied = start === container.offset + 1 && /^\s*[\]}]/.test(after);
+  if (!isEmptied) return before + glue + after;
+  return path.length > 1 ? remove(text, file, path.slice(0, -1)) : before + after.trimStart();
+}
+
+/** The offset of the comma that comes next after `offset`, past blanks and comments. */
+function commaAt(text: string, offset: number): number | undefined {
+  const scanner = createScanner(text, true);
+  scanner.setPosition(offset);
+  scanner.scan();
+  return text[scanner.getTokenOffset()] === "," ? scanner.getTokenOffset() : undefined;
+}

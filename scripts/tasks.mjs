@@ -1,0 +1,60 @@
+// The root package's scripts: node scripts/tasks.mjs TASK [ARGUMENTS].
+import { existsSync, mkdtempSync, readFileSync, rmSync } from "node:fs";
+import { tmpdir } from "node:os";
+import { join } from "node:path";
+import { buildAll, buildCli, install, must, pnpm, root, run } from "./workspace.mjs";
+
+const node = (script, args, options) => run(process.execPath, [join(root, script), ...args], options);
+
+/** Ends with one plain line of totals. */
+function vitest(args, env) {
+  const directory = mkdtempSync(join(tmpdir(), "cuecard-report-"));
+  const report = join(directory, "report.json");
+  const reporters = ["--reporter=default", "--reporter=json", `--outputFile.json=${report}`];
+  const exitCode = node("node_modules/vitest/vitest.mjs", ["run", ...reporters, ...args], { env });
+  if (existsSync(report)) {
+    const { numPassedTests, numFailedTests, numPendingTests } = JSON.parse(readFileSync(report, "utf8"));
+    console.log(
+      `${numPassedTests} passed, ${numFailedTests} failed${numPendingTests ? `, ${numPendingTests} skipped` : ""}`,
+    );
+  }
+  rmSync(directory, { recursive: true });
+  return exitCode;
+}
+
+// npm runs a script in the checkout; paths in its arguments are meant from where it was typed.
+const typedIn = { cwd: process.env.INIT_CWD ?? root };
+
+const tasks = {
+  start(args) {
+    buildCli();
+    return node("apps/cli/dist/cuecard.cjs", args.length > 0 ? args : ["preview", "-C", root], typedIn);
+  },
+  build() {
+    buildAll();
+    return 0;
+  },
+  test(args) {
+    buildAll();
+    return vitest(args);
+  },
+  "test:hosts"(args) {
+    buildAll();
+    return vitest(args, { CUECARD_TEST_HOSTS: "1" });
+  },
+  bench(args) {
+    buildAll();
+    return node("packages/bench/dist/main.js", args, typedIn);
+  },
+  lint(args) {
+    install();
+    return pnpm(["exec", "biome", "check", "--error-on-warnings", ...args]);
+  },
+  typecheck() {
+    install();
+    return pnpm(["exec", "tsc", "-p", "."]);
+  },
+};
+
+const [task, ...args] = process.argv.slice(2);
+must(tasks[task](args));
