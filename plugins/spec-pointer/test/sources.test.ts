@@ -139,6 +139,31 @@ describe("a change to the specs counts from the next event", () => {
     expect((await agent.read("lib/a.ts")).reason).toContain(`governed by ${id} `);
   });
 
+  test("in a large tree too, for a file that has an owner already", async () => {
+    const many = Array.from({ length: 520 }, (_, id) => [`.spec/many/n${id}/spec.md`, spec(`lib/${id}.ts`)]);
+    const project = await shop({}, Object.fromEntries(many));
+    const claim = (folder, path = "pay/a.ts") => ({ [`.spec/${folder}/spec.md`]: spec(path) });
+    project.git("checkout", "--quiet", "-b", "other");
+    project.write(claim("many/n1/switched"));
+    project.git("add", "--all");
+    project.git("commit", "--message=Other");
+    project.git("checkout", "--quiet", "main");
+    const steps = [
+      ["switched", "pay/a.ts", () => project.git("checkout", "--quiet", "other")],
+      ["n2", "pay/a.ts", () => project.write(claim("many/n2"))],
+      ["beside", "pay/a.ts", () => project.write(claim("many/beside"))],
+      ["below", "pay/a.ts", () => project.write(claim("shop/billing/below"))],
+      ["written", "pay/a.ts", () => project.converse().write(".spec/many/n3/written/spec.md", spec("pay/a.ts"))],
+      ["first", "README.md", () => project.write(claim("many/n4/first", "README.md"))],
+    ];
+    for (const [id, file, change] of steps) {
+      await wait(30);
+      expect((await project.converse().read(file)).reason).not.toContain(` ${id} (`);
+      await change();
+      expect((await project.converse().read(file)).reason.split("\n")[0]).toContain(` ${id} (`);
+    }
+  });
+
   test("unchanged specs keep their index, and a damaged index is made again", async () => {
     const project = await shop();
     await wait(30);

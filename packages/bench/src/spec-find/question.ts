@@ -3,7 +3,7 @@ export type Question = [text: string, ...answers: string[]];
 
 /**
  * Model-labelled questions over one public tree. Each was written from a passage of a spec drawn at random, before
- * the ranking existed. The ranking's weights were chosen on `tuning` alone; `heldOut` is about other specs.
+ * the ranking existed. The ranking's weights were chosen on `tuning` alone; `heldOut` comes from other specs.
  */
 export interface QuestionSet {
   repository: string;

@@ -1,7 +1,8 @@
 import type { Action, Block, Event } from "@cuecard/core";
 import { markDispatch } from "../dispatch-mark.ts";
 import type { HookContext } from "../settings.ts";
-import { mayBeSpec } from "../specs/places.ts";
+import { dropIndex } from "../specs/load-index.ts";
+import { isInFixedPlace, mayBeSpec } from "../specs/places.ts";
 import { editNote } from "./edit-note.ts";
 import { codePaths } from "./governed.ts";
 import { contextOf, remember } from "./memory.ts";
@@ -20,6 +21,7 @@ export function observe(context: HookContext): void {
   markDispatch(context);
   const action = completed(event);
   if (!action) return;
+  if (!context.dryRun && action.writes.some(isInFixedPlace)) dropIndex(context);
   const texts = [...action.reads, ...action.writes].filter((path) => mayBeSpec(path, options.roots));
   const opened = texts.map((path): [string, string] => [event.agent, path]);
   remember(state.conversation, "opened", opened);

@@ -13,8 +13,11 @@ export interface Governed {
 // By event, so that one event checks the specs once and a long-lived process keeps nothing.
 const indexes = new WeakMap<Event, Promise<SpecIndex>>();
 
+/** The index, as fresh as this event needs it. */
 export function indexFor(context: HookContext): Promise<SpecIndex> {
-  const index = indexes.get(context.event) ?? loadIndex(context);
+  const { kind, action } = context.event;
+  const about = action && codePaths(kind === "before-tool" ? action.reads : action.writes);
+  const index = indexes.get(context.event) ?? loadIndex(context, about);
   indexes.set(context.event, index);
   return index;
 }

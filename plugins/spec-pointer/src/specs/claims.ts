@@ -1,4 +1,5 @@
 import { posix } from "node:path";
+import { firstWhere } from "./first-where.ts";
 import { tidyPath } from "./places.ts";
 
 /** What a spec says that it governs. */
@@ -69,21 +70,12 @@ export function claimantsOf(table: string[], file: string): Claimant[] {
   const found = new Map<number, boolean>();
   for (let anchor = path; ; anchor = anchor.slice(0, Math.max(0, anchor.lastIndexOf("/")))) {
     const key = `${anchor}\t`;
-    for (let row = firstAtOrAfter(table, key); table[row]?.startsWith(key); row++) {
+    const first = firstWhere(table.length, (row) => (table[row] as string) >= key);
+    for (let row = first; table[row]?.startsWith(key); row++) {
       const [, pattern, position, whole] = (table[row] as string).split("\t");
       if (pattern && !fitsPattern(pattern, path)) continue;
       found.set(Number(position), found.get(Number(position)) || whole === "w");
     }
     if (anchor === "") return [...found].map(([position, whole]) => ({ position, whole }));
   }
-}
-
-function firstAtOrAfter(sorted: string[], key: string): number {
-  let [low, high] = [0, sorted.length];
-  while (low < high) {
-    const middle = (low + high) >>> 1;
-    if ((sorted[middle] as string) < key) low = middle + 1;
-    else high = middle;
-  }
-  return low;
 }

@@ -1,3 +1,4 @@
+import { firstWhere } from "./first-where.ts";
 import { type Spec, type SpecIndex, specAt } from "./spec-index.ts";
 
 const EACH_KIND = 2;
@@ -24,14 +25,17 @@ export function neighboursOf(index: SpecIndex, spec: Spec): Neighbour[] {
     }
     return found;
   };
-  let parent = own - 1;
-  while (parent >= 0 && !folder.startsWith(folderOf(pathAt(parent)))) parent--;
+  const nodeOf = (within: string): number[] => {
+    if (within === "") return [];
+    const first = firstWhere(own, (at) => pathAt(at).startsWith(within));
+    return folderOf(pathAt(first)) === within ? [first] : nodeOf(folderOf(within));
+  };
   const siblings = [...run(-1, around), ...run(1, around)].sort((a, b) => Math.abs(a - own) - Math.abs(b - own));
 
   const named = (relation: Neighbour["relation"], positions: number[]): Neighbour[] =>
     positions.map((position) => ({ ...specAt(index, position), relation }));
   return [
-    ...named("parent", parent < 0 ? [] : [parent]),
+    ...named("parent", nodeOf(around)),
     ...named("child", run(1, folder)),
     ...named("sibling", siblings.slice(0, EACH_KIND)),
   ];

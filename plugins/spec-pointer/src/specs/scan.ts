@@ -1,10 +1,11 @@
+import { join, relative } from "node:path";
 import { type Diagnostic, messageOf, nearestName, parseFrontMatter } from "@cuecard/core";
-import { readTextFile } from "@cuecard/files";
+import { findWorktree, readTextFile } from "@cuecard/files";
 import type { Project } from "../settings.ts";
 import { type Claim, claimRows, parseClaim } from "./claims.ts";
 import { chooseIds, discover, unreadable } from "./discover.ts";
 import { placesOf } from "./places.ts";
-import { positionOf, type SpecIndex } from "./spec-index.ts";
+import { LARGE_TREE, positionOf, type SpecIndex } from "./spec-index.ts";
 import { foldStamp, settledStamp } from "./stamps.ts";
 
 /** What one file's front matter said when it had this stamp. */
@@ -27,12 +28,11 @@ export interface Scan {
 
 /** Finds every spec. A file that is unchanged since `known` was made is not read again. */
 export function scanSpecs({ root, options }: Project, known: Heads = {}): Scan {
-  const index: SpecIndex = { watched: [], digest: 0, ids: [], files: [], claims: [] };
+  const index: SpecIndex = { watched: [], digest: 0, ids: [], files: [], leafStamps: [], claims: [] };
   const scan: Scan = { index, heads: {}, claims: [], problems: [] };
   const taken = new Set<string>();
 
-  const watch = (path: string): number => {
-    const stamp = settledStamp(`${root}/${path}`);
+  const watch = (path: string, stamp = settledStamp(`${root}/${path}`)): number => {
     index.watched.push(path || ".");
     index.digest = foldStamp(index.digest, stamp);
     return stamp;
@@ -45,7 +45,7 @@ export function scanSpecs({ root, options }: Project, known: Heads = {}): Scan {
   };
 
   for (const place of placesOf(options.roots)) {
-    const specs = discover(place, { root, watch, problems: scan.problems }).filter(({ path }) => {
+    const specs = discover(place, { root, watch, problems: scan.problems }).filter(({ path, leafStamp = 0 }) => {
       if (scan.heads[path]) return false;
       const stamp = watch(path);
       const head = known[path]?.stamp === stamp ? known[path] : readHead(root, path, stamp);
@@ -53,6 +53,7 @@ export function scanSpecs({ root, options }: Project, known: Heads = {}): Scan {
       if (head.problem) scan.problems.push(head.problem);
       if (place.layout === "documents" && !head.code) return false;
       const position = index.files.push(index.watched.length - 1) - 1;
+      index.leafStamps.push(leafStamp);
       for (const written of head.code ?? []) addClaim(written, path, position);
       return true;
     });
@@ -66,8 +67,15 @@ export function scanSpecs({ root, options }: Project, known: Heads = {}): Scan {
       else scan.problems.push({ severity: "warning", ...unknownSpec(index, id), target: origin });
     }
   }
+  if (index.ids.length > LARGE_TREE) for (const path of checkoutMarks(root)) watch(path);
   index.claims.sort();
   return scan;
+}
+
+/** The files that git changes when it moves to another commit, which may put a spec below any leaf. */
+function checkoutMarks(root: string): string[] {
+  const gitDirectory = findWorktree(root)?.gitDirectory;
+  return gitDirectory ? ["HEAD", "logs/HEAD"].map((name) => relative(root, join(gitDirectory, name))) : [];
 }
 
 /** A spec's text. Throws an error whose message names the file and the cause. */

@@ -2,15 +2,20 @@ import { claimantsOf } from "./claims.ts";
 
 /** Every spec of a project, in a form that is quick to load. It holds none of their text. */
 export interface SpecIndex {
-  /** The directories and files whose change outdates the index. */
+  /** The files and directories whose change outdates the index, but for leaves. */
   watched: string[];
   digest: number;
   ids: string[];
   /** Where in `watched` each spec's file is. */
   files: number[];
+  /** For each spec, the stamp of its directory if that is a leaf, else 0. */
+  leafStamps: number[];
   /** The sorted rows of `claimRows`. */
   claims: string[];
 }
+
+/** Past this many specs, looking at every leaf directory would take most of a hook's time. */
+export const LARGE_TREE = 500;
 
 export interface Spec {
   id: string;
