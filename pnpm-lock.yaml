@@ -23,6 +23,9 @@ importers:
       fast-check:
         specifier: ^4.0.0
         version: 4.11.1
+      gpt-tokenizer:
+        specifier: ^4.1.2
+        version: 4.1.2
       turbo:
         specifier: 2.11.14
         version: 2.11.14
@@ -124,6 +127,9 @@ importers:
       '@cuecard/core':
         specifier: workspace:^
         version: link:../core
+      gpt-tokenizer:
+        specifier: ^4.1.2
+        version: 4.1.2
 
   packages/core: {}
 
@@ -197,6 +203,10 @@ importers:
       unbash:
         specifier: 6.0.6
         version: 6.0.6
+    devDependencies:
+      fast-check:
+        specifier: ^4.11.1
+        version: 4.11.1
 
   packages/testkit:
     dependencies:
@@ -285,6 +295,9 @@ importers:
         specifier: ^4.6.7
         version: 4.6.7
     devDependencies:
+      '@cuecard/engine':
+        specifier: workspace:^
+        version: link:../../packages/engine
       '@cuecard/testkit':
         specifier: workspace:^
         version: link:../../packages/testkit
@@ -1509,6 +1522,9 @@ packages:
   gopd@1.2.0:
     resolution: {integrity: sha512-ZUKRh6/kUFoAiTAtTYPZJ3hw9wNxx+BIBOijnlG9PnrJsCcSjs1wyyD6vJpaYtgnzDrKYRSqf3OO6Rfa93xsRg==}
     engines: {node: '>= 0.4'}
+
+  gpt-tokenizer@4.1.2:
+    resolution: {integrity: sha512-5GwcLcZd6IqCdrGTTPcoKqbJk8cCWHHsoTHR/uQGZKT29CFcnJEg69qisGbKesQpzxRq9yQO4lBgsaZ8SawcGQ==}
 
   graceful-fs@4.2.12:
     resolution: {integrity: sha512-iuyGF2E4oafQfPsRrG2wtY2ILupMhvtdrhzrxB+0VcjsPpSPttpfYdjnGFGsTi5MaJFjI1jOKHPQ6UTbTj9TAw==}
@@ -3243,6 +3259,8 @@ snapshots:
       slash: 3.0.0
 
   gopd@1.2.0: {}
+
+  gpt-tokenizer@4.1.2: {}
 
   graceful-fs@4.2.12: {}
 

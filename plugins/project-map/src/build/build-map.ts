@@ -5,13 +5,16 @@ import type { FileFacts } from "../parse/facts.ts";
 import { readAll } from "../parse/read-all.ts";
 import { compareText } from "../paths.ts";
 import { saveFacts } from "../store/facts-store.ts";
+import { beginWriting, finishWriting } from "../store/journal.ts";
 import type { Layout } from "../store/layout.ts";
 import { reflogBytes } from "../store/reflog.ts";
+import { editsInPlace, hashInputs } from "./changes.ts";
 import { groupByDirectory } from "./directories.ts";
 import { type RankedFile, rank } from "./rank.ts";
-import { renderPair } from "./render-pair.ts";
+import { pairRenderer } from "./render-pair.ts";
+import { resolveImports } from "./resolve-imports.ts";
 import { survey } from "./survey.ts";
-import { readWritten, sweepPairs, writePairs } from "./write-pairs.ts";
+import { sweepPairs, writePairs } from "./write-pairs.ts";
 import { writeTables } from "./write-tables.ts";
 
 // A build that was killed gives up the lock at once; these are for one that is alive.
@@ -52,19 +55,31 @@ async function build({ layout, options, afresh, progress }: BuildRequest): Promi
   const { location } = options;
   const head = { location, reflogBytes: reflogBytes(layout.root) };
   progress("Listing files");
-  const { current, added, changed, removed, restamped, pairFiles } = await survey(layout, options.exclude, afresh);
-  const unread = [...added, ...changed];
+  const found = await survey(layout, options.exclude, afresh);
+  const unread = [...found.added, ...found.changed];
   const read = await readAll(layout.root, unread, (done) => progress(`Reading files: ${done} of ${unread.length}`));
-  const files = [...current, ...read].sort((left, right) => compareText(left.path, right.path));
+  const files = [...found.current, ...read].sort((left, right) => compareText(left.path, right.path));
+  const mapped = files.filter(({ skipped }) => !skipped);
 
   progress("Writing the map");
-  const ranked = rank(files.filter(({ skipped }) => !skipped));
-  const pairs = groupByDirectory(ranked).map((directory) => renderPair(directory, ranked));
-  const earlier = readWritten(layout);
-  const written = writePairs(layout, location, pairs, earlier);
-  writeTables(layout, pairs, head);
-  sweepPairs(layout, written, earlier, pairFiles);
-  // Last, so that `map status` goes on calling a file stale until its pair is really written.
-  saveFacts(layout, files, [...unread, ...removed, ...restamped]);
-  return { files, ranked, parsed: unread.length, pairFiles };
+  const earlier = beginWriting(layout);
+  const isTrusted = !afresh && earlier.isComplete && earlier.location === location;
+  const edits = isTrusted ? editsInPlace(found, read) : undefined;
+  const relinked = resolveImports(edits ? read : mapped, mapped);
+  const ranked = rank(mapped);
+  const directories = groupByDirectory(ranked);
+  const inputs = hashInputs(layout, directories);
+  const due = directories.filter(
+    ({ path }) => !isTrusted || path === "." || inputs.get(path) !== earlier.inputs.get(path),
+  );
+  const gone = [...earlier.inputs.keys()].filter((path) => !inputs.has(path));
+  const render = pairRenderer(ranked);
+
+  writePairs(layout, location, due.map(render));
+  writeTables(layout, head, { directories, due, gone, edits, render });
+  sweepPairs(layout, location, { earlier, kept: inputs, inTree: found.pairFiles });
+  // After the pairs, so that `map status` goes on calling a file stale until its pair is really written.
+  saveFacts(layout, files, [...unread, ...found.removed, ...found.restamped, ...relinked]);
+  finishWriting(layout, location, inputs);
+  return { files, ranked, parsed: unread.length, pairFiles: found.pairFiles };
 }

@@ -10,8 +10,6 @@ export interface Directory {
   /** Of the files here and below. */
   fileCount: number;
   score: number;
-  /** The file whose purpose is the directory's. */
-  describedBy?: FileFacts | undefined;
 }
 
 const DESCRIBERS = [
@@ -45,12 +43,12 @@ export function groupByDirectory(files: RankedFile[]): Directory[] {
     children.sort((left, right) => right.score - left.score || compareText(left.path, right.path));
     directory.fileCount = children.reduce((sum, child) => sum + child.fileCount, files.length);
     directory.score = [...files, ...children].reduce((sum, { score }) => sum + score, 0);
-    directory.describedBy = describerOf(directory);
   }
   return directories;
 }
 
-function describerOf({ path, files }: Directory): FileFacts | undefined {
+/** The file whose purpose is the directory's. */
+export function describerOf({ path, files }: Directory): FileFacts | undefined {
   const described = files.filter(({ facts }) => facts.purpose).map(({ facts }) => facts);
   for (const pattern of DESCRIBERS) {
     const found = described.find((facts) => pattern.test(nameOf(facts.path)));

@@ -1,9 +1,8 @@
-import { isDistinctive } from "../names.ts";
-import type { Definition, FileFacts } from "../parse/facts.ts";
+import { hashName, isDistinctive } from "../names.ts";
+import type { Definition, Dependencies, FileFacts } from "../parse/facts.ts";
 import { isAside, isTest } from "../parse/languages.ts";
-import { hashName, unpackNumbers } from "../parse/mentions.ts";
+import { unpackNumbers } from "../parse/mentions.ts";
 import { parentOf } from "../paths.ts";
-import { type Dependencies, ImportResolver } from "./resolve-imports.ts";
 
 /** A name defined in more places than this says nothing about which one is meant. */
 const MAX_DEFINERS = 12;
@@ -30,13 +29,12 @@ interface Definer {
 
 /** Scores each file and definition by the imports of it, and the mentions of its names, in other files. */
 export function rank(mapped: FileFacts[]): RankedFile[] {
-  const resolver = new ImportResolver(mapped);
   const files = mapped.map(
     (facts): RankedFile => ({
       facts,
       directory: parentOf(facts.path),
       standing: standingOf(facts),
-      dependencies: facts.imports?.length ? resolver.dependenciesOf(facts) : NO_DEPENDENCIES,
+      dependencies: facts.dependencies ?? NO_DEPENDENCIES,
       references: facts.definitions?.map(() => 0) ?? [],
       score: 0,
     }),

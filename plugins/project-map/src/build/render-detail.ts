@@ -5,6 +5,7 @@ import type { Directory } from "./directories.ts";
 import type { RankedFile } from "./rank.ts";
 import type { Rendered } from "./render-index.ts";
 
+const MAX_FILES = 40;
 const MAX_DEFINITIONS_A_FILE = 12;
 const MAX_DEPENDENCIES = 3;
 const MAX_KEY_FILES = 20;
@@ -25,7 +26,7 @@ export function renderDetail(directory: Directory, room: Allowance, keyFiles: Ra
   );
   const headingReserve = (room.left + CLOSING_TOKENS) / 2;
   const headings = new Map<RankedFile, string>();
-  for (const file of telling) {
+  for (const file of telling.slice(0, MAX_FILES)) {
     const heading = headingOf(file);
     if (!room.spend(heading, headingReserve)) break;
     headings.set(file, heading);

@@ -2,7 +2,7 @@ import { oneLine } from "@cuecard/core";
 import type { FileFacts } from "../parse/facts.ts";
 import { below, compareText, nameOf } from "../paths.ts";
 import { type Allowance, countOf, printable } from "./allowance.ts";
-import type { Directory } from "./directories.ts";
+import { type Directory, describerOf } from "./directories.ts";
 
 /** The shares of the room that each part may take, counted from the start of the pair. */
 const SHARES = {
@@ -20,11 +20,12 @@ export interface Rendered {
 
 /** The routing half of a pair: what is here, and which subdirectory holds what. */
 export function renderIndex(directory: Directory, room: Allowance): Rendered {
-  const { path, files, describedBy } = directory;
+  const { path, files } = directory;
+  const purpose = describerOf(directory)?.purpose;
   const total = room.left;
   const shares = path === "." ? SHARES.root : SHARES.other;
   const lines = [`Index of ${printable(path)}/ (${countOf(directory.fileCount, "file")})`];
-  if (describedBy?.purpose) lines.push(describedBy.purpose);
+  if (purpose) lines.push(purpose);
   room.spend(lines.join("\n"));
 
   const shown = new Map<Directory, string>();
@@ -46,7 +47,7 @@ export function renderIndex(directory: Directory, room: Allowance): Rendered {
   const names = files.map(({ facts }) => printable(nameOf(facts.path)));
   const reserve = Math.max(total * (1 - shares.files), room.left - total * 0.2);
   if (names.length > 0) lines.push(`Files: ${room.list(names, reserve)}`);
-  return { text: lines.join("\n"), quoted: [directory, ...shown.keys()].flatMap((each) => each.describedBy ?? []) };
+  return { text: lines.join("\n"), quoted: [directory, ...shown.keys()].flatMap((each) => describerOf(each) ?? []) };
 }
 
 /** Goes down from the directories shown, always to the best that is left. */
@@ -68,13 +69,13 @@ function passThrough(directory: Directory): Directory {
 }
 
 function lineOf(directory: Directory, from: string): string {
-  const { files, children, describedBy } = directory;
+  const { files, children } = directory;
   const best = [
     ...files.slice(0, 3).map(({ facts, score }) => ({ name: nameOf(facts.path), score })),
     ...children.slice(0, 3).map(({ path, score }) => ({ name: `${nameOf(path)}/`, score })),
   ].sort((left, right) => right.score - left.score);
   const holds =
-    describedBy?.purpose ??
+    describerOf(directory)?.purpose ??
     best
       .slice(0, 3)
       .map(({ name }) => name)

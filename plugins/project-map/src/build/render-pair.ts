@@ -14,7 +14,17 @@ export interface RenderedPair {
   quoted: FileFacts[];
 }
 
-export function renderPair(directory: Directory, files: RankedFile[]): RenderedPair {
+/** Renders each pair when it is first asked for. */
+export function pairRenderer(files: RankedFile[]): (directory: Directory) => RenderedPair {
+  const rendered = new Map<Directory, RenderedPair>();
+  return (directory) => {
+    const pair = rendered.get(directory) ?? renderPair(directory, files);
+    rendered.set(directory, pair);
+    return pair;
+  };
+}
+
+function renderPair(directory: Directory, files: RankedFile[]): RenderedPair {
   const isRoot = directory.path === ".";
   const room = new Allowance(PAIR_TOKENS, isRoot);
   const isKey = ({ directory, standing, facts }: RankedFile): boolean =>

@@ -1,25 +1,31 @@
 import { posix } from "node:path";
-import type { FileFacts } from "../parse/facts.ts";
+import type { Dependencies, FileFacts } from "../parse/facts.ts";
 import { isTest, type Language, languageOf } from "../parse/languages.ts";
 import { distance, nameOf, parentOf, stemOf } from "../paths.ts";
-
-/** What a file imports: paths in the project (files, or directories where those are the unit), and outside packages. */
-export interface Dependencies {
-  inside: string[];
-  outside: string[];
-}
 
 const STANDS_FOR_DIRECTORY = /\/(?:index|mod|__init__)$/;
 const EXTENSION = /\.(?:[cm]?[jt]sx?|py|rb|php|sh|bash)$/;
 /** Past this many modules of one name, only an exact path is worth looking for. */
 const MAX_NAMESAKES = 300;
 
+/** Sets the `dependencies` of `files`, which are among `all`, and gives the paths where that changed anything. */
+export function resolveImports(files: FileFacts[], all: FileFacts[]): string[] {
+  const importers = files.filter(({ imports }) => imports?.length);
+  if (importers.length === 0) return [];
+  const resolver = new ImportResolver(all);
+  return importers.flatMap((facts) => {
+    const before = facts.dependencies && JSON.stringify(facts.dependencies);
+    facts.dependencies = resolver.dependenciesOf(facts);
+    return before && before === JSON.stringify(facts.dependencies) ? [] : facts.path;
+  });
+}
+
 function familyOf(language: Language | undefined): string {
   return language === "typescript" || language === "tsx" ? "javascript" : (language ?? "");
 }
 
 /** Resolves by the shape of the paths, with no compiler's settings: the nearest module whose path ends as the import. */
-export class ImportResolver {
+class ImportResolver {
   /** Keyed by `family:module`, where a module is a path as an import would spell it in full. */
   readonly #modules = new Map<string, string>();
   readonly #byLastPart = new Map<string, string[]>();

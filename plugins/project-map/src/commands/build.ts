@@ -18,8 +18,8 @@ export async function updateMap(context: MapCommandContext): Promise<CommandResu
 }
 
 /** Updates a map that someone has asked for. One that is damaged, or of another version, is built again. */
-export function refresh(context: MapCommandContext): Promise<BuiltMap> {
-  if (inspect(headPath(layoutOf(context))) || openAtlas(context)) return build(context, false);
+export function refresh(context: MapCommandContext, afresh = false): Promise<BuiltMap> {
+  if (inspect(headPath(layoutOf(context))) || openAtlas(context)) return build(context, afresh);
   const fix = context.caller === "tool" ? "Call project_map_init first." : "Run: cuecard map init";
   throw new DiagnosticError({ code: "map_missing", message: "This project has no map yet.", fix });
 }

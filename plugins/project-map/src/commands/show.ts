@@ -20,6 +20,7 @@ export async function showPair(context: MapCommandContext, given: string | undef
   const atlas = openAtlas(context);
   if (!atlas) return { status: status.map((diagnostic) => ({ ...diagnostic, severity: "error" })) };
   const directory = given === undefined ? "." : directoryAt(context, atlas, given);
+  if (status.length === 0 && pairOf(atlas, directory).length < PAIR_NAMES.length) await refresh(context, true);
   const halves = pairOf(atlas, directory);
   const [index = "", detail = ""] = PAIR_NAMES.map((name) => halves.find(({ file }) => file.endsWith(name))?.text);
   const record = status.length > 0 ? atlas.recordOf(directory) : undefined;

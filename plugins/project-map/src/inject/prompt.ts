@@ -8,7 +8,8 @@ const MAX_WORDS_LOOKED_UP = 24;
 /** A name that fits more directories than this does not say which one is meant. */
 const MAX_MATCHES = 2;
 
-const QUOTED = /`([^`\n]{1,200})`|"([^"\n]{1,200})"/g;
+// In backticks, or a path in quotes.
+const QUOTED = /`([^`\n]{1,200})`|"([^"\n/]{0,100}\/[^"\n]{0,100})"/g;
 const WORD = /[^\s"'`<>{},;!?*|=，。：、（）“”]{2,300}/g;
 const ASCII_RUN = /[\w./\\-]{2,300}/g;
 const SAID_TO_BE_DIRECTORY = /([\w.-]{1,80}) (?:directory|dir|folder|package|module|crate)\b/g;

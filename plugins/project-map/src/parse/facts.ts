@@ -21,7 +21,13 @@ export interface Fingerprint {
   hash?: string;
 }
 
-/** All that the map knows of one file. It depends on that file alone, so it is kept until the file changes. */
+/** What a file imports: paths in the project (files, or directories where those are the unit), and outside packages. */
+export interface Dependencies {
+  inside: string[];
+  outside: string[];
+}
+
+/** All that the map knows of one file, kept until the file changes. */
 export interface FileFacts extends Fingerprint {
   path: string;
   skipped?: SkipReason;
@@ -32,6 +38,8 @@ export interface FileFacts extends Fingerprint {
   definitions?: Definition[];
   /** What it imports, with slashes between the parts. A relative import starts with a dot. */
   imports?: string[];
+  /** Where the imports lead. This alone depends on other files, and is worked out again when any come or go. */
+  dependencies?: Dependencies;
   /** The identifiers in it, packed by `packMentions`. */
   mentions?: string;
   /** A hash of what a pair can say about the file, so an edit inside a function leaves it alone. */

@@ -1,29 +1,23 @@
 // Identifiers are kept as 30-bit hashes: small to store, and quick to count again after every edit.
 
-const SEED = 0x811c9dc5 | 0;
-const PRIME = 0x01000193;
-const SHORTEST_NAME = 3;
+import { mixIn, NAME_HASH_SEED } from "../names.ts";
 
-export function hashName(name: string): number {
-  let hash = SEED;
-  for (let index = 0; index < name.length; index++) hash = Math.imul(hash ^ name.charCodeAt(index), PRIME);
-  return hash >>> 2;
-}
+const SHORTEST_NAME = 3;
 
 /** The distinct identifiers in `text`, each as its `hashName`. */
 export function packMentions(text: string): string {
   const hashes = new Set<number>();
-  let hash = SEED;
+  let hash = NAME_HASH_SEED;
   let length = 0;
   for (let index = 0; index <= text.length; index++) {
     const code = index < text.length ? text.charCodeAt(index) : 0;
     const letter = code | 32;
     if ((letter >= 97 && letter <= 122) || code === 95 || (code >= 48 && code <= 57) || code > 127) {
-      hash = Math.imul(hash ^ code, PRIME);
+      hash = mixIn(hash, code);
       length++;
     } else if (length > 0) {
       if (length >= SHORTEST_NAME) hashes.add(hash >>> 2);
-      hash = SEED;
+      hash = NAME_HASH_SEED;
       length = 0;
     }
   }

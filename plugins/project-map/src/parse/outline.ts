@@ -170,7 +170,7 @@ function valueSignature(node: Node, nameNode: Node, walk: Walk): string {
 
 function tidy(head: string): string {
   const plain = oneLine(head.replace(/\/\*[\s\S]*?\*\/|(?:^|\s)(?:\/\/|#(?![\w[])).*/g, " "))
-    .replace(/([(<[]) |,? ([)\]])/g, "$1$2")
+    .replace(/([([]|\w<) |,? ([)\]])/g, "$1$2")
     // A default argument can be a password.
     .replace(/(= ?)(["'`]).{12,}?\2/g, "$1…")
     .replace(/ ?(?:=>|[=:;{])$/, "");

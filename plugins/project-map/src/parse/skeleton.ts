@@ -44,6 +44,7 @@ export function skeletonOf(text: string, language: Language): string {
     } else {
       const closer = language === "ruby" ? "end" : "}";
       if (indents[next] !== indent || !lines[next]?.startsWith(closer, indent)) continue;
+      if (language !== "ruby" && !isBalanced(lines, indents, row + 1, next)) continue;
       lines.fill("", row + 1, next);
     }
     row = last;
@@ -60,6 +61,16 @@ function opensBody(line: string, start: string, language: Language): boolean {
   if (language === "go") return start.startsWith("func ") && !/(?:struct|interface) ?\{$/.test(line);
   if (/^(?:[/*#]|if\b)/.test(start) || HOLDS_DECLARATIONS.test(start.split("(", 1)[0] ?? "")) return false;
   return OPENS_BRACED_BODY.test(line === "{" ? `${start}{` : line) && !/[:|&<,] ?\{$/.test(line);
+}
+
+/** Whether the lines close every brace that they open, and no other. */
+function isBalanced(lines: string[], indents: number[], from: number, to: number): boolean {
+  let depth = 0;
+  for (let row = from; row < to && depth >= 0; row++) {
+    if (indents[row] === INSIDE_STRING) continue;
+    for (const brace of lines[row]?.match(/[{}]/g) ?? []) if (depth >= 0) depth += brace === "{" ? 1 : -1;
+  }
+  return depth === 0;
 }
 
 /** Each line's indentation, or -1 for a line that says nothing about where a body ends. */

@@ -1,4 +1,4 @@
-import { hashName } from "../parse/mentions.ts";
+import { hashName } from "../names.ts";
 
 const IDENTIFIER = /[A-Za-z0-9_\u00c0-\u1fff]{2,80}|[\u3040-\ud7ff]+/g;
 const HUMP = /[A-Z]{2,}s?(?![a-z])|[A-Z]?[a-z\u00c0-\u1fff]+|\d+/g;

@@ -1,5 +1,5 @@
-import { hashText } from "@cuecard/core";
 import { readCache } from "@cuecard/files";
+import { hashName } from "../names.ts";
 import type { ProjectMapOptions } from "../options.ts";
 
 /** Of everything in the store. Raise it when a stored shape, or what is read from a file, changes. */
@@ -42,5 +42,5 @@ export function absolute(base: string, path: string): string {
 }
 
 export function shardOf(key: string, shards: number): number {
-  return Number.parseInt(hashText(key), 16) % shards;
+  return hashName(key) % shards;
 }

@@ -1,0 +1,176 @@
+import { describe, expect, test } from "vitest";
+import { mapped, run } from "./shop.ts";
+
+async function detailOf(files, directory = "src") {
+  return (await run(await mapped(files), "show", { directory })).data.detail.split("\n").slice(1);
+}
+
+test.each([
+  [
+    "src/a.ts",
+    `/** Sends mail. More words. */
+import { z } from "zod";
+export interface Letter {
+  send(to: string): void;
+}
+export type Kind = "a" | "b";
+export const password = "hunter2";
+export const post = async (letter: Letter): Promise<void> => {
+  function inner() {}
+};
+export default class Mailer extends Base {
+  async flush(
+    limit: number,
+  ): Promise<void> {
+    await post(limit);
+  }
+}`,
+    [
+      "- a.ts: Sends mail. (uses zod)",
+      "interface Letter",
+      "Letter: send(to: string): void",
+      "type Kind",
+      "const password",
+      "const post = async (letter: Letter): Promise<void>",
+      "class Mailer extends Base",
+      "Mailer: async flush(limit: number): Promise<void>",
+    ],
+  ],
+  [
+    "src/a.tsx",
+    "export function Panel({ title }: Props) {\n  return <h1>{title}</h1>;\n}",
+    ["- a.tsx", "function Panel({ title }: Props)"],
+  ],
+  [
+    "src/a.js",
+    '#!/usr/bin/env node\n"use strict";\n// Reads feeds.\nconst got = require("got");\nfunction* read(url) {\n  yield 1;\n}\nexports.close = function (feed) {};',
+    ["- a.js: Reads feeds. (uses got)", "function* read(url)", "exports.close = function (feed)"],
+  ],
+  [
+    "src/a.py",
+    `# -*- coding: utf-8 -*-
+"""Bills customers.
+
+At length."""
+import requests
+RATE = 3
+@dataclass
+class Bill(Base):
+    def total(self, tax: int = 0) -> int:
+        query = """
+def not_real():
+"""
+# a comment at the margin
+        return 1
+async def charge(bill):
+    pass`,
+    [
+      "- a.py: Bills customers. (uses requests)",
+      "RATE",
+      "class Bill(Base)",
+      "Bill: def total(self, tax: int = 0) -> int",
+      "async def charge(bill)",
+    ],
+  ],
+  [
+    "src/a.go",
+    '// Copyright 2020 Someone.\n\n// Package src queues jobs.\npackage src\nimport ("fmt"; "github.com/spf13/cobra")\ntype Queue struct {\n\tn int\n}\nfunc (q *Queue) Push(job Job) error {\n\tx := `\n}\nfunc NotReal() {\n`\n\treturn nil\n}\nconst Limit = 3\n',
+    [
+      "- a.go: Package src queues jobs. (uses cobra)",
+      "type Queue struct",
+      "func (q *Queue) Push(job Job) error",
+      "const Limit",
+    ],
+  ],
+  [
+    "src/a.rs",
+    '//! Stores pages.\nuse serde::{Serialize, de::Error};\n#[derive(Debug)]\npub struct Store<T> {\n    n: T,\n}\nimpl<T> Store<T> {\n    pub fn get(&self, key: &str) -> Option<T> {\n        r#"\n}"#;\n        None\n    }\n}\nmod tests {\n    fn works() {}\n}',
+    ["- a.rs: Stores pages. (uses serde)", "pub struct Store<T>", "Store: pub fn get(&self, key: &str) -> Option<T>"],
+  ],
+  [
+    "src/Ledger.java",
+    "package a;\nimport java.util.List;\n/**\n * Keeps accounts.\n */\n@Service\npublic class Ledger {\n  @Override\n  public int balance(String account) {\n    return 0;\n  }\n}",
+    ["- Ledger.java: Keeps accounts.", "public class Ledger", "Ledger: public int balance(String account)"],
+  ],
+  [
+    "src/Clock.cs",
+    "using System;\nnamespace Shop\n{\n  /// <summary>Tells the time.</summary>\n  public class Clock\n  {\n    public int Hour { get; }\n    public DateTime Now(int zone)\n    {\n      return default;\n    }\n  }\n}",
+    [
+      "- Clock.cs: Tells the time.",
+      "public class Clock",
+      "Clock: public int Hour",
+      "Clock: public DateTime Now(int zone)",
+    ],
+  ],
+  [
+    "src/a.c",
+    "/* Hashes keys. */\nstruct table { int n; };\nint count;\nchar *find(struct table *t, int key)\n{\n  return 0;\n}",
+    ["- a.c: Hashes keys.", "struct table", "char *find(struct table *t, int key)"],
+  ],
+  [
+    "src/a.hpp",
+    "#pragma once\n// Draws shapes.\nnamespace art {\ntemplate <class T> class Shape {\n public:\n  double area() const;\n  int sides;\n};\n}",
+    ["- a.hpp: Draws shapes.", "class Shape", "Shape: double area() const"],
+  ],
+  [
+    "src/a.rb",
+    '# frozen_string_literal: true\n\n# Ships parcels.\nrequire "json"\nmodule Shop\n  class Parcel < Base\n    def ship(to, fast: false)\n      go\n    end\n  end\nend',
+    ["- a.rb: Ships parcels. (uses json)", "module Shop", "class Parcel < Base", "Parcel: def ship(to, fast: false)"],
+  ],
+  [
+    "src/a.php",
+    "<?php\n// Signs users in.\nnamespace App;\nuse Psr\\Log\\Logger;\nfinal class Login\n{\n    public function check(string $name): bool\n    {\n        return true;\n    }\n}",
+    ["- a.php: Signs users in. (uses Psr)", "final class Login", "Login: public function check(string $name): bool"],
+  ],
+  [
+    "src/deploy",
+    "#!/bin/sh\n# Deploys the site.\nupload() {\n  echo hi\n}\n",
+    ["- deploy: Deploys the site.", "upload()"],
+  ],
+])("%s gives its purpose, dependencies and signatures", async (path, source, [heading, ...signatures]) => {
+  expect(await detailOf({ [path]: source })).toEqual([heading, ...signatures.map((signature) => `  - ${signature}`)]);
+});
+
+describe("an import leads to the project's own file", () => {
+  test.each([
+    ["src/a.ts", 'import "../lib/index.js"; export const a = 1;', { "lib/index.ts": "" }, "lib/index.ts"],
+    ["src/a.ts", 'import "@/lib/b"; export const a = 1;', { "app/lib/b.ts": "" }, "app/lib/b.ts"],
+    ["src/a.ts", 'import "@shop/core"; export const a = 1;', { "core/package.json": '{"name":"@shop/core"}' }, "core"],
+    ["src/a.py", "from shop.tax import rate\nA = 1", { "shop/tax.py": "" }, "shop/tax.py"],
+    ["src/a.py", "from . import b\nA = 1", { "src/b.py": "" }, "./b.py"],
+    ["src/a.py", "import json\nA = 1", { "shop/json.py": "", "shop/__init__.py": "" }, "json"],
+    [
+      "src/a.go",
+      'package a\nimport "example.com/shop/lib/tax"\nconst A = 1',
+      { "lib/tax/t.go": "package tax" },
+      "lib/tax",
+    ],
+    ["src/a.rs", "use crate::tax::{Rate};\npub fn a() {}", { "src/lib.rs": "", "src/tax/mod.rs": "" }, "./tax/mod.rs"],
+    ["src/A.java", "import shop.Tax;\nclass A {}", { "java/shop/Tax.java": "" }, "java/shop/Tax.java"],
+    ["src/a.c", '#include "tax.h"\nint a() {}', { "include/tax.h": "" }, "include/tax.h"],
+    ["src/a.rb", 'require_relative "b"\nA = 1', { "src/b.rb": "" }, "./b.rb"],
+    ["src/a.php", "<?php use App\\Tax\\Rate; class A {}", { "app/Tax/Rate.php": "<?php" }, "app/Tax/Rate.php"],
+  ])("%s: %s", async (path, source, others, target) => {
+    expect((await detailOf({ [path]: source, ...others }))[0]).toBe(`- ${path.slice(4)} (uses ${target})`);
+  });
+});
+
+test("where there is not room for all, what the rest of the code refers to is kept", async () => {
+  const files = {};
+  for (let index = 0; index < 150; index++)
+    files[`src/m${index}.ts`] = `export function unusedThing${index}(): void {}`;
+  const filler = Array.from({ length: 40 }, (_, index) => `export function spare${index}(): void {}`).join("\n");
+  files["src/zz.ts"] = `${filler}\nexport function muchNeeded(): void {}`;
+  for (const user of ["a", "b"]) files[`app/${user}.ts`] = 'import { muchNeeded } from "../src/zz.ts";';
+  const detail = await detailOf(files);
+  expect(detail).toContain("  - function muchNeeded(): void");
+  expect(detail).not.toContain("  - function spare39(): void");
+  expect(detail.at(-1)).toMatch(/^Partial: \d+ less used files not described\.$/);
+});
+
+test("a misleading indentation does not hide a definition", async () => {
+  const source = "export function first() {\n  return 1; }\n  export function second() {\n}\n";
+  const template = "export function third() {\n  return `\n}`;\n}\nexport function fourth() {}\n";
+  const detail = await detailOf({ "src/a.ts": source, "src/b.ts": template });
+  for (const name of ["first", "second", "third", "fourth"]) expect(detail).toContain(`  - function ${name}()`);
+});
