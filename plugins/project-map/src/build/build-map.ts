@@ -8,9 +8,9 @@ import { saveFacts } from "../store/facts-store.ts";
 import { beginWriting, finishWriting } from "../store/journal.ts";
 import type { Layout } from "../store/layout.ts";
 import { reflogBytes } from "../store/reflog.ts";
-import { editsInPlace, hashInputs } from "./changes.ts";
+import { directoriesAbove, editsInPlace, isTouchedSince } from "./changes.ts";
 import { groupByDirectory } from "./directories.ts";
-import { type RankedFile, rank } from "./rank.ts";
+import { keepRanking, type RankedFile, rank } from "./rank.ts";
 import { pairRenderer } from "./render-pair.ts";
 import { resolveImports } from "./resolve-imports.ts";
 import { survey } from "./survey.ts";
@@ -62,24 +62,33 @@ async function build({ layout, options, afresh, progress }: BuildRequest): Promi
   const mapped = files.filter(({ skipped }) => !skipped);
 
   progress("Writing the map");
-  const earlier = beginWriting(layout);
-  const isTrusted = !afresh && earlier.isComplete && earlier.location === location;
-  const edits = isTrusted ? editsInPlace(found, read) : undefined;
+  const { earlier, isComplete, now } = beginWriting(layout);
+  const trusted =
+    !afresh && isComplete && earlier?.location === location && earlier.files === found.storedCount
+      ? earlier
+      : undefined;
+  const edits = trusted && editsInPlace(found, read);
   const relinked = resolveImports(edits ? read : mapped, mapped);
-  const ranked = rank(mapped);
+  const ranked = rank(mapped, edits);
+  const changed = [...unread, ...found.removed, ...found.restamped, ...relinked, ...keepRanking(ranked)];
+
   const directories = groupByDirectory(ranked);
-  const inputs = hashInputs(layout, directories);
+  const affected = directoriesAbove(changed);
+  // The usual update, after an edit, leaves it to the next one to look at every directory.
+  const looksAtAll = !edits?.length || location === "tree";
   const due = directories.filter(
-    ({ path }) => !isTrusted || path === "." || inputs.get(path) !== earlier.inputs.get(path),
+    ({ path }) => !trusted || affected.has(path) || (looksAtAll && isTouchedSince(layout, path, trusted.lookedAt)),
   );
-  const gone = [...earlier.inputs.keys()].filter((path) => !inputs.has(path));
+  const kept = new Set(directories.map(({ path }) => path));
+  const gone = earlier?.directories.filter((path) => !kept.has(path)) ?? [];
   const render = pairRenderer(ranked);
 
   writePairs(layout, location, due.map(render));
   writeTables(layout, head, { directories, due, gone, edits, render });
-  sweepPairs(layout, location, { earlier, kept: inputs, inTree: found.pairFiles });
+  sweepPairs(layout, location, { earlier, kept, inTree: found.pairFiles });
   // After the pairs, so that `map status` goes on calling a file stale until its pair is really written.
-  saveFacts(layout, files, [...unread, ...found.removed, ...found.restamped, ...relinked]);
-  finishWriting(layout, location, inputs);
+  saveFacts(layout, files, changed);
+  const lookedAt = trusted && !looksAtAll ? trusted.lookedAt : now;
+  finishWriting(layout, { location, files: files.length, directories: [...kept], lookedAt });
   return { files, ranked, parsed: unread.length, pairFiles: found.pairFiles };
 }

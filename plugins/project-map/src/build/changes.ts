@@ -1,9 +1,7 @@
-import { hashName, mixIn, NAME_HASH_SEED } from "../names.ts";
 import type { FileFacts } from "../parse/facts.ts";
 import { inspect } from "../parse/fingerprint.ts";
+import { parentOf } from "../paths.ts";
 import { absolute, type Layout } from "../store/layout.ts";
-import type { Directory } from "./directories.ts";
-import type { RankedFile } from "./rank.ts";
 import type { Survey } from "./survey.ts";
 
 export interface Edit {
@@ -23,29 +21,14 @@ export function editsInPlace({ added, removed, outdated }: Survey, read: FileFac
   return edits.length === read.length ? edits : undefined;
 }
 
-/** For each directory, a hash of all that its pair and its record are made from, in it and below it. */
-export function hashInputs(layout: Layout, directories: Directory[]): Map<string, number> {
-  const hashes = new Map<string, number>();
-  for (const { path, files, children } of directories.toReversed()) {
-    let hash = mixInNumber(NAME_HASH_SEED, inspect(absolute(layout.root, path))?.ctimeMs ?? 0);
-    for (const file of files) hash = mixInFile(hash, file);
-    for (const child of children) hash = mixIn(hash, hashes.get(child.path) ?? 0);
-    hashes.set(path, hash);
-  }
-  return hashes;
+/** The directories that hold any of `paths`, at any depth. */
+export function directoriesAbove(paths: string[]): Set<string> {
+  const above = new Set(["."]);
+  for (const path of paths) for (let each = parentOf(path); !above.has(each); each = parentOf(each)) above.add(each);
+  return above;
 }
 
-function mixInFile(start: number, { facts, dependencies, references, score }: RankedFile): number {
-  let hash = mixInNumber(mixIn(mixIn(start, hashName(facts.path)), hashName(facts.stamp)), score);
-  for (const count of references) hash = mixInNumber(hash, count);
-  for (const path of dependencies.inside) hash = mixIn(hash, hashName(path));
-  return mixIn(hash, dependencies.outside.length);
-}
-
-const float = new Float64Array(1);
-const halves = new Int32Array(float.buffer);
-
-function mixInNumber(hash: number, value: number): number {
-  float[0] = value;
-  return mixIn(mixIn(hash ^ (hash >>> 15), halves[0] ?? 0), halves[1] ?? 0);
+/** Whether anything came or went in a directory since `time`, ignored files and pairs included. */
+export function isTouchedSince(layout: Layout, directory: string, time: number): boolean {
+  return (inspect(absolute(layout.root, directory))?.ctimeMs ?? time) >= time;
 }

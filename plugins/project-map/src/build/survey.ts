@@ -21,6 +21,8 @@ export interface Survey {
   restamped: string[];
   /** The halves of pairs that lie in the tree. */
   pairFiles: string[];
+  /** How many files the store knew of. */
+  storedCount: number;
 }
 
 /** With `afresh`, every file counts as changed. */
@@ -37,6 +39,7 @@ export async function survey(layout: Layout, exclude: string[], afresh = false):
     removed: [],
     restamped: [],
     pairFiles: [],
+    storedCount: known.size,
   };
 
   for (const path of await listing) {

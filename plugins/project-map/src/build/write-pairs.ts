@@ -27,12 +27,12 @@ export function writePairs(layout: Layout, location: Head["location"], pairs: Re
 export function sweepPairs(
   layout: Layout,
   location: Head["location"],
-  { earlier, kept, inTree }: { earlier: Journal; kept: Journal["inputs"]; inTree: string[] },
+  { earlier, kept, inTree }: { earlier: Journal | undefined; kept: Set<string>; inTree: string[] },
 ): void {
   const isGone = (directory: string): boolean => !kept.has(directory);
   const halvesOf = (directory: string): string[] => PAIR_NAMES.map((name) => childOf(directory, name));
-  const known = [...earlier.inputs.keys()];
-  if (earlier.location === "state") {
+  const known = earlier?.directories ?? [];
+  if (earlier?.location === "state") {
     for (const path of (location === "state" ? known.filter(isGone) : known).flatMap(halvesOf))
       remove(layout.mirror, path);
   }

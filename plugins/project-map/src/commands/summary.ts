@@ -1,8 +1,8 @@
 import type { ProjectContext } from "@cuecard/core";
 import { countOf } from "../build/allowance.ts";
+import { directoriesAbove } from "../build/changes.ts";
 import type { ProjectMapOptions } from "../options.ts";
 import type { FileFacts, SkipReason } from "../parse/facts.ts";
-import { parentOf } from "../paths.ts";
 import { readTreeHalf } from "../store/pair.ts";
 
 /** The map's state, as `--json` gives it. */
@@ -25,10 +25,6 @@ export function summarize(
   pairFiles: string[],
 ): Summary {
   const mapped = files.filter(({ skipped }) => !skipped);
-  const directories = new Set(["."]);
-  for (const { path } of mapped) {
-    for (let each = parentOf(path); !directories.has(each); each = parentOf(each)) directories.add(each);
-  }
   const skipped: Summary["skipped"] = {};
   for (const reason of files.flatMap((facts) => facts.skipped ?? []).sort())
     skipped[reason] = (skipped[reason] ?? 0) + 1;
@@ -37,7 +33,7 @@ export function summarize(
     mode: options.mode,
     location: options.location,
     files: mapped.length,
-    directories: directories.size,
+    directories: directoriesAbove(mapped.map(({ path }) => path)).size,
     definitions: mapped.reduce((sum, facts) => sum + (facts.definitions?.length ?? 0), 0),
     filesWithSyntaxErrors: mapped.filter((facts) => facts.hasSyntaxErrors).length,
     skipped,

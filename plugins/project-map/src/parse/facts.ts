@@ -38,10 +38,13 @@ export interface FileFacts extends Fingerprint {
   definitions?: Definition[];
   /** What it imports, with slashes between the parts. A relative import starts with a dot. */
   imports?: string[];
-  /** Where the imports lead. This alone depends on other files, and is worked out again when any come or go. */
-  dependencies?: Dependencies;
   /** The identifiers in it, packed by `packMentions`. */
   mentions?: string;
   /** A hash of what a pair can say about the file, so an edit inside a function leaves it alone. */
   outlineHash?: string;
+  /** Where the imports lead. It is worked out again when files come or go. */
+  dependencies?: Dependencies;
+  /** How much other files refer to each of the `definitions`, and to the file. They change as those files do. */
+  references?: number[];
+  score?: number;
 }

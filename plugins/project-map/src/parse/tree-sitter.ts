@@ -1,3 +1,4 @@
+import { readFileSync } from "node:fs";
 import { createRequire } from "node:module";
 import { dirname, join } from "node:path";
 import { DiagnosticError } from "@cuecard/core";
@@ -15,7 +16,7 @@ let runtime: Promise<Runtime> | undefined;
 const parsers = new Map<Language, Promise<TreeSitter.Parser>>();
 
 /** Throws `map_parser_missing` where the grammars are not installed, as in a standalone runtime. */
-export function locateTreeSitter(): string {
+function locateTreeSitter(): string {
   try {
     return createRequire(import.meta.url).resolve(PACKAGE);
   } catch {
@@ -36,10 +37,16 @@ async function loadRuntime(): Promise<Runtime> {
 }
 
 async function loadParser(language: Language): Promise<TreeSitter.Parser> {
-  runtime ??= loadRuntime();
-  const { library, directory } = await runtime;
-  const grammar = await library.Language.load(join(directory, `tree-sitter-${language}.wasm`));
-  return new library.Parser().setLanguage(grammar);
+  // With nothing else to wait for, Node waits for all its background work, V8's slow optimiser included.
+  const keepAwake = setInterval(() => {}, 1000);
+  try {
+    runtime ??= loadRuntime();
+    const { library, directory } = await runtime;
+    const grammar = await library.Language.load(readFileSync(join(directory, `tree-sitter-${language}.wasm`)));
+    return new library.Parser().setLanguage(grammar);
+  } finally {
+    clearInterval(keepAwake);
+  }
 }
 
 /** This thread's parser for a language, loaded on first use. */

@@ -28,5 +28,7 @@ export function saveFacts(layout: Layout, files: FileFacts[], changedPaths: stri
 
 /** What `readCache` reads. Unlike a cache's, a failure to write the map is an error. */
 export function storedForm(value: unknown): string {
-  return JSON.stringify({ version: STORE_VERSION, value });
+  // Pure ASCII loads quicker: one other character makes V8 keep the whole text two bytes wide.
+  const escaped = (char: string): string => `\\u${char.charCodeAt(0).toString(16).padStart(4, "0")}`;
+  return JSON.stringify({ version: STORE_VERSION, value }).replace(/[\u0080-\uffff]/g, escaped);
 }

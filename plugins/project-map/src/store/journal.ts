@@ -1,30 +1,27 @@
-import { existsSync, rmSync, writeFileSync } from "node:fs";
+import { existsSync, rmSync, statSync, writeFileSync } from "node:fs";
 import { readCache, writeFileAtomic } from "@cuecard/files";
 import { storedForm } from "./facts-store.ts";
 import { type Head, type Layout, STORE_VERSION } from "./layout.ts";
 
-interface Stored {
-  location: Head["location"];
-  inputs: [directory: string, hash: number][];
-}
-
-/** What the last finished build wrote. */
+/** What the last finished build wrote, so that the next can leave most of it alone. */
 export interface Journal {
-  location: Head["location"] | undefined;
-  /** A hash of what each directory's pair was made from. */
-  inputs: Map<string, number>;
-  /** False where there was none, or a later build was cut short, so that nothing on disk can be taken on trust. */
-  isComplete: boolean;
+  location: Head["location"];
+  files: number;
+  directories: string[];
+  /** When every directory was last looked at, by the file system's clock. */
+  lookedAt: number;
 }
 
-export function beginWriting(layout: Layout): Journal {
-  const stored = readCache<Stored>(`${layout.store}/journal.json`, STORE_VERSION);
-  const isComplete = stored !== undefined && !existsSync(`${layout.store}/writing`);
-  writeFileSync(`${layout.store}/writing`, "");
-  return { location: stored?.location, inputs: new Map(stored?.inputs), isComplete };
+/** `isComplete` is false where a build was cut short, so that nothing on disk can be taken on trust. */
+export function beginWriting(layout: Layout): { earlier: Journal | undefined; isComplete: boolean; now: number } {
+  const mark = `${layout.store}/writing`;
+  const isComplete = !existsSync(mark);
+  writeFileSync(mark, "");
+  const earlier = readCache<Journal>(`${layout.store}/journal.json`, STORE_VERSION);
+  return { earlier, isComplete, now: statSync(mark).ctimeMs };
 }
 
-export function finishWriting(layout: Layout, location: Head["location"], inputs: Journal["inputs"]): void {
-  writeFileAtomic(`${layout.store}/journal.json`, storedForm({ location, inputs: [...inputs] } satisfies Stored));
+export function finishWriting(layout: Layout, journal: Journal): void {
+  writeFileAtomic(`${layout.store}/journal.json`, storedForm(journal));
   rmSync(`${layout.store}/writing`, { force: true });
 }
