@@ -45,7 +45,7 @@ export function mergeDelta({ change, id, delta, mainSpec }: MergeInput): Merged 
   const parts = [
     opening.trimEnd(),
     layout.heading?.text ?? "## Requirements",
-    joinLines(layout.lead).trim(),
+    joinLines(layout.lead).trimEnd(),
     ...blocks.map(blockText),
     joinLines(layout.after).trim(),
   ];
@@ -63,11 +63,11 @@ function currentPurpose(spec: string): string | undefined {
   return "missing" in outline ? undefined : joinLines(outline.purpose.body).trim();
 }
 
-/** Whether a new spec would read back with this very Purpose, and nothing else. */
+/** Whether a new spec with this Purpose would still be readable. */
 function canCarry(purpose: string): boolean {
   const spec = `## Purpose\n${purpose}\n\n## Requirements\n`;
   const isClean = !purpose.includes("<!--") && layoutIssues(parseLayout(parseLines(spec))).length === 0;
-  return isClean && currentPurpose(spec) === purpose;
+  return isClean && currentPurpose(spec) !== undefined;
 }
 
 function unownedScenario(line: Line): string[] {

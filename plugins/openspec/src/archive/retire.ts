@@ -15,7 +15,7 @@ export function firstUnclaimedLine({ before, lead, blocks, after }: SpecLayout):
   return [...outside, ...lead, ...blocks.flatMap(unclaimedIn)].find((line) => line.text.trim() !== "");
 }
 
-/** A requirement claims its statement, and the one list of steps below each scenario. */
+/** A requirement claims its statement, and the one list of steps below each scenario, but no table, quote or HTML. */
 function unclaimedIn({ body }: RequirementBlock): Line[] {
   let place: "statement" | "scenario" | "steps" | "past" = "statement";
   return body.filter((line) => {
@@ -30,6 +30,6 @@ function unclaimedIn({ body }: RequirementBlock): Line[] {
       return false;
     }
     if (place === "scenario" && /^\s*([-*+]|\d+[.)])\s/.test(line.text)) place = "steps";
-    return place !== "statement" && place !== "steps";
+    return (place !== "statement" && place !== "steps") || /^\s*[|><]/.test(line.text);
   });
 }

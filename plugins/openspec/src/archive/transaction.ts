@@ -50,8 +50,8 @@ export function commitArchive(project: Project, archiving: Archiving): void {
   try {
     writeFileAtomic(project.journalPath, journal, { durable: true });
     try {
-      mkdirSync(project.archiveDirectory, { recursive: true });
       for (const { id, after } of edits) putSpec(project, id, after);
+      mkdirSync(project.archiveDirectory, { recursive: true });
       renameSync(join(project.changesDirectory, change), join(project.archiveDirectory, archivedAs));
     } catch (error) {
       undo(project, edits);

@@ -8,8 +8,7 @@ export function checkboxIssues(files: TaskFile[]): Issue[] {
   return files.flatMap(({ path, text }): Issue[] => {
     const frontMatterLines = /^---\n(?:.*\n)*?---(?=\n|$)/.exec(text)?.[0].split("\n").length ?? 0;
     const item = parseLines(text).find(
-      ({ text, within, number }) =>
-        !within && number > frontMatterLines && /^ {0,3}([-*+]|\d+[.)])\s+\S/.test(text) && /[^-*_\s]/.test(text),
+      ({ text, within, number }) => !within && number > frontMatterLines && /^ {0,3}([-*+]|\d+[.)])\s+\S/.test(text),
     );
     const message = 'No item is a checkbox, so the change counts as having no tasks. Write them as "- [ ] 1.1 Text".';
     return item ? [{ level: "WARNING", path, line: item.number, message }] : [];
