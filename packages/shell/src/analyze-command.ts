@@ -13,14 +13,14 @@ const MAX_DIRECTORIES = 4;
  * path in its text.
  */
 export function analyzeCommand(command: string, { cwd }: { cwd: string }): Action {
-  const analysis = new Analysis(cwd);
+  const analysis = new Analysis(command, cwd);
   try {
     runSource(command, { analysis, scope: initialScope(cwd), input: analysis.input, output: [] });
   } catch {
     analysis.understood = false;
   }
   if (!analysis.understood) giveUp(command, analysis);
-  return analysis.toAction(command);
+  return analysis.toAction();
 }
 
 function giveUp(command: string, analysis: Analysis): void {
@@ -30,7 +30,7 @@ function giveUp(command: string, analysis: Analysis): void {
   const text = isHuge ? `${command.slice(0, MAX_COMMAND_LENGTH)}\n${command.slice(-MAX_COMMAND_LENGTH)}` : command;
   for (const directory of [...analysis.directories].slice(0, MAX_DIRECTORIES)) {
     // A fresh analysis, since this one may have spent its budget.
-    const fresh = new Analysis(analysis.cwd);
+    const fresh = new Analysis(command, analysis.cwd);
     mentionText(fresh, directory, text.replaceAll("\ufdd0", " "));
     for (const path of fresh.mentions) analysis.mentions.add(path);
   }

@@ -1,7 +1,7 @@
 import type { Action, Effect, Program } from "@cuecard/core";
 import { Budget } from "./budget.ts";
 import { Disk } from "./disk.ts";
-import { memoized, Unknowns } from "./unknowns.ts";
+import { isKnown, memoized, Unknowns } from "./unknowns.ts";
 
 export function strongerOf(one: Effect, other: Effect): Effect {
   return one === "changes" || other === "none" ? one : other;
@@ -22,13 +22,17 @@ export class Analysis {
   readonly mentions = new Set<string>();
   /** Every directory that the command works in; the first is where it starts. */
   readonly directories: Set<string>;
+  /** Every value that each variable is given anywhere: the guess where its own value is not known. */
+  readonly assigned = new Map<string, string[]>();
+  readonly command: string;
   readonly cwd: string;
   readonly #programs = new Map<string, Program>();
   effect: Effect = "none";
   /** False once some part has failed to parse, or was too much to follow. */
   understood = true;
 
-  constructor(cwd: string) {
+  constructor(command: string, cwd: string) {
+    this.command = command;
     this.cwd = cwd;
     this.directories = new Set([cwd]);
   }
@@ -39,12 +43,23 @@ export class Analysis {
     this.effect = strongerOf(this.effect, effect);
   }
 
-  toAction(command: string): Action {
+  noteAssigned(name: string, values: string[]): void {
+    const all = this.assigned.get(name) ?? [];
+    this.assigned.set(name, all);
+    for (const value of values) all.push(value);
+  }
+
+  /** An unknown that stands for a variable. */
+  unknownVariable(source: string, name: string): string {
+    return this.unknowns.add(source, () => (this.assigned.get(name) ?? []).filter(isKnown).join("\n"));
+  }
+
+  toAction(): Action {
     const action: Action = {
       reads: [...this.reads],
       writes: [...this.writes],
       searches: [...this.searches],
-      command,
+      command: this.command,
       effect: this.effect,
       programs: [...this.#programs.values()],
     };

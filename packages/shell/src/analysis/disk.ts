@@ -1,5 +1,5 @@
 import { readdirSync, readFileSync, realpathSync, type Stats, statSync } from "node:fs";
-import { dirname, isAbsolute, join, resolve, sep } from "node:path";
+import { basename, dirname, isAbsolute, join, resolve, sep } from "node:path";
 import { type Budget, COST } from "./budget.ts";
 import type { Stream } from "./unknowns.ts";
 
@@ -16,10 +16,11 @@ const NOT_WALKED = new Set(["node_modules", ".git", ".venv", "venv", "__pycache_
 
 /** A read-only view of the file system, under what earlier parts of the command would have made. */
 export class Disk {
-  readonly madeDirectories = new Set<string>();
   /** From each link that the command makes to its target. */
   readonly madeLinks = new Map<string, string>();
   readonly madeFiles = new Map<string, Stream>();
+  /** The entries that the command adds, by directory. */
+  readonly #made = new Map<string, Map<string, Entry["kind"]>>();
   readonly #stats = new Map<string, Stats | undefined>();
   readonly #listings = new Map<string, Entry[]>();
   readonly #budget: Budget;
@@ -42,19 +43,25 @@ export class Disk {
   }
 
   realPath(path: string): string {
-    return (this.#stat(path) && attempt(() => realpathSync.native(path))) ?? path;
+    return (this.stat(path) && attempt(() => realpathSync.native(path))) ?? path;
   }
 
   exists(path: string): boolean {
-    return this.madeDirectories.has(path) || this.madeFiles.has(path) || this.#stat(path) !== undefined;
+    return this.#madeKind(path) !== undefined || this.stat(path) !== undefined;
   }
 
   isDirectory(path: string): boolean {
-    return this.madeDirectories.has(path) || (this.#stat(path)?.isDirectory() ?? false);
+    return this.#madeKind(path) === "directory" || (this.stat(path)?.isDirectory() ?? false);
+  }
+
+  /** Notes that the command makes `path`, if it does not exist. */
+  make(path: string, kind: Entry["kind"]): void {
+    if (this.stat(path)) return;
+    this.#made.set(dirname(path), (this.#made.get(dirname(path)) ?? new Map()).set(basename(path), kind));
   }
 
   isEmpty(path: string): boolean {
-    return this.isDirectory(path) ? this.list(path).length === 0 : this.#stat(path)?.size === 0;
+    return this.isDirectory(path) ? this.list(path).length === 0 : this.stat(path)?.size === 0;
   }
 
   /** A directory's entries, sorted; none once too many have been listed. */
@@ -70,8 +77,9 @@ export class Disk {
       this.#listed += entries.length;
       this.#listings.set(directory, entries);
     }
-    this.#budget.spend(COST.file + entries.length * 10);
-    return entries;
+    const made = Array.from(this.#made.get(directory) ?? [], ([name, kind]) => ({ name, kind }));
+    this.#budget.spend(COST.file + (entries.length + made.length) * 10);
+    return [...entries, ...made];
   }
 
   /**
@@ -94,13 +102,13 @@ export class Disk {
 
   /** A regular file's bytes, unless it is over `limit` or too much has been read. */
   read(path: string, limit: number): Buffer | undefined {
-    const stats = this.#stat(path);
+    const stats = this.stat(path);
     if (!stats?.isFile() || stats.size === 0 || stats.size > Math.min(limit, MAX_READ_BYTES - this.#readBytes)) return;
     this.#readBytes += stats.size;
     return attempt(() => readFileSync(path));
   }
 
-  #stat(path: string): Stats | undefined {
+  stat(path: string): Stats | undefined {
     if (!this.#stats.has(path)) {
       this.#budget.spend(COST.file);
       this.#stats.set(
@@ -109,6 +117,10 @@ export class Disk {
       );
     }
     return this.#stats.get(path);
+  }
+
+  #madeKind(path: string): Entry["kind"] | undefined {
+    return this.#made.get(dirname(path))?.get(basename(path));
   }
 
   #throughLinks(path: string): string {

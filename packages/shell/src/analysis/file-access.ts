@@ -62,20 +62,25 @@ export class FileAccess {
 
   /** Returns the absolute path, if it is known and is no device. */
   write(path: string): string | undefined {
+    const absolute = this.#change(path);
+    if (absolute && !this.analysis.disk.exists(absolute)) this.analysis.disk.make(absolute, "file");
+    return absolute;
+  }
+
+  #change(path: string): string | undefined {
     const absolute = this.resolve(path);
     if (path === "" || DEVICE.test(absolute)) return undefined;
     if (/^\/dev\/(tcp|udp)\//.test(absolute)) return void this.raise("unknown");
     this.raise("changes");
-    if (!isKnown(absolute))
-      return void mentionUnknownPath(this.analysis, this.knownCwd, isKnown(this.cwd) ? path : absolute);
-    this.analysis.writes.add(absolute);
-    return absolute;
+    if (isKnown(absolute)) this.analysis.writes.add(absolute);
+    else mentionUnknownPath(this.analysis, this.knownCwd, isKnown(this.cwd) ? path : absolute);
+    return isKnown(absolute) ? absolute : undefined;
   }
 
   /** A write to a path and to everything under it. Returns what was listed. */
   writeTree(path: string): string[] {
     const { disk, trees, writes } = this.analysis;
-    const root = this.write(path);
+    const root = this.#change(path);
     if (root === undefined) return [];
     const written = [root];
     if (disk.isDirectory(root) && (path.endsWith("/") || !this.#isLink(root))) {
@@ -87,7 +92,7 @@ export class FileAccess {
   }
 
   remove(path: string): void {
-    const absolute = this.write(path);
+    const absolute = this.#change(path);
     if (absolute) this.analysis.deletes.add(absolute);
   }
 
@@ -99,7 +104,7 @@ export class FileAccess {
     const { disk } = this.analysis;
     this.raise("changes");
     if (this.isDirectory(path)) return;
-    for (let made = this.write(path); made && !disk.exists(made); made = dirname(made)) disk.madeDirectories.add(made);
+    for (let made = this.#change(path); made && !disk.exists(made); made = dirname(made)) disk.make(made, "directory");
   }
 
   /** Text whose meaning is not known: any path in it may be written. */

@@ -1,6 +1,7 @@
 import { isKnown } from "../analysis/unknowns.ts";
 import type { Call } from "../programs/call.ts";
 import { copyTo } from "../programs/copying.ts";
+import { isListed } from "../programs/options.ts";
 import type { Behaviour } from "./functions.ts";
 
 /** What is known of an expression in a one-liner. */
@@ -15,6 +16,8 @@ export interface Value {
   isPath?: boolean | undefined;
   /** The elements, where it is a list. */
   items?: Value[] | undefined;
+  /** The string literals that it is made of, where it is not one itself. */
+  literals?: Value[];
   /** The parameter that it is given for, as in `mode="w"`. */
   keyword?: string | undefined;
 }
@@ -26,7 +29,8 @@ export function applyBehaviour(
   args: Value[],
   pathOf: (value?: Value) => string,
 ): void {
-  const [first, second] = args;
+  const named = (keywords: string): Value | undefined => args.find((arg) => isListed(arg.keyword ?? "", keywords));
+  const [first, second] = [named("src path") ?? args[0], named("dst") ?? args[1]];
   switch (behaviour) {
     case "open":
       open(call, args, pathOf);

@@ -6,6 +6,8 @@ import { type Behaviour, behaviourOf } from "./functions.ts";
 import { applyBehaviour, type Value } from "./library-calls.ts";
 import { type Language, type Token, tokenize } from "./tokens.ts";
 
+const TAKES_TEXT =
+  "print log puts write replace replaceAll sub gsub split includes startswith endswith exists existsSync";
 const CLOSERS: Record<string, string> = { "(": ")", "[": "]", "{": "}" };
 const INTERPOLATIONS: Record<Language, RegExp> = {
   python: /\{([^{}]{1,200})\}/g,
@@ -26,17 +28,20 @@ export function followOneLiner(call: Call, source: string, language: Language, a
   reader.follow(source);
   if (!isKnown(source)) call.raise("unknown");
   if (!reader.hasLostTrack) return;
-  for (const text of [...reader.strings, ...args]) if (!reader.readPaths.has(text)) call.mention(text);
+  const environment = [...new Set(source.match(/\b[A-Z][A-Z\d_]*\b/g))].flatMap((name) => call.variable(name) ?? []);
+  for (const text of [...Array.from(reader.loose, (value) => value.text ?? ""), ...args, ...environment])
+    call.mention(text);
 }
 
 class Reader {
   hasLostTrack = false;
-  readonly strings = new Set<string>();
-  readonly readPaths = new Set<string>();
+  /** The strings that the program spells out, but for those handed straight to a function whose use of them is known. */
+  readonly loose = new Set<Value>();
   readonly #call: Call;
   readonly #language: Language;
   readonly #args: string[];
   readonly #variables = new Map<string, Value>();
+  readonly #unused = new Set<string>();
   #tokens: Token[] = [];
   #at = 0;
 
@@ -91,16 +96,15 @@ class Reader {
   #expression(isArgument: boolean): Value {
     const token = this.#tokens[this.#at];
     if (token?.kind === "name" && (this.#symbol(1) === "=" || (isArgument && this.#symbol(1) === ":"))) {
+      const isOneOfSeveral = this.#symbol(-1) === "," && this.#language !== "javascript";
       this.#at += 2;
       const value = this.#call.analysis.budget.nested(() => this.#expression(false));
       if (isArgument && this.#language !== "perl") return { ...value, keyword: token.text };
-      // A variable that is set twice may be either, as in a loop or a branch.
-      const earlier = this.#variables.get(token.text);
-      const isChoice = this.#symbol() === "?" || this.#tokens[this.#at]?.text === "if";
-      this.#variables.set(
-        token.text,
-        isChoice || (earlier && value.text === undefined) ? { isPath: value.isPath } : value,
-      );
+      // One that is set again before any use, as in two branches, may be either.
+      const isChoice = this.#unused.has(token.text) || isListed(this.#tokens[this.#at]?.text ?? "", "? | if or");
+      const kept = isChoice || isOneOfSeveral ? { isPath: value.isPath } : { ...value, literals: [] };
+      this.#variables.set(token.text, kept);
+      if (value.text !== undefined) this.#unused.add(token.text);
       return value;
     }
     let value = this.#term();
@@ -160,9 +164,10 @@ class Reader {
     if (token.kind === "name") return this.#named(token.text);
     const expand = (_: string, code: string): string => this.#join([this.follow(code) ?? {}], "");
     const text = token.interpolates ? token.text.replace(INTERPOLATIONS[this.#language], expand) : token.text;
+    const value = { text };
     if (token.kind === "command") this.#call.runShell(text);
-    else if (text.length < 1024) this.strings.add(text);
-    return token.kind === "command" ? {} : { text };
+    else if (text.length < 1024 && !text.includes("\n")) this.loose.add(value);
+    return token.kind === "command" ? {} : value;
   }
 
   #named(name: string): Value {
@@ -170,6 +175,7 @@ class Reader {
     // `for name in …` and the like give a variable a value that is not followed; a definition is no call.
     if (isListed(name, "for as") && next?.kind === "name") this.#variables.delete(next.text);
     if (isListed(name, "def function sub") && next?.kind === "name") this.#variables.set(next.text, { name: "print" });
+    this.#unused.delete(name);
     return this.#variables.get(name) ?? { name };
   }
 
@@ -197,20 +203,23 @@ class Reader {
     const args = actsOnReceiver ? [receiver ?? {}, ...given] : given;
     const [first] = args;
 
+    if (isListed(name, TAKES_TEXT) && behaviour === "pure") this.#account(args);
     if (behaviour === "pure") return {};
     if (behaviour === "path")
-      return { text: this.#join(args, "/") || ".", isPath: isMethod || /Path/.test(name + owner) };
+      return {
+        text: this.#join(args, "/") || ".",
+        isPath: isMethod || /Path/.test(name + owner),
+        literals: literalsOf(args),
+      };
     if (behaviour === "module" && first?.text !== undefined) {
-      if (/^[./]/.test(first.text)) this.#readModule(first.text);
+      if (/^[./]/.test(first.text)) this.#readModule(first, first.text);
       return { name: first.text.replace(/^node:|\/promises$/g, "") };
     }
     if (behaviour === "evaluate" || (name === "exec" && this.#language === "python")) {
       if (first?.text !== undefined) return this.follow(first.text) ?? {};
     } else if (behaviour && behaviour !== "module") {
-      const writesBefore = this.#call.analysis.writes.size;
       applyBehaviour(this.#call, behaviour, args, (value) => this.#pathOf(value));
-      const isRead = (behaviour === "read" || behaviour === "open") && writesBefore === this.#call.analysis.writes.size;
-      if (isRead && first?.text !== undefined && !this.#isHeld(first.text)) this.readPaths.add(first.text);
+      this.#account(args);
       return {};
     }
     if (name === "chdir" && first?.text !== undefined) this.#call.enter(first.text);
@@ -221,15 +230,13 @@ class Reader {
     return {};
   }
 
-  /** Whether a variable holds the path, so that it may be used again. */
-  #isHeld(path: string): boolean {
-    this.#call.analysis.budget.spend(this.#variables.size * 10);
-    return [...this.#variables.values()].some(({ text }) => text === path);
+  #account(values: Value[]): void {
+    for (const literal of literalsOf(values)) this.loose.delete(literal);
   }
 
-  #readModule(path: string): void {
+  #readModule(value: Value, path: string): void {
     this.#call.read(path);
-    this.readPaths.add(path);
+    this.#account([value]);
     if (!path.endsWith(".json")) this.#call.raise("unknown");
   }
 
@@ -252,4 +259,8 @@ function methodBehaviour(name: string): Behaviour | undefined {
   if (isListed(name, "write chmod symlink_to hardlink_to")) return "write";
   if (isListed(name, "unlink delete")) return "remove";
   return isListed(name, "resolve absolute") ? "path" : undefined;
+}
+
+function literalsOf(values: Value[]): Value[] {
+  return values.flatMap((value) => value.literals ?? [value]);
 }

@@ -1,4 +1,6 @@
 import { basename } from "node:path";
+import { MAX_TREE_FILES } from "../analysis/file-access.ts";
+import { isKnown, memoized } from "../analysis/unknowns.ts";
 import { archiveMembers } from "../formats/archive.ts";
 import { Pattern } from "../syntax/pattern.ts";
 import type { Call } from "./call.ts";
@@ -16,10 +18,31 @@ interface Extraction {
   place(member: string): string;
 }
 
+function membersOf(call: Call, archive: string | undefined): string[] | undefined {
+  const { disk, reads } = call.analysis;
+  const made = archive === undefined ? call.input() : disk.madeFiles.get(archive)?.();
+  if (made && isKnown(made)) return made.split("\n").filter(Boolean);
+  // An archive on the input comes from the file read last, as in `cat a.tar | tar x`.
+  const bytes = disk.read(archive ?? [...reads].at(-1) ?? "", MAX_ARCHIVE_BYTES);
+  return bytes && archiveMembers(bytes);
+}
+
+/** The files under `paths`, a line each, which stand for the content of an archive that the command makes. */
+function listing(call: Call, paths: string[]): string {
+  const names = paths.filter((path) => !call.isDirectory(path));
+  for (const path of paths) {
+    call.analysis.disk.walk(
+      call.resolve(path),
+      MAX_TREE_FILES,
+      (name, { kind }) => kind === "directory" || names.push(`${path}/${name}`),
+    );
+  }
+  return names.join("\n");
+}
+
 function extract(call: Call, { archive, wanted, excluded, place }: Extraction): void {
-  const { disk, budget } = call.analysis;
-  const bytes = archive === undefined ? undefined : disk.read(call.resolve(archive), MAX_ARCHIVE_BYTES);
-  const members = bytes && archiveMembers(bytes);
+  const { budget } = call.analysis;
+  const members = membersOf(call, archive);
   call.raise("changes");
   if (!members) {
     for (const member of wanted.length > 0 ? wanted : ["."]) call.write(place(member));
@@ -46,7 +69,9 @@ export const tar: Handler = (call, args) => {
   if (options.has("--to-command --checkpoint-action -I --use-compress-program")) call.mention(args.join(" "));
 
   if (options.has("-c --create -r --append -u --update -A --delete")) {
-    if (absolute) call.write(absolute);
+    const content = memoized(() => listing(call, options.operands));
+    if (!absolute) call.print(content);
+    else if (call.write(absolute)) call.analysis.disk.madeFiles.set(absolute, content);
     for (const path of options.operands) call[options.has("--remove-files") ? "removeTree" : "read"](path);
     return;
   }

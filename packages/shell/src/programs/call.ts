@@ -1,9 +1,11 @@
 import { COST } from "../analysis/budget.ts";
 import { FileAccess } from "../analysis/file-access.ts";
-import { memoized, type Stream } from "../analysis/unknowns.ts";
+import { isKnown, memoized, type Stream } from "../analysis/unknowns.ts";
 import { runSource } from "../syntax/control-flow.ts";
 import { type Frame, type Scope, withVariable } from "../syntax/scope.ts";
 import { runProgram } from "./run-program.ts";
+
+const MAX_INPUT_WORDS = 2000;
 
 /** One run of a program: its arguments and input, and the place to record what it does. */
 export class Call extends FileAccess {
@@ -62,6 +64,14 @@ export class Call extends FileAccess {
     const made = this.analysis.disk.madeFiles.get(this.resolve(path));
     this.read(path);
     return made?.();
+  }
+
+  /** Mentions the words of `text` that the command itself spells out, and not those that a listing adds. */
+  mentionSpelledOut(text: string): void {
+    const { command, budget } = this.analysis;
+    const words = [...new Set(text.split(/[\s\0]+/))].filter(isKnown).slice(0, MAX_INPUT_WORDS);
+    budget.spend((words.length * command.length) / 100);
+    this.mention(words.filter((word) => command.includes(word)).join("\n"));
   }
 
   /** Says what the program prints. Without this it is unknown. */

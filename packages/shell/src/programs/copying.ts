@@ -53,11 +53,11 @@ export function copyTo(call: Call, source: string, destination: string, skips?: 
 function link(call: Call, target: string, path: string): void {
   const absolute = call.write(path);
   const resolved = call.resolve(target);
-  if (absolute && isKnown(resolved)) call.analysis.disk.madeLinks.set(absolute, resolved);
+  if (absolute && isKnown(resolved) && !call.isDirectory(path)) call.analysis.disk.madeLinks.set(absolute, resolved);
 }
 
 export const cp: Handler = (call, args) => {
-  const options = new Options(args, { valued: VALUED });
+  const options = new Options(args, { valued: VALUED, abbreviates: true });
   call.raise("changes");
   for (const [source, destination] of destinations(call, options)) {
     call.read(source);
@@ -68,14 +68,14 @@ export const cp: Handler = (call, args) => {
 
 export const mv: Handler = (call, args) => {
   call.raise("changes");
-  for (const [source, destination] of destinations(call, new Options(args, { valued: VALUED }))) {
+  for (const [source, destination] of destinations(call, new Options(args, { valued: VALUED, abbreviates: true }))) {
     call.removeTree(source);
     copyTo(call, source, destination);
   }
 };
 
 export const ln: Handler = (call, args) => {
-  const options = new Options(args, { valued: VALUED });
+  const options = new Options(args, { valued: VALUED, abbreviates: true });
   call.raise("changes");
   if (options.operands.length === 1 && !options.has(TARGET)) options.operands.push(".");
   for (const [source, path] of destinations(call, options)) {

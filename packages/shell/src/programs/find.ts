@@ -3,6 +3,7 @@ import type { Entry } from "../analysis/disk.ts";
 import { isKnown } from "../analysis/unknowns.ts";
 import { Pattern } from "../syntax/pattern.ts";
 import type { Call } from "./call.ts";
+import { globOf, measures, succeeds } from "./find-tests.ts";
 import { isListed } from "./options.ts";
 import type { Handler } from "./usage.ts";
 import { orUnknown, runForEach } from "./wrappers.ts";
@@ -12,14 +13,14 @@ const MAX_VISITED = 5000;
 const RUNNERS = "-exec -execdir -ok -okdir";
 const FILE_PRINTERS = "-fprint -fprint0 -fprintf -fls";
 const VALUED =
-  "-mtime -mmin -atime -amin -ctime -cmin -size -perm -user -group -uid -gid -links -inum -samefile -regex -iregex -regextype -lname -ilname -fstype -xtype -used -anewer -cnewer";
+  "-atime -amin -ctime -cmin -perm -user -group -uid -gid -links -inum -samefile -iregex -regextype -lname -ilname -fstype -xtype -used -anewer -cnewer";
 
 interface Visit extends Entry {
   path: string;
   isPruned?: boolean;
 }
 
-/** Undefined where the answer depends on what is not looked at, such as a file's age. */
+/** Undefined where the answer depends on what is not looked at, such as a file's owner. */
 type Test = (visit: Visit, isCertain: boolean) => boolean | undefined;
 
 /** An action of the expression, with the paths that may reach it. */
@@ -144,6 +145,15 @@ class Expression {
       const isName = word === "-name" || word === "-iname";
       return (visit) => (isKnown(source) ? pattern.matches(fold(isName ? visit.name : visit.path)) : undefined);
     }
+    if (word === "-regex") {
+      const source = globOf(next());
+      const pattern = source === undefined ? undefined : new Pattern(source, budget);
+      return (visit) => pattern?.matches(visit.path);
+    }
+    if (isListed(word, "-size -mtime -mmin")) {
+      const amount = next();
+      return (visit) => measures(word, amount, disk.stat(this.#call.resolve(visit.path)));
+    }
     if (word === "-type") {
       const types = next();
       return (visit) => types.includes(visit.kind.charAt(0));
@@ -179,7 +189,7 @@ class Expression {
     this.steps.push(step);
     return (visit) => {
       step.paths.push(visit.path);
-      return words.at(-1) === ";" ? undefined : true;
+      return words.at(-1) === ";" ? succeeds(this.#call, words.slice(1, -1), visit.path) : true;
     };
   }
 }

@@ -8,13 +8,15 @@ export interface OptionSyntax {
   paired?: string | undefined;
   /** Whether the first operand ends the options, as for a program that runs another. */
   stopsAtOperand?: boolean | undefined;
+  /** Whether a long option that takes a value may be cut short, as GNU's programs allow. */
+  abbreviates?: boolean | undefined;
   /** Whether `-out` is one option and not three. */
   singleDash?: boolean | undefined;
 }
 
 /** Whether a list of names separated by spaces holds `name`. */
 export function isListed(name: string, list: string | undefined): boolean {
-  return !!list && list.includes(name) && !name.includes(" ") && ` ${list} `.includes(` ${name} `);
+  return name !== "" && !!list && list.includes(name) && !name.includes(" ") && ` ${list} `.includes(` ${name} `);
 }
 
 /** A program's arguments, parsed as getopt would. */
@@ -35,7 +37,9 @@ export class Options {
         this.beforeDashes = this.operands.length;
         ended = true;
       } else if (arg.startsWith("--") || syntax.singleDash) {
-        const [name = "", value] = arg.split(/=(.*)/s);
+        const [spelled = "", value] = arg.split(/=(.*)/s);
+        const name =
+          (syntax.abbreviates && syntax.valued?.split(" ").find((full) => full.startsWith(spelled))) || spelled;
         if (isListed(name, syntax.paired)) at += 2;
         this.given.push({ name, value: value ?? (isListed(name, syntax.valued) ? args[++at] : undefined) });
       } else if (this.#addCluster(arg, args[at + 1], syntax)) at++;

@@ -117,3 +117,33 @@ function namesAt(call: Call, path: string, showsHidden: boolean): string[] {
   const names = call.analysis.disk.list(call.resolve(path)).map((entry) => entry.name);
   return names.filter((name) => showsHidden || !name.startsWith("."));
 }
+
+export const rev: Handler = (call, args) => {
+  for (const path of args) call.read(path);
+  call.print(() => {
+    const text = call.textOf(args);
+    return isKnown(text) ? text.replace(/.+/g, (line) => [...line].reverse().join("")) : text;
+  });
+};
+
+export const translate: Handler = (call, args) => {
+  const options = new Options(args);
+  const [from = [], to = []] = options.operands.map(charactersOf);
+  if (options.has("-c -C") || !isKnown(args.join(""))) return;
+  const changes = new Map(from.map((char, index) => [char, to[index] ?? to.at(-1) ?? (options.has("-d") ? "" : char)]));
+  call.print(() => {
+    const text = call.input();
+    call.analysis.budget.spend(text.length * 5);
+    return isKnown(text) ? Array.from(text, (char) => changes.get(char) ?? char).join("") : text;
+  });
+};
+
+function charactersOf(set: string): string[] {
+  const ranges = unescaped(set.slice(0, 200))
+    .replace("[:upper:]", "A-Z")
+    .replace("[:lower:]", "a-z")
+    .replace("[:space:]", " \t\n");
+  const between = (_: string, first: string, last: string): string =>
+    String.fromCharCode(...countFrom(first.charCodeAt(0), last.charCodeAt(0), 1));
+  return [...ranges.replace(/(\w)-(\w)/g, between)];
+}

@@ -37,5 +37,5 @@ export function runProgram(argv: string[], frame: Frame): Outcome[] {
 }
 
 function asksForHelp(args: string[]): boolean {
-  return args.length === 1 && /^(--help|--?version)$/.test(args[0] ?? "");
+  return args.length === 1 && /^(--help|--?version|-V)$/.test(args[0] ?? "");
 }

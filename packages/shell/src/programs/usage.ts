@@ -83,7 +83,18 @@ function applyUsage(general: Usage, call: Call, args: string[]): void {
   applyOptions(usage, call, options);
   for (const [index, operand] of options.operands.entries()) applyRole(roles[index] ?? roles.at(-1), call, operand);
   if (options.operands.length === 0 && roles[0] === "list") call.list(".");
-  if (!roles.includes("mention")) return;
+  if (roles.includes("mention")) mentionTheRest(usage, call, args, options);
+}
+
+/** What else a program that is not understood is handed: option values, input, and a directory to work in. */
+function mentionTheRest(usage: Usage, call: Call, args: string[], options: Options): void {
+  if (call.effect === "none") return;
+  if (call.cwd !== call.analysis.cwd) call.mention(".");
+  if (call.isPiped) call.mentionSpelledOut(call.input());
+  for (const operand of options.operands) {
+    const made = call.analysis.disk.madeFiles.get(call.resolve(operand));
+    if (made) call.mentionSpelledOut(made());
+  }
   const understood = [usage.valued, usage.reads, usage.enters, INPUT_OPTIONS].join(" ");
   for (const { name, value } of options.given) if (value && !isListed(name, understood)) call.mention(value);
   // `-ofile` has been taken for a cluster of flags.

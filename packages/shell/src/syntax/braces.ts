@@ -4,7 +4,7 @@ const MAX_SEQUENCE = 200;
 
 /** The patterns that `{a,b}` and `{1..3}` in a pattern stand for. */
 export function expandBraces(pattern: string, budget: Budget): string[] {
-  budget.spend(COST.word + pattern.length);
+  budget.spend(COST.word * 5 + pattern.length * 5);
   const open: number[][] = [];
   for (let at = 0; at < pattern.length; at++) {
     const char = pattern[at];

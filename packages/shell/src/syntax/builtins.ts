@@ -73,14 +73,19 @@ function changeDirectory(args: string[], frame: Frame, pushed: Scope["pushed"]):
   const variable = (name: string): string => scope.variables.get(name)?.[0] ?? analysis.unknowns.add(`$${name}`);
   const options = new Options(args);
   const [operand = variable("HOME")] = options.operands;
-  const target = operand === "-" ? variable("OLDPWD") : operand;
+
   const files = new FileAccess(analysis, scope.cwd);
+  const searched = scope.variables
+    .get("CDPATH")?.[0]
+    ?.split(":")
+    .map((parent) => `${parent || "."}/${operand}`);
+  const target = operand === "-" ? variable("OLDPWD") : (searched?.find((path) => files.isDirectory(path)) ?? operand);
   // Unlike the kernel, `cd ..` goes back the way it came.
-  const isLogical = isKnown(scope.cwd + target) && !options.has("-P");
-  const cwd = files.resolve(isLogical ? resolve(scope.cwd, target) : target);
+  const spelled = files.resolve(isKnown(scope.cwd + target) ? resolve(scope.cwd, target) : target);
+  const cwd = options.has("-P") ? analysis.disk.realPath(files.resolve(target)) : spelled;
   const moved = { scope: { ...withVariable(frame, "OLDPWD", [scope.cwd]).scope, cwd, pushed }, succeeded: true };
   if (isKnown(cwd)) analysis.directories.add(cwd);
-  // A `cd` that works is still taken as able to fail, in place, so that what follows `||` is seen.
+  // Even into a directory that exists, success is left open, so that what follows `||` is seen.
   return analysis.disk.isDirectory(cwd) ? [{ scope: moved.scope }] : [moved, { scope, succeeded: false }];
 }
 

@@ -18,12 +18,24 @@ import { expandText, expandWord, runSubstitutionsIn } from "./words.ts";
 // Every branch is followed, since any may be taken. Branches that leave the shell in different states go on apart.
 const MAX_OUTCOMES = 12;
 const MAX_ITERATIONS = 300;
+const MAX_OPEN_SUBSTITUTIONS = 200;
 
 /** Follows shell source. No outcome means that the shell has exited. */
 export function runSource(source: string, frame: Frame): Outcome[] {
   if (source.length > MAX_COMMAND_LENGTH) throw new OverBudget("The command is too long.");
+  if (opensTooMany(source)) throw new OverBudget("The command nests too deep.");
   frame.analysis.budget.spend(source.length * 2);
   return runScript(parse(source), frame);
+}
+
+/** A rough count that spares the parser, which takes seconds over thousands of open substitutions. */
+function opensTooMany(source: string): boolean {
+  let open = 0;
+  for (const [mark] of source.matchAll(/[$<>]\(|\$\{|[)}]/g)) {
+    open = mark.length === 2 ? open + 1 : Math.max(0, open - 1);
+    if (open > MAX_OPEN_SUBSTITUTIONS) return true;
+  }
+  return false;
 }
 
 export function runScript(script: ParsedScript | undefined, frame: Frame): Outcome[] {

@@ -22,7 +22,7 @@ export function expandParameter(part: ParameterExpansionPart, frame: Frame): str
   const name = prefix === "!" ? (lookUp(part.parameter, frame)?.[0] ?? "") : part.parameter;
   const values = lookUp(name, frame, part.index && expandText(part.index, frame));
   const related = (more = ""): string[] => {
-    const sources = values ?? frame.scope.variables.get(name) ?? [];
+    const sources = values ?? frame.scope.variables.get(name) ?? [frame.analysis.unknownVariable("", name)];
     return [unknowns.add(part.text, () => [...sources, more].join("\n"))];
   };
 
@@ -30,6 +30,7 @@ export function expandParameter(part: ParameterExpansionPart, frame: Frame): str
   if (!operation) return values ?? related();
   if (operation.type === "Default") {
     const operand = expandText(operation.operand, frame);
+    if (operation.operator.endsWith("=")) frame.analysis.noteAssigned(name, [operand]);
     if (operation.operator.endsWith("?")) return values ?? related();
     if (!values?.every(isKnown)) return related(operand);
     const isSet = values.join("") !== "" || (values.length > 0 && !operation.operator.startsWith(":"));

@@ -76,7 +76,7 @@ export class Pattern {
     for (const token of tokens) {
       if (positions.length === 0) break;
       positions = this.#step(token, text, positions);
-      this.#budget.spend(positions.length + 2);
+      this.#budget.spend((positions.length + 1) * 10);
     }
     return positions;
   }

@@ -38,7 +38,8 @@ export function initialScope(cwd: string): Scope {
 
 export function withVariable(frame: Frame, name: string, values: string[]): Frame {
   const { scope, analysis } = frame;
-  analysis.budget.spend(scope.variables.size * 10 + values.length);
+  analysis.budget.spend(scope.variables.size * 10 + values.length * 10);
+  analysis.noteAssigned(name, values);
   return { ...frame, scope: { ...scope, variables: new Map(scope.variables).set(name, values) } };
 }
 

@@ -15,8 +15,13 @@ export function runSimpleCommand(command: Command, frame: Frame): Outcome[] {
   const argv = command.name ? expandWord(command.name, frame) : [];
   let declared = frame;
   for (const argument of command.args) {
-    if (argument.type === "Assignment") declared = assign(argument, declared);
-    else for (const field of expandWord(argument, frame)) argv.push(field);
+    if (argument.type === "Word") for (const field of expandWord(argument, frame)) argv.push(field);
+    else if (argv[0] === "alias") argv.push(argument.text);
+    else if (argv.includes("-n") && argument.value.type === "Word") {
+      // A reference to another variable, which may be set later.
+      const reference = frame.analysis.unknownVariable(`$${argument.name}`, argument.value.value);
+      declared = withVariable(declared, argument.name, [reference]);
+    } else declared = assign(argument, declared);
   }
   let prefixed = declared;
   for (const prefix of command.prefix) if (prefix.type === "Assignment") prefixed = assign(prefix, prefixed);

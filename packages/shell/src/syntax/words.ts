@@ -94,7 +94,7 @@ function evaluate(part: WordPart, frame: Frame): string[] {
   const { unknowns, disk, budget } = frame.analysis;
   switch (part.type) {
     case "SimpleExpansion":
-      return lookUp(part.text.slice(1), frame) ?? [unknowns.add(part.text)];
+      return lookUp(part.text.slice(1), frame) ?? [frame.analysis.unknownVariable(part.text, part.text.slice(1))];
     case "ParameterExpansion":
       return budget.nested(() => expandParameter(part, frame));
     case "CommandExpansion": {
@@ -120,6 +120,8 @@ function evaluate(part: WordPart, frame: Frame): string[] {
 
 function capture(script: ParsedScript | undefined, frame: Frame): Stream {
   const output: Stream[] = [];
+  // The parser reads a substitution again at each level of nesting.
+  frame.analysis.budget.spend(script ? (script.end - script.pos) * 8 : 0);
   frame.analysis.budget.nested(() => runScript(script, { ...frame, output }));
   return joinOutput(frame.analysis, output);
 }

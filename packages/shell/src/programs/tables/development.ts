@@ -31,6 +31,22 @@ const tsc: Handler = (call, args) => {
   apply({ ...usage, effect: onlyChecks ? "none" : "changes" }, call, args);
 };
 
+const make: Handler = (call, args) => {
+  apply(
+    {
+      ...UNKNOWN,
+      valued: "-j",
+      reads: "-f --file",
+      enters: "-C --directory",
+      when: { "-n --dry-run --just-print --list --summary": { ...LOOKS, operands: ["text"] } },
+    },
+    call,
+    args,
+  );
+  const written = call.analysis.disk.madeFiles.get(call.resolve("Makefile"));
+  if (written && call.effect !== "none") call.mentionSpelledOut(written());
+};
+
 /** Formatters, linters, compilers, test runners and build tools. */
 export const developmentTools = (): Table => ({
   "tsc vue-tsc tsgo": tsc,
@@ -73,13 +89,7 @@ export const developmentTools = (): Table => ({
     effect: "unknown",
     writes: "-o --outfile --outdir --out-file --out-dir --file --dir -d",
   },
-  "make gmake just": {
-    ...UNKNOWN,
-    valued: "-j",
-    reads: "-f --file",
-    enters: "-C --directory",
-    when: { "-n --dry-run --just-print --list --summary": { ...LOOKS, operands: ["text"] } },
-  },
+  "make gmake just": make,
   "venv virtualenv": { operands: ["directory"] },
   "py_compile compileall": { ...READS, effect: "changes" },
   "pydoc site sysconfig platform": LOOKS,

@@ -3,9 +3,10 @@ import { CHANGES, LOOKS, type Table, UNKNOWN } from "../usage.ts";
 
 /** The shell's plain builtins, and programs that report on the machine or act on it. */
 export const systemTools = (): Table => ({
-  "test [ true false : cd return break continue wait jobs let getopts hash umask ulimit times dirs help history compgen caller disown unalias clear":
+  "test [ true false : cd return break continue wait jobs let getopts hash umask ulimit times dirs help compgen caller disown unalias clear":
     LOOKS,
   which,
+  history: { when: { "-w -a": { effect: "changes", operands: ["write"] } } },
   "type whereis whatis apropos man info tldr printenv whoami id groups logname who w users last uname arch nproc uptime free vm_stat vmstat iostat lscpu lsblk lsusb lspci lsmod lsof lsb_release sw_vers getconf getent locale tty tput ps pgrep pidof pstree top htop nvidia-smi netstat ss ping dig nslookup host whois traceroute cal sleep yes expr bc dc factor numfmt uuidgen envsubst pbpaste dmesg findmnt":
     LOOKS,
   date: { valued: "-d --date -r -f", attached: "-I", when: { "-s --set": CHANGES } },

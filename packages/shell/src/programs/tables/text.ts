@@ -1,13 +1,9 @@
 import { awk } from "../../languages/awk.ts";
 import { lineEditor, sqlite } from "../../languages/editors.ts";
 import { sed } from "../../languages/sed.ts";
-import { base64, echo, passesLines, printf, seq, tee } from "../printing.ts";
+import { base64, echo, passesLines, printf, rev, seq, tee, translate } from "../printing.ts";
 import { grep } from "../searching.ts";
-import { type Handler, READS, type Table, WRITES } from "../usage.ts";
-
-const translate: Handler = (call, args) => {
-  if (args.every((arg) => /^(-d|\\[n0r]|\\000|\s)$/.test(arg))) call.print(call.input);
-};
+import { READS, type Table, WRITES } from "../usage.ts";
 
 /** Programs that print, filter and edit text. */
 export const textTools = (): Table => ({
@@ -16,23 +12,33 @@ export const textTools = (): Table => ({
   seq,
   "tee sponge": tee,
   base64,
+  rev,
   tr: translate,
   "grep egrep fgrep ggrep zgrep rg ag ack": grep,
   "sed gsed": sed,
   "awk gawk mawk nawk": awk,
   "cat tac more": passesLines({}),
   "head tail": passesLines({ valued: "-n --lines -c --bytes -s --pid" }),
-  "sort gsort": passesLines({ valued: "-k --key -t --field-separator -S -T", writes: "-o --output" }),
+  "sort gsort": passesLines({
+    valued: "-k --key -t --field-separator -S -T",
+    writes: "-o --output",
+    runs: "--compress-program",
+    abbreviates: true,
+  }),
   shuf: passesLines({ valued: "-n -i", writes: "-o --output" }),
   uniq: passesLines({ valued: "-f -s -w", operands: ["read", "write"] }),
   less: { ...READS, valued: "-p -x", writes: "-o -O --log-file" },
   "bat batcat": { ...READS, valued: "-l --language -r --line-range --style --theme -H" },
-  "wc rev strings sum cksum b2sum md5 md5sum sha1sum sha224sum sha256sum sha384sum sha512sum base32 comm tsort zcat gzcat bzcat xzcat zstdcat zless zipinfo colordiff delta difft diffstat diff3 look nm objdump readelf size otool ldd identify pdfinfo ffprobe glow":
+  "wc strings sum cksum b2sum md5 md5sum sha1sum sha224sum sha256sum sha384sum sha512sum base32 comm tsort zcat gzcat bzcat xzcat zstdcat zless zipinfo colordiff delta difft diffstat diff3 look nm objdump readelf size otool ldd identify pdfinfo ffprobe glow":
     READS,
-  "cut paste join column nl fold fmt expand unexpand pr od hexdump hd shasum cmp": {
-    ...READS,
-    valued: "-d --delimiter -f --fields -w --width -a -N -j -A -1 -2",
-  },
+  "cut paste": { ...READS, valued: "-d --delimiter -f --fields -b -c" },
+  "fold fmt expand unexpand pr": { ...READS, valued: "-w --width" },
+  join: { ...READS, valued: "-a -e -j -o -t -v -1 -2" },
+  column: { ...READS, valued: "-s -o -c -N" },
+  nl: { ...READS, valued: "-b -n -s -v -w" },
+  od: { ...READS, valued: "-A -j -N -t" },
+  "hexdump hd cmp": { ...READS, valued: "-n -e" },
+  shasum: { ...READS, valued: "-a" },
   "diff sdiff": { ...READS, valued: "-U -C -x --exclude -I -W --label", writes: "-o --output" },
   xxd: { valued: "-l -s -c -g -o", operands: ["read", "write"] },
   iconv: { ...READS, valued: "-f --from-code -t --to-code", writes: "-o --output" },
