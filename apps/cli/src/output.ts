@@ -49,8 +49,10 @@ export function openOutput(json: boolean, isExclusive = json): Output {
     },
     print({ data, document, text, status }) {
       if (hasProgress) process.stderr.write("\r\x1b[K");
-      if (json) return void write(`${JSON.stringify(document ?? { ...data, status }, null, 2)}\n`);
-      if (text) write(text.endsWith("\n") ? text : `${text}\n`);
+      if (json) write(`${JSON.stringify(document ?? { ...data, status }, null, 2)}\n`);
+      else if (text) write(text.endsWith("\n") ? text : `${text}\n`);
+      // A document with a contract of its own has no place for these.
+      if (json && document === undefined) return;
       for (const diagnostic of status)
         process.stderr.write(diagnosticText(diagnostic, painter(wantsColour(process.stderr))));
     },

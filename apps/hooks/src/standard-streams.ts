@@ -8,7 +8,8 @@ export type Input =
 
 export const INPUT_LIMIT_BYTES = 64 * 1024 * 1024;
 const IDLE_LIMIT_MS = 1000;
-const TOTAL_LIMIT_MS = 5000;
+const TOTAL_LIMIT_MS = 15_000;
+const PARSED_BYTES_PER_MS = 32 * 1024;
 const HEAD_BYTES = 64 * 1024;
 
 const sleep = (ms: number): unknown => Atomics.wait(new Int32Array(new SharedArrayBuffer(4)), 0, 0, ms);
@@ -29,13 +30,16 @@ export function readInput(): Input {
       continue;
     }
     const isClosed = count === 0;
-    if (length > tried && (isClosed || /\}\s*$/.test(bytes.toString("latin1", Math.max(0, length - 16), length)))) {
+    // A pause in a long input is usually just the pipe filling up, and parsing at each one would take for ever.
+    const hasPaused = Date.now() - lastData >= Math.floor(length / PARSED_BYTES_PER_MS);
+    if (length > tried && (isClosed || hasPaused)) {
       tried = length;
       const payload = parse(bytes.toString("utf8", 0, length));
       if (payload !== undefined) return { payload };
     }
     if (isClosed) return { problem: length === 0 ? "empty" : "not-json" };
-    if (Date.now() - lastData > IDLE_LIMIT_MS || Date.now() > deadline) return { problem: "never-closed" };
+    if ((length === tried && Date.now() - lastData > IDLE_LIMIT_MS) || Date.now() > deadline)
+      return { problem: "never-closed" };
     sleep(0.2);
   }
 }
@@ -76,11 +80,13 @@ function stopBlocking(): void {
   }
 }
 
+/** The launcher hands over the host's end as descriptor 3, out of reach of whatever a plugin or its child prints. */
 export function writeOutput(text: string): void {
+  const descriptor = process.argv.includes("--reply-to-3") ? 3 : 1;
   const bytes = Buffer.from(text);
   for (let written = 0; written < bytes.length; ) {
     try {
-      written += writeSync(1, bytes, written);
+      written += writeSync(descriptor, bytes, written);
     } catch (error) {
       if (errorCode(error) !== "EAGAIN") return;
       sleep(1);

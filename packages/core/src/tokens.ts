@@ -11,7 +11,7 @@ export function estimateTokens(text: string): number {
 function pieceTokens(piece: string): number {
   const code = piece.charCodeAt(0);
   if (code >= 0xd800 && code <= 0xdfff) return 1.5;
-  if (code >= 0x800) return 1.4;
+  if (code >= 0x800) return 1.55;
   if (code >= 0x80) return 0.8;
   if (code <= 32) return piece === " " ? 0.1 : 1 + (piece.length >> 3);
   if (code >= 48 && code <= 57) return 1.2;

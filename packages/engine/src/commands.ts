@@ -17,7 +17,7 @@ import { type Project, projectContext } from "./project.ts";
 import { openPluginData, slotOver } from "./state/formats.ts";
 import { appendLog, entryOf } from "./state/log.ts";
 import { prepareStateDirectory } from "./state/store.ts";
-import { Transaction, transact } from "./state/transaction.ts";
+import { transact } from "./state/transaction.ts";
 
 /** How a command is being run. */
 export type Caller = Partial<Pick<CommandContext<unknown>, "caller" | "json" | "cwd" | "progress" | "confirm">>;
@@ -73,32 +73,19 @@ function prepareIfPossible(stateDirectory: string | undefined): void {
   }
 }
 
-async function transactOn<T>(project: Project, plugin: string, change: (slot: Slot) => T, warnings: Diagnostic[]) {
-  const apply = (transaction: Transaction): T => {
+function transactOn<T>(
+  project: Project,
+  plugin: string,
+  change: (slot: Slot) => T,
+  warnings: Diagnostic[],
+): Promise<T> {
+  return transact(project.store, (transaction) => {
     const document = openPluginData(transaction, plugin);
-    transaction.assertWritable();
     warnings.push(...transaction.diagnostics);
-    return change(
-      slotOver(
-        () => document.value,
-        (value) => Object.assign(document, { value }),
-      ),
-    );
-  };
-  let isLocked = false;
-  try {
-    return await transact(project.store, (transaction) => {
-      isLocked = true;
-      return apply(transaction);
-    });
-  } catch (error) {
-    if (isLocked) throw error;
-    // No lock can be made in a read-only tree, where reading must still work.
-    const transaction = new Transaction(project.store);
-    const result = apply(transaction);
-    if (transaction.hasChanges()) throw error;
-    return result;
-  }
+    const write = (value: unknown): unknown => Object.assign(document, { value });
+    transaction.assertWritable();
+    return change(slotOver(() => document.value, write));
+  });
 }
 
 /** Runs a command's work, turning whatever it throws into its empty shape and one diagnostic. */

@@ -1,4 +1,5 @@
-import { type Diagnostic, DiagnosticError, isRecord } from "@cuecard/core";
+import { type Diagnostic, DiagnosticError, isRecord, messageOf } from "@cuecard/core";
+import { errorCode } from "@cuecard/files";
 import { STATE_DIRECTORY, type Store } from "./store.ts";
 
 /** A kind of stored file. Each is `{"version": N, "value": …}`. */
@@ -128,13 +129,34 @@ function damagedDiagnostic(name: string, spare: Entry["condition"] | undefined):
   return { ...base, message, fix: "Mend that file and move it back, or enter its data again." };
 }
 
-/** Changes users' data under the lock. */
-export function transact<T>(store: Store, change: (transaction: Transaction) => T): Promise<T> {
-  return store.locked(async () => {
-    const transaction = new Transaction(store);
+/** Changes users' data under the lock. A change that changes nothing works where no lock can be made, too. */
+export async function transact<T>(store: Store, change: (transaction: Transaction) => T): Promise<T> {
+  let stage: "locking" | "changing" | "writing" = "locking";
+  const apply = (transaction: Transaction): T => {
     const result = change(transaction);
     transaction.assertWritable();
-    transaction.commit();
     return result;
-  });
+  };
+  try {
+    return await store.locked(async () => {
+      const transaction = new Transaction(store);
+      stage = "changing";
+      const result = apply(transaction);
+      stage = "writing";
+      transaction.commit();
+      return result;
+    });
+  } catch (error) {
+    if ((stage as string) === "changing" || error instanceof DiagnosticError) throw error;
+    if (stage === "locking") {
+      const transaction = new Transaction(store);
+      const result = apply(transaction);
+      if (!transaction.hasChanges()) return result;
+    }
+    throw new DiagnosticError({
+      code: "state_unwritable",
+      message: `${STATE_DIRECTORY} cannot be written (${errorCode(error) ?? messageOf(error)}).`,
+      fix: "Make it a writable directory, or free some disk space, and try again.",
+    });
+  }
 }

@@ -24,6 +24,7 @@ export class Session {
   readonly log: LogEntry[] = [];
   /** Whether a ledger is new, which is the moment to clear out old ones. */
   addsLedger: boolean;
+  readonly #opened = new Set<string>();
   #reported: Diagnostic[] = [];
 
   constructor(facts: Pick<Session, "project" | "setup" | "transaction" | "id" | "mode" | "overdue">) {
@@ -47,10 +48,14 @@ export class Session {
     if (id === MAIN_AGENT) return this.record.main;
     const { value, isNew } = openSubagent(this.transaction, this.id, id);
     this.addsLedger ||= isNew;
-    if (isNew && value.setup === undefined && this.project.host.subagents === "inherited") {
-      value.ledger.held = JSON.parse(JSON.stringify(this.record.main.ledger.held));
+    if (isNew && !this.#opened.has(id) && this.project.host.subagents === "inherited") {
+      // As `once` until offered to it, so that a block meant for the parent alone is left in peace.
+      for (const [key, held] of Object.entries(this.record.main.ledger.held)) {
+        value.ledger.held[key] = { ...held, lifetime: "once" };
+      }
       value.spliced = [...this.record.main.spliced];
     }
+    this.#opened.add(id);
     return value;
   }
 

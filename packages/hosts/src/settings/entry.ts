@@ -44,7 +44,9 @@ cuecard_file=${shellQuote(hookFile)}
 cuecard_node=${shellQuote(node)}
 [ -x "$cuecard_node" ] || cuecard_node=$(command -v node)
 if [ -r "$cuecard_file" ] && [ -n "$cuecard_node" ]; then
-  CUECARD_CODE_CACHE="$cuecard_git/cuecard/cache" "$cuecard_node" "$cuecard_file" "$@"
+  export CUECARD_CODE_CACHE="$cuecard_git/cuecard/cache"
+  [ "$1" = --mcp ] && exec "$cuecard_node" "$cuecard_file" "$@"
+  "$cuecard_node" "$cuecard_file" "$@" --reply-to-3 3>&1 >/dev/null 2>&1
   exit 0
 fi
 `;

@@ -1,0 +1,143 @@
+import { chmodSync, lstatSync, mkdirSync, statSync, symlinkSync } from "node:fs";
+import { join } from "node:path";
+import { describe, expect, test } from "vitest";
+import { SETTINGS } from "./support/hooks.ts";
+import { count, sandbox } from "./support/sandbox.ts";
+
+const ALL = ["claude-code", "codex", "gemini", "opencode", "pi"].flatMap((id) => ["--host", id]);
+const GREET = { hooks: [{ type: "command", command: "./greet.sh" }] };
+const PLAIN = `${JSON.stringify({ theme: "dark", hooks: { SessionStart: [GREET] } }, null, 2)}\n`;
+const COMMENTED = `// Ours\n{\n\t/* look */ "theme": "暗", // night\n\t"hooks": {\n\t\t"SessionStart": [\n\t\t\t${JSON.stringify(GREET)}, // hello\n\t\t],\n\t},\n}\n`;
+
+describe("INS-1, INS-2: uninstall restores the bytes that init found", () => {
+  test.each<[string, string | Buffer, boolean]>([
+    ["other keys and hooks", PLAIN, true],
+    ["comments, trailing commas and tabs", COMMENTED, true],
+    ["a comment after the last key", '{\n  "theme": "dark" // night\n}', true],
+    ["one line", JSON.stringify({ hooks: { SessionStart: [GREET] }, theme: "dark" }), true],
+    ["CRLF and a BOM", `\ufeff${COMMENTED.replaceAll("\n", "\r\n")}`, true],
+    ["UTF-16", Buffer.from(`\ufeff${COMMENTED}`, "utf16le"), true],
+    ["UTF-16 big-endian", Buffer.from(`\ufeff${PLAIN}`, "utf16le").swap16(), true],
+    ["Latin-1", Buffer.from('{ "theme": "café" }', "latin1"), true],
+    ["only a comment inside", "{\n  // nothing yet\n}\n", true],
+    ["an empty object", "{}", false],
+    ["an empty file", "", false],
+    ["empty hooks", '{ "hooks": { "Stop": [] }, "mcpServers": {} }', false],
+  ])("%s", (_, settings, needsNoRecord) => {
+    const box = sandbox({
+      "cuecard.yaml": "",
+      ...Object.fromEntries(Object.values(SETTINGS).map((file) => [file, settings])),
+    });
+    const before = box.snapshot();
+    expect(box.cli(["init", ...ALL, "--mcp"]).status).toBe(0);
+    expect(box.json("init", ...ALL, "--mcp").files).toEqual([]);
+    expect(box.json("doctor").hosts.map(({ runs }) => runs)).toEqual([true, true, true, true, true]);
+    box.write({ ".cuecard": null, "cuecard.yaml": null, ...(needsNoRecord && { ".git/cuecard": null }) });
+    expect(box.cli(["uninstall"]).status).toBe(0);
+    box.write({ "cuecard.yaml": "" });
+    expect(box.snapshot()).toEqual(before);
+  });
+});
+
+test("the user's hooks come first, and what they add later survives uninstall", () => {
+  const box = sandbox({ [SETTINGS.codex]: PLAIN });
+  box.cli(["init", "--host", "codex"]);
+  const settings = JSON.parse(box.read(SETTINGS.codex));
+  expect(settings.hooks.SessionStart[0]).toEqual(GREET);
+  settings.hooks.Stop.push(GREET);
+  settings.hooks.PreToolUse[0].hooks.push(GREET.hooks[0]);
+  box.write({ [SETTINGS.codex]: settings });
+  box.cli(["uninstall"]);
+  expect(JSON.parse(box.read(SETTINGS.codex))).toEqual({
+    theme: "dark",
+    hooks: { SessionStart: [GREET], Stop: [GREET], PreToolUse: [{ ...GREET, matcher: expect.any(String) }] },
+  });
+});
+
+test("an entry that is doubled or out of date is replaced", () => {
+  const box = sandbox();
+  box.cli(["init", "--host", "gemini"]);
+  const right = JSON.parse(box.read(SETTINGS.gemini));
+  const old = { hooks: [{ type: "command", command: "old # cuecard" }] };
+  box.write({
+    [SETTINGS.gemini]: {
+      hooks: {
+        ...right.hooks,
+        Gone: [old],
+        AfterAgent: [old],
+        BeforeAgent: [...right.hooks.BeforeAgent, ...right.hooks.BeforeAgent],
+      },
+    },
+  });
+  box.cli(["init"]);
+  expect(JSON.parse(box.read(SETTINGS.gemini))).toEqual(right);
+});
+
+test.each([
+  [SETTINGS.gemini, PLAIN.trimEnd().slice(0, -1)],
+  [SETTINGS.gemini, '{ "hooks": [] }'],
+  [SETTINGS.gemini, "[]"],
+  [".pi/extensions/cuecard.js", "// mine"],
+])("INS-2: a %s that cannot be edited is named, and no file changes", (file, text) => {
+  const box = sandbox({ [file]: text });
+  const before = box.snapshot();
+  const { status, stdout } = box.cli(["init", ...ALL, "--json"]);
+  expect(status).toBe(1);
+  expect(JSON.parse(stdout)).toEqual({
+    hosts: [],
+    files: [],
+    status: [expect.objectContaining({ code: "settings_invalid", target: file })],
+  });
+  expect(box.snapshot()).toEqual(before);
+});
+
+test("a symlinked settings file stays a symlink, with its mode", () => {
+  const box = sandbox({ "dotfiles/claude.json": PLAIN });
+  mkdirSync(join(box.root, ".claude"));
+  chmodSync(join(box.root, "dotfiles/claude.json"), 0o600);
+  symlinkSync("../dotfiles/claude.json", join(box.root, SETTINGS["claude-code"]));
+  box.cli(["init"]);
+  expect(lstatSync(join(box.root, SETTINGS["claude-code"])).isSymbolicLink()).toBe(true);
+  expect(statSync(join(box.root, "dotfiles/claude.json")).mode & 0o777).toBe(0o600);
+  expect(count(box.read("dotfiles/claude.json"), "# cuecard")).toBe(7);
+});
+
+test("committed files are the same bytes in every project, and name no path and no package runner", () => {
+  const [one, other] = ["one", "other place"].map((folder) => {
+    const box = sandbox({}, { folder });
+    box.cli(["init", ...ALL, "--mcp"]);
+    return Object.entries(box.snapshot()).filter(([name]) => !/^\.(git|cuecard)\//.test(name));
+  });
+  expect(one).toEqual(other);
+  expect(JSON.stringify(one)).not.toMatch(/npx|cuecard-cli-/);
+});
+
+test("init takes the hosts and plugins that the repository shows, from a subdirectory too", () => {
+  const box = sandbox({ "GEMINI.md": "", "openspec/config.yaml": "", "src/a.ts": "" });
+  expect(box.json("init", "--dry-run").files).toContainEqual({ path: "cuecard.yaml", change: "created" });
+  expect(box.has("cuecard.yaml")).toBe(false);
+  expect(box.json("init", "-C", "src").hosts).toContain("gemini");
+  const names = (project: typeof box) => project.json("doctor").plugins.map(({ name }) => name);
+  expect(names(box)).toEqual(expect.arrayContaining(["spec-pointer", "openspec"]));
+  const bare = sandbox();
+  bare.cli(["init", "--host", "pi"]);
+  expect(names(bare)).toEqual(["todos", "plan-mode", "protected-paths", "background-work", "rules", "project-map"]);
+  const decisions = [".env", "api/.env.local", ".env.example", "src/environment.ts"].map(
+    (path) => bare.json("explain", "--write", path).decision,
+  );
+  expect(decisions).toEqual(["ask", "ask", "none", "none"]);
+});
+
+test("init keeps a config that exists, and refuses a home directory", () => {
+  const box = sandbox({ "cuecard.yaml": "# mine\n" });
+  box.cli(["init", "--host", "pi"]);
+  expect(box.read("cuecard.yaml")).toBe("# mine\n");
+  expect(box.json("init", "--host", "claude-code", "-C", box.home).status[0].message).toContain("home directory");
+});
+
+test("uninstalling one host leaves the others working", () => {
+  const box = sandbox();
+  box.cli(["init", "--host", "pi", "--host", "codex"]);
+  box.cli(["uninstall", "--host", "pi"]);
+  expect(box.json("doctor").hosts.filter(({ installed }) => installed)).toMatchObject([{ id: "codex", runs: true }]);
+});
