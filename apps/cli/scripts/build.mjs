@@ -9,7 +9,7 @@ const app = join(dirname(fileURLToPath(import.meta.url)), "..");
 const manifest = JSON.parse(readFileSync(join(app, "package.json"), "utf8"));
 
 /** Libraries that most events never need are files of their own, read only when they are. */
-const SEPARATE = { zod: "zod", yaml: "yaml", "@cuecard/shell": "shell" };
+const SEPARATE = { zod: "zod", yaml: "yaml", "@cuecard/shell": "shell", "../mcp/mcp-server.ts": "mcp-server" };
 
 const BUNDLES = {
   cuecard: "src/entries/cuecard.ts",
@@ -18,6 +18,7 @@ const BUNDLES = {
   hooks: "../hooks/src/main.ts",
   shell: "../../packages/shell/src/index.ts",
   "parse-worker": "../../plugins/project-map/src/parse-worker.ts",
+  "mcp-server": "src/mcp/mcp-server.ts",
   zod: "zod",
   yaml: "yaml",
 };
@@ -26,7 +27,7 @@ const BINS = ["cuecard", "cuecard-hook"];
 const separate = {
   name: "separate",
   setup(bundler) {
-    bundler.onResolve({ filter: /^(zod|yaml|@cuecard\/shell)$/ }, ({ path, kind }) =>
+    bundler.onResolve({ filter: /^(zod|yaml|@cuecard\/shell|\.\.\/mcp\/mcp-server\.ts)$/ }, ({ path, kind }) =>
       kind === "entry-point" ? undefined : { path: `./${SEPARATE[path]}.cjs`, external: true, sideEffects: false },
     );
   },

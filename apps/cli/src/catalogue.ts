@@ -15,6 +15,7 @@ export const OWN_COMMANDS: Record<string, () => Promise<{ default: CliCommand }>
   inject: () => import("./commands/inject.ts"),
   allow: () => import("./commands/allow.ts"),
   plugins: () => import("./commands/plugins.ts"),
+  mcp: () => import("./commands/mcp.ts"),
 };
 
 /** This built-in's commands work in any OpenSpec project, whatever the config says. */
@@ -27,10 +28,14 @@ export function commandFor<C extends { path: string[] }>(commands: C[], words: s
   return commands.filter(({ path }) => startsWith(words, path)).sort((a, b) => b.path.length - a.path.length)[0];
 }
 
+export async function ownCommand(word = ""): Promise<CliCommand | undefined> {
+  return Object.hasOwn(OWN_COMMANDS, word) ? (await OWN_COMMANDS[word]?.())?.default : undefined;
+}
+
 /** The commands that begin with `word`; with none, all that can run here. */
 export async function availableCommands(invocation: Invocation, word?: string): Promise<CliCommand[]> {
-  const own = word !== undefined && Object.hasOwn(OWN_COMMANDS, word) ? OWN_COMMANDS[word] : undefined;
-  if (own) return [(await own()).default];
+  const own = await ownCommand(word);
+  if (own) return [own];
   if (word === ALWAYS_ON) return alwaysOn(invocation);
   const project = findProject(invocation);
   const bound = project

@@ -8,6 +8,7 @@ import type { Output } from "./output.ts";
 /** One run of the CLI. */
 export interface Invocation {
   installation: Installation;
+  version: string;
   /** Where it runs, after `-C`. */
   cwd: string;
   output: Output;

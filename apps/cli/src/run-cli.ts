@@ -3,7 +3,7 @@ import { resolve } from "node:path";
 import { type CommandResult, DiagnosticError, nearestName } from "@cuecard/core";
 import { checkedInput, finish } from "@cuecard/engine/internal";
 import type { Installation } from "@cuecard/hooks";
-import { availableCommands, commandFor, whyUnavailable } from "./catalogue.ts";
+import { availableCommands, commandFor, ownCommand, whyUnavailable } from "./catalogue.ts";
 import type { Invocation } from "./cli-command.ts";
 import { openOutput } from "./output.ts";
 import { overview } from "./overview.ts";
@@ -47,7 +47,10 @@ export async function runCli(installation: Installation, version: string, argv: 
   const result = await finish(shape, [], async () => {
     if (line.words[0] === "--version" || line.words[0] === "-v") return { data: { version }, text: version };
     const isInteractive = !line.json && process.stdout.isTTY === true && process.stdin.isTTY === true;
-    return dispatch({ installation, output, isInteractive, cwd: workingDirectory(line.directories) }, line, shape);
+    const empty = (await ownCommand(line.words[0]))?.empty;
+    if (empty) shape.empty = empty;
+    const cwd = workingDirectory(line.directories);
+    return dispatch({ installation, version, output, isInteractive, cwd }, line, shape);
   });
   output.print(result);
   return result.exitCode;
