@@ -2,6 +2,7 @@ import { DiagnosticError, messageOf } from "@cuecard/core";
 import { errorCode, withLock } from "@cuecard/files";
 import type { ProjectMapOptions } from "../options.ts";
 import type { FileFacts } from "../parse/facts.ts";
+import { withoutOptimizer } from "../parse/optimizer.ts";
 import { readAll } from "../parse/read-all.ts";
 import { compareText } from "../paths.ts";
 import { saveFacts } from "../store/facts-store.ts";
@@ -19,6 +20,7 @@ import { writeTables } from "./write-tables.ts";
 
 // A build that was killed gives up the lock at once; these are for one that is alive.
 const LOCK = { waitMs: 300_000, staleMs: 900_000 };
+const BRIEF_JOB_FILES = 50;
 
 export interface BuiltMap {
   /** Every file listed, the skipped ones too. */
@@ -34,6 +36,8 @@ export interface BuildRequest {
   options: ProjectMapOptions;
   /** Reads every file, whatever is stored. */
   afresh: boolean;
+  /** Whether the process ends with the command, and is not a host's. */
+  isShortLived: boolean;
   progress(text: string): void;
 }
 
@@ -51,13 +55,16 @@ export async function buildMap(request: BuildRequest): Promise<BuiltMap> {
   }
 }
 
-async function build({ layout, options, afresh, progress }: BuildRequest): Promise<BuiltMap> {
+async function build({ layout, options, afresh, isShortLived, progress }: BuildRequest): Promise<BuiltMap> {
   const { location } = options;
   const head = { location, reflogBytes: reflogBytes(layout.root) };
   progress("Listing files");
   const found = await survey(layout, options.exclude, afresh);
   const unread = [...found.added, ...found.changed];
-  const read = await readAll(layout.root, unread, (done) => progress(`Reading files: ${done} of ${unread.length}`));
+  const readUnread = (): Promise<FileFacts[]> =>
+    readAll(layout.root, unread, (done) => progress(`Reading files: ${done} of ${unread.length}`));
+  const isBrief = isShortLived && unread.length > 0 && unread.length <= BRIEF_JOB_FILES;
+  const read = await (isBrief ? withoutOptimizer(readUnread) : readUnread());
   const files = [...found.current, ...read].sort((left, right) => compareText(left.path, right.path));
   const mapped = files.filter(({ skipped }) => !skipped);
 

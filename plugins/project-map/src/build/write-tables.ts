@@ -1,22 +1,19 @@
 import { readdirSync, readFileSync, rmSync } from "node:fs";
 import { hashText } from "@cuecard/core";
 import { writeFileAtomic } from "@cuecard/files";
-import { isDistinctive } from "../names.ts";
-import type { Definition, FileFacts } from "../parse/facts.ts";
 import { inspect, namesIn, stampFrom } from "../parse/fingerprint.ts";
 import { compareText, nameOf } from "../paths.ts";
 import { storedForm } from "../store/facts-store.ts";
 import { absolute, type Head, headPath, type Layout, readHead, shardOf } from "../store/layout.ts";
-import { type DirectoryRecord, openTable, type Shard, shardPath, type Tables } from "../store/tables.ts";
+import { type DirectoryRecord, openTable, readShard, type Shard, shardPath, type Tables } from "../store/tables.ts";
 import type { Edit } from "./changes.ts";
 import type { Directory } from "./directories.ts";
+import { namesMovedBy, placesOfNames } from "./name-places.ts";
 import type { RenderedPair } from "./render-pair.ts";
 
 const FILES_PER_SHARD = 64;
 /** Past this many entries a directory's record stops listing them, so that a hook's read stays small. */
 const MAX_ENTRIES = 250;
-/** A name that lies in more directories than this points nowhere. */
-const MAX_PLACES = 8;
 
 /** All the directories, and what has changed among them since the last build. */
 export interface TableChanges {
@@ -49,9 +46,19 @@ export function writeTables(layout: Layout, head: Omit<Head, "shards">, changes:
     });
   writeShards(layout, "directories", shards, recordShards, records);
 
-  const nameShards = shardsOf(edits?.flatMap(namesMovedBy));
-  const places = nameShards.size > 0 ? placesOfNames(directories, (name) => nameShards.has(shardOf(name, shards))) : [];
-  writeShards(layout, "names", shards, nameShards, places);
+  const moved = canPatch && edits ? new Set(edits.flatMap(namesMovedBy)) : undefined;
+  const nameShards = shardsOf(moved && [...moved]);
+  const unmoved = moved
+    ? [...nameShards].flatMap((shard) => readShard(layout, "names", shards, shard)).filter(([name]) => !moved.has(name))
+    : [];
+  const places = moved?.size === 0 ? [] : placesOfNames(directories, moved);
+  writeShards(
+    layout,
+    "names",
+    shards,
+    nameShards,
+    [...unmoved, ...places].sort(([left], [right]) => compareText(left, right)),
+  );
 
   writeIfChanged(headPath(layout), storedForm({ ...head, shards } satisfies Head));
   if (earlierShards === shards) return;
@@ -95,36 +102,4 @@ function recordOf(layout: Layout, { directory, quoted }: RenderedPair, earlier?:
     ...(names && names.length <= 2 * MAX_ENTRIES && { names }),
     watched: Array.from(watched, ({ path, stamp, hash = "" }) => [path, stamp, hash]),
   };
-}
-
-/** Whether a prompt could mean this definition by its name alone. */
-function isFindable({ name, owner, hidden }: Definition): boolean {
-  return (!owner && !hidden) || isDistinctive(name);
-}
-
-/** The names that an edit put into its file, or took out. */
-function namesMovedBy({ before, after }: Edit): string[] {
-  const namesOf = ({ definitions = [] }: FileFacts): Set<string> =>
-    new Set(definitions.filter(isFindable).map(({ name }) => name));
-  const [earlier, later] = [namesOf(before), namesOf(after)];
-  return [...earlier, ...later].filter((name) => earlier.has(name) !== later.has(name));
-}
-
-function placesOfNames(directories: Directory[], isWanted: (name: string) => boolean): Shard<"names"> {
-  const places = new Map<string, string[]>();
-  const add = (name: string, path: string): void => {
-    const known = places.get(name);
-    if (!known) places.set(name, [path]);
-    else if (known.length <= MAX_PLACES && known.at(-1) !== path) known.push(path);
-  };
-  for (const { path, files } of directories) {
-    const own = [`${nameOf(path)}/`, ...files.map(({ facts }) => nameOf(facts.path))].map((name) => name.toLowerCase());
-    for (const name of path === "." ? own.slice(1) : own) if (isWanted(name)) add(name, path);
-    for (const { facts } of files) {
-      for (const each of facts.definitions ?? []) if (isWanted(each.name) && isFindable(each)) add(each.name, path);
-    }
-  }
-  return [...places]
-    .filter(([, known]) => known.length <= MAX_PLACES)
-    .sort(([left], [right]) => compareText(left, right));
 }

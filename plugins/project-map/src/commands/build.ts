@@ -25,8 +25,9 @@ export function refresh(context: MapCommandContext, afresh = false): Promise<Bui
 }
 
 function build(context: MapCommandContext, afresh: boolean): Promise<BuiltMap> {
-  const { options, progress, stateDirectory } = context;
-  if (stateDirectory) return buildMap({ layout: layoutOf(context), options, afresh, progress });
+  const { caller, options, progress, stateDirectory } = context;
+  if (stateDirectory)
+    return buildMap({ layout: layoutOf(context), options, afresh, isShortLived: caller === "cli", progress });
   throw new DiagnosticError({
     code: "map_unwritable",
     message: "The map is kept in files, and this engine keeps its state in memory.",

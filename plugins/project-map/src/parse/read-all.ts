@@ -51,7 +51,8 @@ export async function readAll(root: string, paths: string[], progress: (done: nu
   try {
     await workOn(job, (batch) => {
       collect(batch);
-      return new Promise(setImmediate);
+      // Lets the workers' messages in.
+      return workers.length > 0 && new Promise(setImmediate);
     });
     await Promise.race([complete, Promise.all(exits)]);
   } finally {

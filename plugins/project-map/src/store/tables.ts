@@ -30,6 +30,15 @@ export function shardPath(layout: Layout, table: keyof Tables, shards: number, s
   return `${layout.store}/${table}/${shards}-${shard}.json`;
 }
 
+export function readShard<Name extends keyof Tables>(
+  layout: Layout,
+  table: Name,
+  shards: number,
+  shard: number,
+): Shard<Name> {
+  return readCache<Shard<Name>>(shardPath(layout, table, shards, shard), STORE_VERSION) ?? [];
+}
+
 export type Lookup<Name extends keyof Tables> = (key: string) => Tables[Name] | undefined;
 
 /** Looks keys up in a table, reading only the small files that hold them. */
@@ -37,8 +46,7 @@ export function openTable<Name extends keyof Tables>(layout: Layout, table: Name
   const loaded = new Map<number, Map<string, Tables[Name]>>();
   return (key) => {
     const shard = shardOf(key, shards);
-    const entries =
-      loaded.get(shard) ?? new Map(readCache<Shard<Name>>(shardPath(layout, table, shards, shard), STORE_VERSION));
+    const entries = loaded.get(shard) ?? new Map(readShard(layout, table, shards, shard));
     loaded.set(shard, entries);
     return entries.get(key);
   };
