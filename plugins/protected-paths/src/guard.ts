@@ -46,6 +46,8 @@ export function judge(action: Action, context: ProjectContext<ProtectedPathsOpti
   const named = (action.mentions ?? []).flatMap(hitsOn);
   const hits = [...new Map([...written, ...named].map((hit) => [hit.path, hit])).values()];
   if (hits.length === 0) return undefined;
+  // Only the first few are named, and the user's own patterns say more.
+  hits.sort((one, other) => Number(!one.pattern) - Number(!other.pattern));
 
   const denied = hits.filter((hit) => hit.pattern?.decision === "deny");
   const doubt = written.length === 0 ? " The command names it, and cuecard cannot tell that it only reads." : "";

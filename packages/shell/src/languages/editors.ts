@@ -32,7 +32,10 @@ export const sqlite: Handler = (call, args) => {
   const options = new Options(args, { valued: "-cmd -init -separator -nullvalue", singleDash: true });
   const [database = ":memory:", ...statements] = options.operands;
   const script = [...options.values("-cmd"), ...statements, statements.length > 0 ? "" : call.input()].join(";");
-  const onlyQueries = script.split(/;|\n(?=\.)|(?<=^\..{0,200})\n/m).every((statement) => ONLY_QUERIES.test(statement));
+  const onlyQueries = script
+    .replace(/^\..*/gm, ";$&;")
+    .split(";")
+    .every((statement) => ONLY_QUERIES.test(statement));
   if (database !== ":memory:") call[onlyQueries || options.has("-readonly --readonly") ? "read" : "write"](database);
   if (/\.(output|once|save|backup|shell|system|clone)|attach|into ['"]|writefile/i.test(script)) call.mention(script);
 };

@@ -125,7 +125,7 @@ class Reader {
     let receiver: Value | undefined;
     let value = this.#primary();
     for (;;) {
-      budget.spend(10);
+      budget.spend(COST.word * 2);
       const symbol = this.#symbol();
       const next = this.#tokens[this.#at + 1];
       const isDot = this.#language === "perl" || this.#language === "php" ? "-> ::" : ". ?. ::";

@@ -1,0 +1,153 @@
+import { symlinkSync } from "node:fs";
+import { join } from "node:path";
+import { createProject } from "@cuecard/testkit";
+import { describe, expect, test } from "vitest";
+import plugin from "../src/index.ts";
+
+const FILES = { "vault/a.txt": "1", "src/ui/view.ts": "", "docs/a.md": "", "n.txt": "" };
+
+async function protecting(paths, files = {}) {
+  const config = { plugins: { "protected-paths": paths && { paths } } };
+  const project = await createProject({ files: { ...FILES, ...files }, plugins: [plugin], config });
+  return { project, agent: project.converse({ host: { hookFiles: [".claude/settings.json"] } }) };
+}
+
+const manyFiles = (directory) =>
+  Object.fromEntries(Array.from({ length: 250 }, (_, n) => [`${directory}/${n}.js`, ""]));
+
+describe("the block", () => {
+  test("lists the patterns, with their exceptions and reasons", async () => {
+    const { agent } = await protecting([
+      ".env*",
+      "!.env.example",
+      { pattern: "gen/**", reason: "Run\nmake.", decision: "deny" },
+    ]);
+    expect((await agent.start()).blocks.map(({ content }) => content)).toEqual([
+      "A write to these, by tool or shell, stops for the user's decision:\n- .env*\n- except .env.example\n- gen/** (always refused): Run make.",
+    ]);
+  });
+
+  test("is absent when there are no patterns", async () => {
+    const { agent } = await protecting([]);
+    expect((await agent.start()).blocks).toEqual([]);
+  });
+
+  test("SUB-1: a subagent gets it once, and is stopped too", async () => {
+    const { agent } = await protecting(["vault/**"]);
+    await agent.start();
+    const child = agent.subagent();
+    expect((await child.start()).blocks).toHaveLength(1);
+    expect(await child.write("vault/a.txt")).toMatchObject({ decision: "ask", blocks: [] });
+  });
+});
+
+describe("file tools", async () => {
+  const { project, agent } = await protecting(["vault/**", "./café/", "*.PEM"]);
+  symlinkSync("vault", join(project.root, "shortcut"));
+
+  test.each([
+    ["SPL-1", "src/../vault/a.txt", "ask"],
+    ["SPL-1", "shortcut/a.txt", "ask"],
+    ["SPL-1", "shortcut/x/b.txt", "ask"],
+    ["SPL-1", "vaulted/a.txt", "none"],
+    ["SPL-2", "Vault/A.TXT", "ask"],
+    ["ODD-2", "vault\\keys\\a.txt", "ask"],
+    ["ODD-2", "vault/keys\\a.txt", "ask"],
+    ["a decomposed accent", "cafe\u0301/menu.md", "ask"],
+    ["a pattern in capitals", "src/site.pem", "ask"],
+    ["another directory of the name", "src/vault/a.txt", "none"],
+    ["cuecard's config", "cuecard.yaml", "ask"],
+    ["cuecard's local config", "Cuecard.Local.yaml", "ask"],
+    ["cuecard's state", ".cuecard/anything.json", "ask"],
+    ["a host's hooks", ".claude/settings.json", "ask"],
+    ["beside a host's hooks", ".claude/notes.md", "none"],
+  ])("%s: a write to %s gives %s", async (_, path, decision) => {
+    expect((await agent.write(path)).decision).toBe(decision);
+  });
+
+  test("a read passes", async () => {
+    expect((await agent.read("vault/a.txt")).decision).toBe("none");
+  });
+
+  test("by default .env files are protected, and .env.example is not", async () => {
+    const { agent } = await protecting(null);
+    expect((await agent.write("src/.env.local")).decision).toBe("ask");
+    expect((await agent.write(".env.example")).decision).toBe("none");
+  });
+
+  test("a pattern that denies wins over a wider one, and gives its reason", async () => {
+    const { agent } = await protecting([
+      { pattern: "vault/keys/**", decision: "deny", reason: "Use rotate.sh" },
+      "vault/",
+    ]);
+    expect(await agent.write("vault/keys/id")).toMatchObject({
+      decision: "deny",
+      reason: "vault/keys/id is protected by the pattern vault/keys/**. Use rotate.sh. It may not be changed.",
+    });
+    expect((await agent.write("vault/a.txt")).decision).toBe("ask");
+  });
+});
+
+describe("the shell", async () => {
+  const files = {
+    ...manyFiles("app"),
+    "app/z/deep/.env": "",
+    ...manyFiles("dist"),
+    "node_modules/lib/.env": "",
+    ".claude/settings.json": "{}",
+  };
+  const { agent } = await protecting(["vault/**", ".env"], files);
+
+  test.each([
+    "date >> vault/a.txt",
+    "sed -i s/1/2/ vault/a.txt",
+    "tee vault/a.txt < n.txt",
+    "mv n.txt vault/",
+    `node -e "fs.writeFileSync('vault/a.txt','')"`,
+    "cd src/ui && touch ../../vault/a.txt",
+  ])("SHL-1, CWD-1: %s is stopped, with the path and the pattern", async (command) => {
+    const { decision, reason } = await agent.shell(command);
+    expect(decision).toBe("ask");
+    expect(reason).toMatch(
+      /^vault\/[an]\.txt is protected by the pattern vault\/\*\*\. Changing it is the user's decision\.$/,
+    );
+  });
+
+  test.each([
+    "grep -rn vault/a.txt docs",
+    'echo "see vault/a.txt" > notes.md',
+    'git commit -m "explain vault/a.txt"',
+    "git switch main",
+    "git pull",
+    "git stash",
+    "npm install",
+    "prettier --write .",
+    "rm -rf node_modules dist",
+    "docker compose --env-file .env up",
+    "npm test -- vault/a.txt",
+    'gh pr create --title x --body "Keeps vault/a.txt"',
+    "frob 'unclosed",
+  ])("SHL-2, SHL-3: %s passes", async (command) => {
+    expect((await agent.shell(command)).decision).toBe("none");
+  });
+
+  test.each([
+    ["rm -r app", "app/z/deep/.env"],
+    ["mv .claude elsewhere", ".claude/settings.json"],
+    ["rm -rf ../$(basename $PWD)", "vault"],
+    ["prettier --write vault", "vault"],
+  ])("%s is stopped for what the directory holds", async (command, path) => {
+    expect(await agent.shell(command)).toMatchObject({ decision: "ask", reason: expect.stringContaining(path) });
+  });
+
+  test.each(["frob vault/a.txt", "cat vault/a.txt 'unclosed", "cd vault && ./generate"])(
+    "%s is not understood, and is stopped for naming a protected path",
+    async (command) => expect((await agent.shell(command)).reason).toContain("cannot tell that it only reads"),
+  );
+});
+
+test("doctor names the patterns that cannot do what they seem to", async () => {
+  const { project } = await protecting(["!first", "vault/**", "*.{pem,key}", "~/.ssh", "vault\\keys"]);
+  const found = (await project.check()).filter(({ code }) => code === "protected_pattern_ineffective");
+  expect(found.map(({ target }) => target)).toEqual([0, 2, 3, 4].map((n) => `plugins.protected-paths.paths.${n}`));
+});
