@@ -1,7 +1,7 @@
 // Bundles both bins into dist/, so that the package installs with none of the workspace beside it.
 import { createHash } from "node:crypto";
 import { mkdirSync, readFileSync, renameSync, writeFileSync } from "node:fs";
-import { dirname, join } from "node:path";
+import { dirname, join, relative } from "node:path";
 import { fileURLToPath } from "node:url";
 import { build } from "esbuild";
 
@@ -33,11 +33,36 @@ const separate = {
   },
 };
 
+/** The lazy imports that an ordinary event takes. Compiled code is read whole, so each other one is a file apart. */
+const EVERYDAY =
+  /^@cuecard\/plugin-|\/(adapter|guard|hooks|change-block|prompt|freshness|stop-gate|sweep|interruptible|shield)\.ts$/;
+
+const rare = new Map();
+
+const keepRareApart = {
+  name: "rare",
+  setup(bundler) {
+    bundler.onResolve({ filter: /./ }, async ({ path, kind, resolveDir }) => {
+      const isInProcess = /^\.\/(opencode|pi)\//.test(path);
+      if (kind !== "dynamic-import" || path.startsWith("node:") || (EVERYDAY.test(path) && !isInProcess)) return;
+      const { path: file } = await bundler.resolve(path, { kind: "import-statement", resolveDir });
+      const parts = relative(join(app, "../.."), file)
+        .split(/node_modules/)
+        .at(-1)
+        .replace(/\.\w+$/, "")
+        .split(/[\\/]/);
+      const name = parts.filter((part) => !/^(|src|apps|packages|plugins)$/.test(part)).join("-");
+      rare.set(name, file);
+      return { path: `./${name}.cjs`, external: true };
+    });
+  },
+};
+
 async function bundle(name) {
   const isBin = BINS.includes(name);
   const { outputFiles } = await build({
     absWorkingDir: app,
-    entryPoints: [BUNDLES[name]],
+    entryPoints: [BUNDLES[name] ?? rare.get(name)],
     bundle: true,
     write: false,
     minify: true,
@@ -47,7 +72,7 @@ async function bundle(name) {
     conditions: ["@cuecard/source"],
     mainFields: ["module", "main"],
     external: Object.keys(manifest.dependencies),
-    plugins: [separate],
+    plugins: name === "hooks" ? [separate, keepRareApart] : [separate],
     supported: { "dynamic-import": isBin },
     define: { CUECARD_VERSION: JSON.stringify(manifest.version), "import.meta.url": "bundleUrl.href" },
     banner: {
@@ -60,6 +85,7 @@ async function bundle(name) {
 }
 
 const bundles = await Promise.all(Object.keys(BUNDLES).map(bundle));
+bundles.push(...(await Promise.all([...rare.keys()].sort().map(bundle))));
 const hash = createHash("sha256").update(JSON.stringify(bundles)).digest("hex").slice(0, 16);
 mkdirSync(join(app, "dist"), { recursive: true });
 for (const [name, text] of bundles) {

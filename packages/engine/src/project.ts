@@ -38,7 +38,7 @@ export function projectContext(
   cwd: string,
 ): ProjectContext<unknown> {
   const { root, stateDirectory, hosts } = project;
-  const directories = stateDirectory && { stateDirectory, cacheDirectory: join(stateDirectory, "cache", entry.name) };
+  const directories = stateDirectory && { stateDirectory, cacheDirectory: `${stateDirectory}/cache/${entry.name}` };
   // A plugin whose package is the project itself is guarded by its entry alone.
   const codeOf = ({ directory, path }: PluginEntry): string[] =>
     directory && !`${root}/`.startsWith(`${directory}/`) ? [directory] : path ? [path] : [];

@@ -1,4 +1,4 @@
-import { readFileSync, statSync } from "node:fs";
+import { existsSync, readFileSync, statSync } from "node:fs";
 import { writeFileAtomic } from "./atomic-write.ts";
 
 /** A string that changes whenever the file or directory does; empty when there is none. */
@@ -14,6 +14,7 @@ export function stampOf(path: string): string {
 /** What `writeCache` stored with this `version`; undefined if it is missing, damaged or of another version. */
 export function readCache<T>(path: string, version: number | string): T | undefined {
   try {
+    if (!existsSync(path)) return undefined;
     const stored = JSON.parse(readFileSync(path, "utf8")) as { version?: unknown; value?: T };
     return stored.version === version ? stored.value : undefined;
   } catch {

@@ -1,4 +1,4 @@
-import { closeSync, constants, fstatSync, openSync, readSync } from "node:fs";
+import { closeSync, constants, fstatSync, openSync, readSync, statSync } from "node:fs";
 import { DiagnosticError } from "@cuecard/core";
 import { errorCode, isMissing } from "./errors.ts";
 
@@ -14,9 +14,9 @@ export function encodingOf(bytes: Uint8Array): "utf8" | "utf16le" | "utf16be" {
 
 /** Text as people save it (UTF-8, UTF-16, Windows-1252; any line ends), with no BOM and LF line ends. */
 export function decodeText(bytes: Buffer): string {
-  return decode(bytes)
-    .replace(/^\ufeff+/, "")
-    .replace(/\r\n?/g, "\n");
+  const text = decode(bytes);
+  const bare = text.startsWith("\ufeff") ? text.replace(/^\ufeff+/, "") : text;
+  return bare.includes("\r") ? bare.replace(/\r\n?/g, "\n") : bare;
 }
 
 function decode(bytes: Buffer): string {
@@ -43,6 +43,8 @@ function decodeWindows1252(bytes: Buffer): string {
 export function readTextFile(path: string, limitBytes: number = DEFAULT_LIMIT_BYTES): string | undefined {
   let descriptor: number | undefined;
   try {
+    // Building the error for a missing file costs far more than looking.
+    if (!statSync(path, { throwIfNoEntry: false })) return undefined;
     // Non-blocking, so that a named pipe cannot hang a hook.
     descriptor = openSync(path, constants.O_RDONLY | (constants.O_NONBLOCK ?? 0));
     const stats = fstatSync(descriptor);

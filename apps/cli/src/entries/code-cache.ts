@@ -35,7 +35,7 @@ export class BundleLoader {
     const filename = this.#directory + name.slice(1);
     const cachePath = `${this.#cacheDirectory}${name.slice(1)}.cache`;
     const { kinds, data } = this.#readCache(cachePath);
-    const source = `(function (module, exports, require, __filename) {${readFileSync(filename, "utf8")}\n})`;
+    const source = `(function (module, exports, require, __filename) {${readFileSync(filename).toString()}\n})`;
     const script = new Script(source, { filename, ...(data && { cachedData: data }) });
     const module = { exports: {} };
     script.runInThisContext()(module, module.exports, this.load, filename);

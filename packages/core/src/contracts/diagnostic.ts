@@ -14,6 +14,11 @@ export interface Diagnostic {
 export class DiagnosticError extends Error {
   readonly diagnostic: Diagnostic;
 
+  /** By name, because a plugin may bring its own copy of this package. */
+  static override [Symbol.hasInstance](value: unknown): value is DiagnosticError {
+    return value instanceof Error && value.name === "DiagnosticError";
+  }
+
   constructor(diagnostic: Omit<Diagnostic, "severity">) {
     super(diagnostic.message);
     this.name = "DiagnosticError";
@@ -32,7 +37,6 @@ export function messageOf(error: unknown): string {
 
 /** The diagnostic that an error carries, or one made from its message under `code`. */
 export function diagnosticOf(error: unknown, code: string): Diagnostic {
-  // By name, because a plugin may bring its own copy of this package.
-  if (error instanceof Error && error.name === "DiagnosticError") return (error as DiagnosticError).diagnostic;
+  if (error instanceof DiagnosticError) return error.diagnostic;
   return { severity: "error", code, message: messageOf(error) };
 }

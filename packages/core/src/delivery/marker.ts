@@ -34,9 +34,10 @@ export function findMarkers(text: string): Sighting[] {
 
 /** Text that can neither forge a marker nor open or close the tags that hosts wrap context in. */
 export function defuse(text: string): string {
-  return text
-    .replace(/\[(?=cuecard:)/gi, "[ ")
-    .replace(/<(?=\s*\/?\s*(?:system-reminder|hook_context)\b)/gi, "‹")
-    .replace(/\r\n?/g, "\n")
-    .replace(/\p{Surrogate}|\0/gu, "\ufffd");
+  // Each pattern is tried only where it could match, since compiling it costs more than running it.
+  let safe = text.toWellFormed().replaceAll("\0", "\ufffd");
+  if (safe.includes("\r")) safe = safe.replace(/\r\n?/g, "\n");
+  if (safe.includes("[")) safe = safe.replace(/\[(?=cuecard:)/gi, "[ ");
+  if (safe.includes("<")) safe = safe.replace(/<(?=\s*\/?\s*(?:system-reminder|hook_context)\b)/gi, "‹");
+  return safe;
 }

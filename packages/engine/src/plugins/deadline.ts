@@ -13,12 +13,17 @@ export async function withDeadline<T>(work: () => MaybePromise<T>, limitMs: numb
   const result = work();
   if (typeof (result as Promise<T> | undefined)?.then !== "function") return result;
   let timer: NodeJS.Timeout | undefined;
+  let isSettled = false;
   const overdue = new Promise<never>((_, reject) => {
-    timer = setTimeout(() => reject(new Overdue(limitMs)), limitMs);
+    // Most work settles without ever waiting, and a process's first timer costs half a millisecond.
+    process.nextTick(() => {
+      if (!isSettled) timer = setTimeout(() => reject(new Overdue(limitMs)), limitMs);
+    });
   });
   try {
     return await Promise.race([result, overdue]);
   } finally {
-    clearTimeout(timer);
+    isSettled = true;
+    if (timer) clearTimeout(timer);
   }
 }
