@@ -68,7 +68,13 @@ async function dispatch(invocation: Invocation, line: CommandLine, shape: { empt
     Object.assign(shape, empty);
     throw error;
   }
-  const listing = { commands: commands.map(({ path, description }) => ({ path, description })) };
+  const listing = {
+    commands: commands.map(({ path, description, arguments: declared = [] }) => ({
+      path,
+      description,
+      arguments: declared,
+    })),
+  };
   if (!command) {
     if (words.length <= 1) return { data: listing, text: overview(commands, paint, words.length === 0) };
     const known = commands.flatMap(({ path }) => path[1] ?? []);
