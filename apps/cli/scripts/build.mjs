@@ -4,6 +4,7 @@ import { mkdirSync, readFileSync, renameSync, writeFileSync } from "node:fs";
 import { dirname, join, relative } from "node:path";
 import { fileURLToPath } from "node:url";
 import { build } from "esbuild";
+import { writeShippedFiles } from "./shipped-files.mjs";
 
 const app = join(dirname(fileURLToPath(import.meta.url)), "..");
 const manifest = JSON.parse(readFileSync(join(app, "package.json"), "utf8"));
@@ -58,13 +59,16 @@ const keepRareApart = {
   },
 };
 
+const inputs = [];
+
 async function bundle(name) {
   const isBin = BINS.includes(name);
-  const { outputFiles } = await build({
+  const { outputFiles, metafile } = await build({
     absWorkingDir: app,
     entryPoints: [BUNDLES[name] ?? rare.get(name)],
     bundle: true,
     write: false,
+    metafile: true,
     minify: true,
     platform: "node",
     target: "node20",
@@ -81,6 +85,7 @@ async function bundle(name) {
         : '"use strict";const bundleUrl={get href(){return require("node:url").pathToFileURL(__filename).href}};',
     },
   });
+  inputs.push(...Object.keys(metafile.inputs));
   return [name, outputFiles[0].text];
 }
 
@@ -95,4 +100,8 @@ for (const [name, text] of bundles) {
     mode: BINS.includes(name) ? 0o755 : 0o644,
   });
   renameSync(`${path}.${process.pid}`, path);
+}
+// `--bundles-only` is for a quick turn of work: it leaves what `cuecard build` and `cuecard new plugin` use as it was.
+if (!process.argv.includes("--bundles-only")) {
+  await writeShippedFiles({ app, version: manifest.version, inputs, separate });
 }

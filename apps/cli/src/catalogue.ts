@@ -3,11 +3,11 @@ import type { BoundCommand } from "@cuecard/engine";
 import { bindCommands, configMissing, importPlugin } from "@cuecard/engine/internal";
 import { HOSTS } from "@cuecard/hosts";
 import { type CliCommand, callerOf, findProject, type Invocation } from "./cli-command.ts";
+import { INSTALLED_COMMANDS } from "./installed-commands.ts";
 
 /** The CLI's own commands, each loaded only when it is asked for. */
 export const OWN_COMMANDS: Record<string, () => Promise<{ default: CliCommand }>> = {
-  init: () => import("./commands/init.ts"),
-  uninstall: () => import("./commands/uninstall.ts"),
+  ...INSTALLED_COMMANDS,
   doctor: () => import("./commands/doctor.ts"),
   preview: () => import("./commands/preview.ts"),
   explain: () => import("./commands/explain.ts"),

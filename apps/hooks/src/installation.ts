@@ -6,6 +6,8 @@ export interface Installation {
   build: string;
   /** The plugins that it holds, by their name in config. */
   plugins: PluginSources["given"];
+  /** Others' plugins that `cuecard build` put inside it. */
+  bundled?: PluginSources["bundled"];
   importModule: PluginSources["importModule"];
   /** The absolute path of the file that hosts run or load. */
   hookFile: string;

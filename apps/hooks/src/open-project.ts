@@ -14,7 +14,7 @@ export function openInstalled(
   host: Host,
   parts: Pick<ProjectParts, "isOneShot" | "config"> & Pick<ProjectParts["sources"], "isolate"> = {},
 ): Project {
-  const { build, plugins, importModule, hookFile, cliFile } = installation;
+  const { build, plugins, bundled, importModule, hookFile, cliFile } = installation;
   const { isolate, ...rest } = parts;
   return makeProject({
     ...rest,
@@ -22,7 +22,7 @@ export function openInstalled(
     host,
     hosts: [...HOSTS],
     build,
-    sources: { given: plugins, importModule, ...(isolate && { isolate }) },
+    sources: { given: plugins, bundled, importModule, ...(isolate && { isolate }) },
     runtimePaths: [hookFile],
     cli: remembered(() => cliFile && cliWords(cliFile)),
     hasTools: remembered(() => host.id in EMBEDDED_ADAPTERS || hasMcpServer(root, host)),

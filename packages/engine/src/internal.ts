@@ -6,6 +6,7 @@ export { emptySetup, type PluginEntry, type Setup } from "./config/setup.ts";
 export { configMissing } from "./engine.ts";
 export { LIBRARY_HOST, makeProject, type ProjectParts } from "./open.ts";
 export { importPlugin, type PluginSources, schemaOf } from "./plugins/load-plugin.ts";
+export { isFileSpecifier, locatePlugin, PACKAGES_DIRECTORY } from "./plugins/locate-plugin.ts";
 export { launcherDirectory, type Project } from "./project.ts";
 export { check, explain, preview } from "./rehearsals.ts";
 export { allow, inject, listSpliced, withdraw } from "./splice.ts";

@@ -1,26 +1,66 @@
+import { isRecord, oneLine } from "@cuecard/core";
+import { readConfig } from "@cuecard/engine/schema";
+import { recordOf } from "../choosing/config-edits.ts";
+import { type Cost, costOf, loadTimes } from "../choosing/plugin-cost.ts";
+import { type PluginSummary, summaryOf } from "../choosing/plugin-summary.ts";
 import { type CliCommand, requireProject } from "../cli-command.ts";
 import { columns } from "../output.ts";
+
+interface Row extends PluginSummary, Partial<Cost> {
+  description?: string;
+  options?: unknown;
+  /** The code of the diagnostic that says why it does not run. */
+  failure?: string;
+}
 
 const command: CliCommand = {
   path: ["plugins"],
   category: "Plugins",
-  description: "List the plugins that are on.",
+  description: "List the plugins that are on, with what each adds to a conversation's start.",
   examples: [["See which plugins are on", "cuecard plugins"]],
-  empty: { plugins: [] },
+  empty: { plugins: [], off: [] },
   async run(_input, invocation) {
-    const setup = await requireProject(invocation).setup({ dryRun: true, retry: true });
-    const plugins = setup.plugins.map(({ name, kind, options }) => ({
-      name,
-      source: kind === "given" ? "built-in" : kind,
-      options,
-    }));
-    return {
-      data: { plugins },
-      text: columns(plugins.map(({ name, source }) => [name, source])),
-      status: setup.problems,
-      exitCode: 0,
-    };
+    const project = requireProject(invocation);
+    const config = recordOf(readConfig(project.root).value);
+    const listed = Object.entries(config.enabled === false ? {} : recordOf(config.plugins));
+    const on = listed.flatMap(([specifier, value]) => (value === false ? [] : specifier));
+    const loadMs = await loadTimes(project, on);
+    const setup = await project.setup({ dryRun: true, retry: true });
+
+    const plugins: Row[] = [];
+    for (const entry of setup.plugins) {
+      const { description, options, failure, specifier } = entry;
+      const outcome = failure
+        ? { failure: failure.code }
+        : { options, ...(await costOf(project, setup, entry, loadMs.get(specifier) ?? 0)) };
+      plugins.push({ ...summaryOf(entry, invocation.version), ...(description && { description }), ...outcome });
+    }
+    const off = Object.keys(project.sources.given).filter((name) => !plugins.some((row) => row.specifier === name));
+    const lines = [
+      plugins.length > 0
+        ? table(plugins)
+        : `No plugin is on${setup.enabled ? "" : ": the config says enabled: false"}.`,
+      ...(off.length > 0 ? [`Off: ${off.join(", ")}. Turn one on with: cuecard add NAME`] : []),
+    ];
+    return { data: { plugins, off }, text: lines.join("\n\n"), status: setup.problems, exitCode: 0 };
   },
 };
 
 export default command;
+
+function table(plugins: Row[]): string {
+  const rows = plugins.map(({ name, specifier, source, version = "-", options, failure, tokens, milliseconds }) => [
+    name,
+    source === "built-in" ? source : specifier,
+    version,
+    milliseconds === undefined ? "-" : `${milliseconds.toFixed(1)} ms`,
+    String(tokens ?? "-"),
+    failure ? `does not run (${failure})` : optionsText(options),
+  ]);
+  return columns([["name", "source", "version", "time", "tokens", "options"], ...rows]);
+}
+
+function optionsText(options: unknown): string {
+  const pairs = Object.entries(isRecord(options) ? options : {});
+  return oneLine(pairs.map(([key, value]) => `${key}: ${JSON.stringify(value)}`).join(", "), 100);
+}

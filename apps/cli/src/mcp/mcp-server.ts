@@ -17,11 +17,10 @@ export interface McpSource {
 /** Serves tools over stdio until stdin ends. The SDK is large, so this file is bundled apart from the CLI. */
 export async function serveMcp({ version, tools, watch, write }: McpSource): Promise<void> {
   const server = new Server({ name: "cuecard", version }, { capabilities: { tools: { listChanged: true } } });
-  const running: Promise<unknown>[] = [];
+  const running = new Set<Promise<unknown>>();
   const tracked = <T>(work: Promise<T>): Promise<T> => {
-    const settled = work.catch(() => undefined).then(() => running.splice(running.indexOf(settled), 1));
-    running.push(settled);
-    return work;
+    running.add(work);
+    return work.finally(() => running.delete(work));
   };
   const list = async () => ({ tools: (await tools()).map(({ call: _, ...described }) => described) });
   const call = async (name: string, input: unknown) => {
@@ -45,5 +44,5 @@ export async function serveMcp({ version, tools, watch, write }: McpSource): Pro
   await ended;
   // A client may close its end as soon as it has sent its last request.
   await new Promise(setImmediate);
-  await Promise.all(running);
+  await Promise.allSettled(running);
 }

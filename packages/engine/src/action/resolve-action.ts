@@ -8,6 +8,7 @@ export interface Surroundings {
   tool: string | undefined;
   /** The command path of each tool that the plugins offer. */
   tools: Record<string, string[]>;
+  runtimePaths: string[];
 }
 
 /** The action that plugins see: a shell command analysed, and every path in all its spellings. */
@@ -25,7 +26,7 @@ export async function resolveAction(input: Partial<Action>, surroundings: Surrou
   for (const key of ["deletes", "trees", "mentions"] as const) if (given[key]) action[key] = spell(given[key]);
 
   const command = tool === undefined ? undefined : commandOfTool(tool, tools);
-  const invokes = command ? [command] : invocationsOf(action.programs ?? []);
+  const invokes = command ? [command] : invocationsOf(action.programs ?? [], surroundings.runtimePaths);
   return invokes.length > 0 ? { ...action, invokes } : action;
 }
 

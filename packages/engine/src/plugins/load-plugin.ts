@@ -8,6 +8,8 @@ import { withDeadline } from "./deadline.ts";
 export interface PluginSources {
   /** The modules of built-in plugins, and of those passed as values, by their name in config. */
   given: Record<string, () => Promise<unknown>>;
+  /** Others' plugins inside a built file, by their name in config. `importModule` gives each as `bundled:NAME`. */
+  bundled?: Record<string, Pick<PluginOrigin, "kind" | "version">> | undefined;
   importModule(url: string): Promise<unknown>;
   /** Wraps each call into a package or file plugin, to keep what it prints from a host in the same process. */
   isolate?<T>(call: () => T): T;
@@ -32,9 +34,9 @@ export async function callPlugin<T>(
 /** Built-in, package and file plugins all come through here. */
 export async function importPlugin(origin: PluginOrigin, sources: PluginSources): Promise<Plugin> {
   const { specifier, path } = origin;
-  if (path === undefined) return pluginOf(await sources.given[specifier]?.());
+  if (path === undefined && !sources.bundled?.[specifier]) return pluginOf(await sources.given[specifier]?.());
   // A host that stays up keeps modules by URL, and would never see an edit.
-  const url = `${pathToFileURL(path).href}?${hashText(stampOf(path))}`;
+  const url = path === undefined ? `bundled:${specifier}` : `${pathToFileURL(path).href}?${hashText(stampOf(path))}`;
   return pluginOf(await callPlugin(origin, sources, () => sources.importModule(url), LOAD_LIMIT_MS));
 }
 

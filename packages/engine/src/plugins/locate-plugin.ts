@@ -17,6 +17,8 @@ export const isFileSpecifier = (specifier: string): boolean => /^\.\.?[\\/]/.tes
 /** Where a plugin named in config is. A package that is not installed gives undefined; a file need not exist. */
 export function locatePlugin(specifier: string, root: string, sources: PluginSources): PluginOrigin | undefined {
   if (Object.hasOwn(sources.given, specifier)) return { specifier, kind: "given" };
+  const bundled = sources.bundled?.[specifier];
+  if (bundled?.kind) return { specifier, ...bundled };
   if (isFileSpecifier(specifier)) {
     const path = resolve(root, specifier);
     if (!statSync(path, { throwIfNoEntry: false })?.isDirectory()) return { specifier, kind: "file", path };

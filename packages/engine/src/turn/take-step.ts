@@ -85,12 +85,12 @@ async function occasionOf(session: Session, agent: AgentRecord, id: string, step
   const given =
     step.event ?? (agent.setup === undefined ? { kind: "start" as const, source: "new" as const } : undefined);
   if (!given) return undefined;
-  const { root } = session.project;
+  const { root, runtimePaths } = session.project;
   const { action, cwd: directory = root, ...facts } = given;
   const cwd = resolve(root, directory);
   const event: Event = { ...facts, conversation: session.id, agent: id };
   if (event.kind === "before-tool" || event.kind === "after-tool") {
-    const surroundings = { root, cwd, tool: event.tool, tools: session.setup.tools };
+    const surroundings = { root, cwd, tool: event.tool, tools: session.setup.tools, runtimePaths };
     event.action = await resolveAction(action ?? { effect: "unknown" }, surroundings);
   }
   return { session, agent, event, cwd };

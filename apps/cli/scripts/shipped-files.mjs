@@ -1,0 +1,20 @@
+// What dist/ holds beside the bundles.
+import { mkdirSync, renameSync, writeFileSync } from "node:fs";
+import { dirname, join } from "node:path";
+import { kit } from "./kit.mjs";
+import { licencesOf } from "./licences.mjs";
+import { runtimeParts } from "./runtime-parts.mjs";
+
+export async function writeShippedFiles({ app, version, inputs, separate }) {
+  const licences = licencesOf(app, inputs);
+  const [parts, tarballs] = await Promise.all([
+    runtimeParts(app, version, separate),
+    kit(join(app, "../.."), licences),
+  ]);
+  for (const [name, content] of [["LICENSES.txt", licences], ["runtime-parts.json", parts], ...tarballs]) {
+    const path = join(app, "dist", name);
+    mkdirSync(dirname(path), { recursive: true });
+    writeFileSync(`${path}.${process.pid}`, content);
+    renameSync(`${path}.${process.pid}`, path);
+  }
+}

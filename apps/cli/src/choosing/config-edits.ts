@@ -1,0 +1,68 @@
+import { existsSync } from "node:fs";
+import { join } from "node:path";
+import { isDeepStrictEqual } from "node:util";
+import { DiagnosticError, isRecord } from "@cuecard/core";
+import { CONFIG_FILE, LOCAL_CONFIG_FILE } from "@cuecard/engine/internal";
+import { readConfig } from "@cuecard/engine/schema";
+import { decodeText } from "@cuecard/files";
+import type { Edits } from "../install/edits.ts";
+import { deleteInYaml, parseYaml, setInYaml } from "./yaml-text.ts";
+
+/** The value under each name in a config's `plugins`. */
+export type Listed = Record<string, unknown>;
+
+export const recordOf = (value: unknown): Record<string, unknown> => (isRecord(value) ? value : {});
+
+/** The plugins of both config files together. Throws if one of them cannot be parsed. */
+export function listedPlugins(root: string): Listed {
+  const { value, problems } = readConfig(root);
+  if (problems[0]) throw new DiagnosticError(problems[0]);
+  return recordOf(recordOf(value).plugins);
+}
+
+/** The file that the team shares, unless there is only a personal one. */
+export const sharedConfigFile = (root: string): string =>
+  existsSync(join(root, CONFIG_FILE)) ? CONFIG_FILE : LOCAL_CONFIG_FILE;
+
+/** The plugins of one config file. */
+export const listedIn = (edits: Edits, file: string): Listed => recordOf(valueIn(edits, file).plugins);
+
+export function listPlugin(edits: Edits, file: string, specifier: string, options: Record<string, unknown>): void {
+  const listed = listedIn(edits, file);
+  const path = ["plugins", specifier];
+  const hasOptions = Object.keys(options).length > 0;
+  if (!hasOptions && listed[specifier] !== undefined && listed[specifier] !== false) return;
+  const value = hasOptions ? { ...recordOf(listed[specifier]), ...options } : null;
+  changePlugins(edits, file, { ...listed, [specifier]: value }, `Add "${specifier}:" under plugins`, (text) =>
+    hasOptions
+      ? Object.entries(options).reduce((edited, [key, each]) => setInYaml(edited, [...path, key], each), text)
+      : setInYaml(text, path, null),
+  );
+}
+
+export function unlistPlugin(edits: Edits, file: string, specifier: string): void {
+  const { [specifier]: value, ...others } = listedIn(edits, file);
+  if (value === undefined) return;
+  const change = (text: string): string => deleteInYaml(text, ["plugins", specifier]);
+  changePlugins(edits, file, others, `Delete ${specifier} from plugins`, change);
+}
+
+/** Anchors and merge keys can give an edit a wider reach than meant, so its result is read back. */
+function changePlugins(edits: Edits, file: string, plugins: Listed, byHand: string, change: (text: string) => string) {
+  const expected = { ...valueIn(edits, file), plugins };
+  try {
+    edits.change(file, change);
+    if (isDeepStrictEqual({ ...valueIn(edits, file), plugins: listedIn(edits, file) }, expected)) return;
+  } catch {
+    // The edited text does not parse, which is refused below.
+  }
+  const message = `${file} cannot be edited without changing more than was asked, as where it uses YAML anchors.`;
+  const fix = `${byHand} yourself. Nothing was changed.`;
+  throw new DiagnosticError({ code: "config_uneditable", message, target: file, fix });
+}
+
+function valueIn(edits: Edits, file: string): Record<string, unknown> {
+  const document = parseYaml(decodeText(edits.of(file).after ?? Buffer.alloc(0)));
+  if (document.errors[0]) throw document.errors[0];
+  return recordOf(document.toJS());
+}

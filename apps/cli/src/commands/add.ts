@@ -1,0 +1,102 @@
+import { DiagnosticError, shellQuote } from "@cuecard/core";
+import type { Config } from "@cuecard/engine";
+import { LOCAL_CONFIG_FILE, type PluginEntry } from "@cuecard/engine/internal";
+import { afterChange } from "../choosing/after-change.ts";
+import {
+  type Listed,
+  listedIn,
+  listedPlugins,
+  listPlugin,
+  recordOf,
+  sharedConfigFile,
+} from "../choosing/config-edits.ts";
+import { installPackage, packageHome } from "../choosing/package-home.ts";
+import { summaryOf } from "../choosing/plugin-summary.ts";
+import { projectWith } from "../choosing/project-with.ts";
+import { wantedPlugin } from "../choosing/wanted-plugin.ts";
+import { parseYaml } from "../choosing/yaml-text.ts";
+import { type CliCommand, type Invocation, requireProject } from "../cli-command.ts";
+import { Edits } from "../install/edits.ts";
+
+const command: CliCommand = {
+  path: ["add"],
+  category: "Plugins",
+  description: "Turn a plugin on, installing it if it is missing.",
+  arguments: [
+    {
+      name: "plugin",
+      required: true,
+      description: "A built-in, a package, a tarball, a git URL, a directory or a file.",
+    },
+    { name: "option", flag: true, many: true, description: "One of its options, as KEY=VALUE; may be repeated." },
+  ],
+  examples: [
+    ["Turn a built-in plugin on", "cuecard add spec-pointer --option gate=once"],
+    ["Install a packed plugin", "cuecard add ../cuecard-plugin-jira-1.0.0.tgz"],
+    ["Use a file of your own", "cuecard add ./tools/freeze.mjs"],
+  ],
+  empty: { files: [] },
+  async run(input, invocation) {
+    const project = requireProject(invocation);
+    const { root } = project;
+    const word = String(input.plugin);
+    const options = Object.fromEntries((input.option as string[]).map(parseOption));
+    const listed = listedPlugins(root);
+    const wanted = wantedPlugin(word, invocation.cwd, project);
+
+    if (wanted.install) invocation.output.progress(`Installing ${word}…`);
+    const knownName = wanted.specifier?.match(/^(@[^/]+\/)?[^/]+/)?.[0];
+    const installed = wanted.install ? installPackage(await packageHome(root), wanted.install, knownName) : undefined;
+    const specifier = wanted.specifier ?? installed?.name ?? word;
+    const edits = new Edits(root);
+    let entry: PluginEntry;
+    try {
+      const plugins = { ...listed, [specifier]: { ...recordOf(listed[specifier]), ...options } };
+      entry = await triedOut(invocation, root, plugins, specifier, word);
+      listPlugin(edits, sharedConfigFile(root), specifier, options);
+      edits.apply();
+    } catch (error) {
+      installed?.undo();
+      throw error;
+    }
+
+    const status = await afterChange(project);
+    if (listedIn(edits, LOCAL_CONFIG_FILE)[specifier] === false) {
+      const message = `${LOCAL_CONFIG_FILE} keeps ${specifier} off for you.`;
+      status.push({ severity: "warning", code: "plugin_off", message, fix: "Delete its line there." });
+    }
+    const plugin = summaryOf(entry, invocation.version);
+    const news = edits.touched.length > 0 || installed ? "is on" : "was on already";
+    const text = `${plugin.name} ${news}. See what an agent is told with: cuecard preview`;
+    return { data: { plugin, installed: installed !== undefined, files: edits.touched }, text, status, exitCode: 0 };
+  },
+};
+
+export default command;
+
+/** A value is a number, a boolean or a list where YAML reads all of it as one, and else the text as typed. */
+function parseOption(pair: string): [string, unknown] {
+  const [, key, text = ""] = /^([^=]+)=(.*)$/s.exec(pair) ?? [];
+  if (!key) {
+    const fix = "Write it as --option KEY=VALUE.";
+    throw new DiagnosticError({ code: "usage", message: `The option ${pair} has no key or no value.`, fix });
+  }
+  const document = /^(true|false|-?(0|[1-9]\d*)(\.\d+)?|\[.*\]|\{.*\}|".*")$/s.test(text) ? parseYaml(text) : undefined;
+  return [key, document?.errors.length === 0 ? document.toJS() : text];
+}
+
+/** Loads the plugin beside those that are on, and throws what keeps it from running. */
+async function triedOut(invocation: Invocation, root: string, plugins: Listed, specifier: string, word: string) {
+  const setup = await projectWith(invocation, root, { plugins } as Config).setup();
+  const entry = setup.plugins.find((each) => each.specifier === specifier) as PluginEntry;
+  const rival = setup.plugins.find(({ name, failure }) => name === entry.name && failure?.code === "plugin_name_clash");
+  const failure = entry.failure ?? rival?.failure;
+  if (!failure) return entry;
+  const fixes: Record<string, string> = {
+    plugin_options_invalid: `${failure.fix} Options are given as: cuecard add ${shellQuote(word)} --option KEY=VALUE`,
+    plugin_load_failed: "Mend it, or use another version.",
+    plugin_not_found: "Build it, or check that its package.json exports the plugin.",
+  };
+  const message = `${failure.message} The config was left as it was.`;
+  throw new DiagnosticError({ ...failure, message, fix: fixes[failure.code] ?? failure.fix ?? "" });
+}

@@ -1,0 +1,71 @@
+import { resolve } from "node:path";
+import { type Diagnostic, DiagnosticError, diagnosticOf, isRecord, nearestName } from "@cuecard/core";
+import { CONFIG_FILE, LOCAL_CONFIG_FILE, type Project } from "@cuecard/engine/internal";
+import { afterChange } from "../choosing/after-change.ts";
+import { type Listed, listedPlugins, unlistPlugin } from "../choosing/config-edits.ts";
+import { isDevelopmentDependency, packageHome, uninstallPackage } from "../choosing/package-home.ts";
+import { pathSpecifier } from "../choosing/wanted-plugin.ts";
+import { type CliCommand, requireProject } from "../cli-command.ts";
+import { Edits } from "../install/edits.ts";
+
+const command: CliCommand = {
+  path: ["remove"],
+  category: "Plugins",
+  description: "Turn a plugin off and uninstall its package. What it has stored is kept.",
+  arguments: [{ name: "plugin", required: true, description: "Its name, or what the config calls it." }],
+  examples: [["Turn a plugin off", "cuecard remove background-work"]],
+  empty: { files: [] },
+  async run(input, invocation) {
+    const project = requireProject(invocation);
+    const listed = listedPlugins(project.root);
+    const specifier = await specifierOf(String(input.plugin), invocation.cwd, project, listed);
+    const edits = new Edits(project.root);
+    for (const file of [CONFIG_FILE, LOCAL_CONFIG_FILE]) unlistPlugin(edits, file, specifier);
+    edits.apply();
+
+    const status: Diagnostic[] = [];
+    let uninstalled = false;
+    try {
+      uninstalled =
+        !Object.hasOwn(project.sources.given, specifier) && (await uninstall(project.root, specifier, listed));
+    } catch (error) {
+      status.push({ ...diagnosticOf(error, "install_failed"), severity: "warning" });
+    }
+    status.push(...(await afterChange(project)));
+    const options = listed[specifier];
+    const lines = [
+      `${specifier} is off${uninstalled ? ", and its package is uninstalled" : ""}.`,
+      ...(isRecord(options) ? [`Its options were: ${JSON.stringify(options)}`] : []),
+    ];
+    const removed = { specifier, ...(isRecord(options) && { options }) };
+    return {
+      data: { plugin: removed, uninstalled, files: edits.touched },
+      text: lines.join("\n"),
+      status,
+      exitCode: 0,
+    };
+  },
+};
+
+export default command;
+
+async function specifierOf(word: string, cwd: string, project: Project, listed: Listed): Promise<string> {
+  const known = Object.keys(listed);
+  const asListed = [word, pathSpecifier(project.root, resolve(cwd, word))].find((each) => known.includes(each));
+  if (asListed) return asListed;
+  const { plugins } = await project.setup({ dryRun: true });
+  const named = plugins.find(({ name, specifier }) => name === word && known.includes(specifier));
+  if (named) return named.specifier;
+  const nearest = nearestName(word, [...known, ...plugins.map(({ name }) => name)]);
+  const fix = nearest ? `Did you mean cuecard remove ${nearest}?` : "See the plugins that are on with: cuecard plugins";
+  throw new DiagnosticError({ code: "plugin_not_listed", message: `The config lists no plugin ${word}.`, fix });
+}
+
+/** A package stays while the config names another plugin inside it. */
+async function uninstall(root: string, name: string, listed: Listed): Promise<boolean> {
+  const home = await packageHome(root);
+  const isShared = Object.keys(listed).some((specifier) => specifier.startsWith(`${name}/`));
+  if (isShared || !isDevelopmentDependency(home, name)) return false;
+  uninstallPackage(home, name);
+  return true;
+}
