@@ -60,6 +60,7 @@ export const lineProcessor: Handler = (call, args) => {
   if (!isPerl) call.enter(options.value("-C"));
   const loops = options.has("-n -p -a -i") || /<>|ARGF/.test(inline.join());
   const suffix = options.value("-i");
+  if (suffix !== undefined) call.raise("changes");
   for (const path of loops ? paths : []) {
     call.read(path);
     if (suffix !== undefined || /\$\^I/.test(inline.join())) call.write(path);

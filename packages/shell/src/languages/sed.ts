@@ -16,6 +16,8 @@ export const sed: Handler = (call, args) => {
     scripts.push(call.analysis.unknowns.reveal(call.textOf([file])));
   }
   followScript(call, scripts.join("\n"));
+  // Also with no files: a list that is empty now may not be when it runs.
+  if (options.has("-i -I --in-place")) call.raise("changes");
   const suffix = options.value("-i -I --in-place");
   for (const path of paths) {
     call.read(path);

@@ -129,7 +129,9 @@ const SUBCOMMANDS: Table = {
   checkout,
   restore,
   rm: gitRemove,
-  clean: remove,
+  // With no path it cleans the working directory.
+  clean: (call, args) =>
+    remove(call, new Options(args, { valued: "-e --exclude" }).operands.length > 0 ? args : [...args, "."]),
   mv: (call, args) => void (new Options(args).has("-n --dry-run") || mv(call, args)),
   stash,
   config,

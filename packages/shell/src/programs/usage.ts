@@ -79,7 +79,7 @@ function applyUsage(general: Usage, call: Call, args: string[]): void {
   for (const names in general.when) if (options.has(names)) usage = { ...usage, ...general.when[names] };
   const { operands: roles = [], effect = "none" } = usage;
 
-  call.raise(effect);
+  call.raise(roles[0] === "write" || roles[0] === "remove" ? "changes" : effect);
   applyOptions(usage, call, options);
   for (const [index, operand] of options.operands.entries()) applyRole(roles[index] ?? roles.at(-1), call, operand);
   if (options.operands.length === 0 && roles[0] === "list") call.list(".");

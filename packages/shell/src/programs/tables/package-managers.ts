@@ -84,7 +84,11 @@ const nodeManager: Handler = (call, args) => {
   else runScript(call, operands);
 };
 
-const pip: Usage = manager({ "check index hash": LOOKS, "config cache": CONFIG });
+const pip: Usage = manager({
+  install: { ...INSTALLS, writes: "-t --target" },
+  "check index hash": LOOKS,
+  "config cache": CONFIG,
+});
 const runInEnvironment = wrapper({
   valued: "--with --python -p --group --extra --package --env-file -n --name",
   enters: "--directory",
