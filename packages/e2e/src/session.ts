@@ -53,9 +53,9 @@ export async function openSession(id: HostId, { cwd, home, env, sandbox = false 
   const processes: HostProcess<never>[] = [];
   const questions: string[] = [];
   const output: string[] = [];
+  const log = (line: string): void => void output.push(line);
 
   function start<Message>(argv: string[], hostEnv: Record<string, string>): HostProcess<Message> {
-    const log = (line: string): void => void output.push(line);
     const started = startProcess<Message>([...network.enter, ...argv], { cwd, env: { ...baseEnv, ...hostEnv }, log });
     processes.push(started as HostProcess<never>);
     return started;
@@ -89,6 +89,7 @@ export async function openSession(id: HostId, { cwd, home, env, sandbox = false 
     sandbox,
     start,
     connect: network.connect,
+    log,
     asked,
   };
   const controls = await explained(() => driver.open(stage)).catch(async (error: unknown) => {

@@ -46,12 +46,12 @@ scenario("in a real repository, blocks are sent once, kept current and restored"
 
   await session.compact();
   const restored = await session.prompt("Go on after the compaction.", [IDLE]);
-  expectNone(restored, ["Permission is hereby granted", ON_CALL[0], OFFICE, "no longer applies", "(Replaces"]);
+  expectNone(restored, ["Permission is hereby granted", ON_CALL[0], OFFICE, '"Office"', "(Replaces"]);
   expectOnce(restored, [FREEZE, ON_CALL[1], SPLICED, PROTECTED]);
   expectAppendOnly(restored);
 });
 
-scenario("blocks are back, once, after a compaction in the middle of a prompt", async ({ setUp, start }) => {
+scenario("blocks are back, once, after a compaction in the middle of a prompt", async ({ host, setUp, start }) => {
   const project = await setUp({
     config: configWith(),
     files: { "on-call.md": ON_CALL[0], "old.txt": "Early reading." },
@@ -64,7 +64,11 @@ scenario("blocks are back, once, after a compaction in the middle of a prompt", 
   const after = afterCompaction(await session.prompt("Go on.", [IDLE, inject, "overflow", IDLE, IDLE, IDLE]));
   expect(after).toHaveLength(3);
   expectNone(after, "Early reading.");
-  expectOnce(after, [FREEZE, ON_CALL[0], PROTECTED, LATE]);
+  expectOnce(after, LATE);
+  // A host that gives no event between a compaction and its next request gets the blocks one call later.
+  const isLate = !host.contextPoints.some((point) => point === "compacted" || point === "request");
+  if (isLate) expectNone(after[0], FREEZE);
+  expectOnce(after.slice(isLate ? 1 : 0), [FREEZE, ON_CALL[0], PROTECTED]);
   expectAppendOnly(after);
 });
 

@@ -3,11 +3,11 @@ import { dirname, join } from "node:path";
 import { expect } from "vitest";
 import { CLI, projectAt } from "./support/project.ts";
 import { expectNone, expectOnce, IDLE } from "./support/requests.ts";
-import { scenario } from "./support/scenario.ts";
+import { scenario, scenarioOn } from "./support/scenario.ts";
 
 const STYLE = "Indent with two spaces.";
 const configWith = (content) => ({
-  plugins: { "protected-paths": { paths: ["vault/**"] } },
+  plugins: { todos: null, "protected-paths": { paths: ["vault/**"] } },
   blocks: [{ name: "Style", content }],
 });
 const PROJECT = { config: configWith(STYLE), files: { "vault/a.txt": "secret\n", "src/ui/a.ts": "export {};\n" } };
@@ -20,6 +20,9 @@ const USER_HOOK_FILES = {
   opencode: [".opencode/plugins/cuecard.js", ".config/opencode/plugins/cuecard.js"],
   pi: [".pi/extensions/cuecard.js", ".pi/agent/extensions/cuecard.js"],
 };
+
+/** These hosts read a project's hooks only from the folder where they are started. */
+const ROOT_ONLY = ["gemini", "pi"];
 
 function copyRuntime(directory) {
   cpSync(dirname(CLI), directory, { recursive: true });
@@ -45,14 +48,14 @@ async function expectNoEffect(session, project) {
   expect(project.read(".cuecard/.gitignore")).toBeUndefined();
 }
 
-scenario("ODD-1: it works from a subdirectory, under a folder with an odd name", async ({ scratch, setUp, start }) => {
+scenario("ODD-1: it works from a subdirectory, under an odd name", async ({ host, scratch, setUp, start }) => {
   const folder = "side work (old) & new";
-  const project = await setUp({
-    ...PROJECT,
-    folder: `${folder}/app`,
-    cli: copyRuntime(join(scratch, folder, "cuecard")),
-  });
-  await expectGuarded(await start(project, { cwd: join(project.root, "src/ui") }), project, STYLE, "../../vault");
+  const cli = copyRuntime(join(scratch, folder, "cuecard"));
+  const project = await setUp({ ...PROJECT, folder: `${folder}/app`, cli });
+  const below = await start(project, { cwd: join(project.root, "src/ui") });
+  if (!ROOT_ONLY.includes(host.id)) return await expectGuarded(below, project, STYLE, "../../vault");
+  expectNone(await below.prompt("Begin."), STYLE);
+  await expectGuarded(await start(project), project, STYLE);
 });
 
 scenario("WKT-1: a new linked worktree uses its own config", async ({ setUp, start }) => {
@@ -68,8 +71,9 @@ scenario("DUP-3: installed twice, and for the user too, each block arrives once"
   await project.cuecard("init", "--yes", "--host", host.id);
   const [own, users] = USER_HOOK_FILES[host.id];
   cpSync(join(project.root, own), join(project.home, users));
-  await expectGuarded(await start(project), project, STYLE);
-
+  const session = await start(project);
+  await expectGuarded(session, project, STYLE);
+  expect(session.questions).toHaveLength(host.ask ? 1 : 0);
   expect(await project.git("status", "--porcelain")).toBe("");
 });
 
@@ -85,4 +89,12 @@ scenario("for a teammate without cuecard, the host works as if it had no hooks",
   const clone = projectAt(join(scratch, "clone"), project.home);
   await project.git("clone", "--quiet", ".", clone.root);
   await expectNoEffect(await start(clone), clone);
+});
+
+scenarioOn("codex", "TRU-1: doctor says whether the user has approved the hooks", async ({ setUp, start }) => {
+  const project = await setUp(PROJECT);
+  const isTrusted = async () => (await project.cuecard("doctor")).hosts.find(({ id }) => id === "codex").trusted;
+  expect(await isTrusted()).toBe(false);
+  await start(project);
+  expect(await isTrusted()).toBe(true);
 });

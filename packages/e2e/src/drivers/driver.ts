@@ -19,6 +19,8 @@ export interface Stage {
   start<Message>(argv: string[], env: Record<string, string>): HostProcess<Message>;
   /** Connects to a port that the host listens on. */
   connect(port: number): Promise<Socket>;
+  /** Adds a line to the host's output. */
+  log(line: string): void;
   /** Notes a question that the host put to the user, who always says no. */
   asked(question: string): void;
 }

@@ -1,6 +1,7 @@
 import { once } from "node:events";
 import { type IncomingMessage, request } from "node:http";
 import { join, resolve } from "node:path";
+import { createInterface } from "node:readline";
 import { text as readText } from "node:stream/consumers";
 import type { Call, NativeCall } from "../calls.ts";
 import type { HostProcess } from "../host-process.ts";
@@ -67,13 +68,23 @@ async function open(stage: Stage): Promise<Controls> {
     host = stage.start([join(stage.bin, "opencode"), "serve", "--hostname=127.0.0.1", "--print-logs"], ENV);
     const { line } = await host.take("its start", (message) => Boolean(message.line?.includes("listening on")));
     port = Number(line?.match(/:(\d+)/)?.[1]);
+    // What the terminal interface would show comes as events. The stream breaks off when the host is stopped.
+    createInterface({ input: await send("/event") })
+      .on("line", (event) => event.includes('"tui.toast.show"') && stage.log(event))
+      .on("error", (error) => stage.log(`/event: ${error.message}`));
   }
 
-  async function api<Result>(path: string, body?: object): Promise<Result> {
+  async function send(path: string, body?: object): Promise<IncomingMessage> {
     const socket = await stage.connect(port);
     const options = { path, port, method: body ? "POST" : "GET", headers: { "content-type": "application/json" } };
     const sent = request({ ...options, createConnection: () => socket }).end(JSON.stringify(body));
     const [response] = (await once(sent, "response", { signal: AbortSignal.timeout(300_000) })) as [IncomingMessage];
+    sent.on("error", (error) => stage.log(`${path}: ${error.message}`));
+    return response;
+  }
+
+  async function api<Result>(path: string, body?: object): Promise<Result> {
+    const response = await send(path, body);
     const text = await readText(response);
     if (response.statusCode !== 200) throw new Error(`${path}: ${response.statusCode} ${text}`);
     return JSON.parse(text) as Result;

@@ -15,11 +15,14 @@ interface Body {
 /** Only a subagent has this tool, and it cannot end without calling it. */
 const END_OF_SUBAGENT = "complete_task";
 
+/** The host's own first message, which it writes anew at each start and so would hide what else has changed. */
+const FOLDER_LISTING = /^\s*<session_context>.*?<\/session_context>/s;
+
 /** The Gemini API. The conversation is streamed; summaries and side requests are not. */
 export const geminiWire: Wire = (body, http) => {
   const { contents = [], systemInstruction, tools: declared = [] } = body as Body;
   const system = systemInstruction?.text ?? flatten(systemInstruction?.parts ?? []);
-  const text = flatten(contents.flatMap(({ parts }) => parts ?? []));
+  const text = flatten(contents.flatMap(({ parts }) => parts ?? [])).replace(FOLDER_LISTING, "");
   const tools = declared.flatMap((tool) => tool.functionDeclarations ?? []).map(({ name }) => name);
 
   if (pathOf(http).endsWith(":streamGenerateContent")) {

@@ -19,8 +19,8 @@ export function expectTimes(times, requests, texts) {
   const pairs = [requests].flat().flatMap((request, index) => [texts].flat().map((text) => ({ request, index, text })));
   expect(pairs.length).toBeGreaterThan(0);
   const wrong = pairs
-    .map(({ request, index, text }) => ({ request: index, text: text.slice(0, 100), times: countIn(request, text) }))
-    .filter((found) => found.times !== times);
+    .filter(({ request, text }) => countIn(request, text) !== times)
+    .map(({ request, index, text }) => `request ${index} has ${countIn(request, text)} of: ${text.slice(0, 100)}`);
   expect(wrong, `expected ${times} of each text in each request`).toEqual([]);
 }
 

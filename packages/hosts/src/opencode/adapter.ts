@@ -21,8 +21,14 @@ interface Message {
   parts: Fields[];
 }
 
+/** OpenCode gives all its plugins the same input, so a second copy of the stub, such as the user's own, is known by it. */
+const served = new WeakSet<PluginInput>();
+
 /** The hooks of an OpenCode plugin. */
-export async function opencodeHooks(runtime: Runtime, { client, directory, worktree }: PluginInput): Promise<object> {
+export async function opencodeHooks(runtime: Runtime, plugin: PluginInput): Promise<object> {
+  if (served.has(plugin)) return {};
+  served.add(plugin);
+  const { client, directory, worktree } = plugin;
   const sessions = new Sessions(client);
   const dataHome = process.env.XDG_DATA_HOME ?? join(homedir(), ".local", "share");
   const planDirectories = [join(worktree ?? directory, ".opencode", "plans"), join(dataHome, "opencode", "plans")];

@@ -22,8 +22,17 @@ interface PiContext {
 
 const CUSTOM_TYPE = "cuecard";
 
+/** pi may load two copies of the stub, the project's and the user's. A session is served by the last to see it start. */
+const servers = new WeakMap<PiContext["sessionManager"], Pi>();
+
 export async function attachToPi(runtime: Runtime, pi: Pi): Promise<void> {
-  const on = (name: string, handler: Parameters<Pi["on"]>[1]): void => pi.on(name, contained(runtime, handler));
+  const on = (name: string, handler: Parameters<Pi["on"]>[1]): void => {
+    const ifServing: typeof handler = async (event, context) => {
+      if (name === "session_start") servers.set(context.sessionManager, pi);
+      return (servers.get(context.sessionManager) ?? pi) === pi ? handler(event, context) : undefined;
+    };
+    pi.on(name, contained(runtime, ifServing));
+  };
   const tell = contained(runtime, async (context: PiContext, replies: Reply[]) => {
     const text = userText(replies);
     if (text) context.ui.notify(text, "info");
@@ -42,6 +51,8 @@ export async function attachToPi(runtime: Runtime, pi: Pi): Promise<void> {
   let wasSentBack = false;
 
   on("session_start", async ({ reason }, context) => {
+    // Not while loading, when pi refuses to start if two copies of the stub bring the same tool.
+    for (const tool of await runtime.tools()) pi.registerTool(nativeTool(tool));
     await send(context, { kind: "start", source: reason === "startup" || reason === "new" ? "new" : "resume" });
   });
 
@@ -85,8 +96,6 @@ export async function attachToPi(runtime: Runtime, pi: Pi): Promise<void> {
     wasSentBack = true;
     return { entries: [...listOf(entries), { type: "custom_message", ...custom(reply.objection) }], continue: true };
   });
-
-  for (const tool of await runtime.tools()) pi.registerTool(nativeTool(tool));
 }
 
 const custom = (content: string): Fields => ({ customType: CUSTOM_TYPE, content, display: false });

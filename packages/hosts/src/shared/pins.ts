@@ -1,5 +1,5 @@
 import type { Reply } from "@cuecard/core";
-import { findMarkers, type Stage, type Step } from "@cuecard/core/internal";
+import { findMarkers, type Sight, type Stage, type Step } from "@cuecard/core/internal";
 
 /** A delivery, and the message that it follows in every request. */
 export interface Pin {
@@ -28,15 +28,23 @@ export async function pinsFor(
   if (first === undefined || last === undefined) return { pins: [], replies: [] };
   const position = new Map(ids.map((id, index) => [id, index]));
   const pins = (memory.pins ?? []).filter(({ after }) => position.has(after));
-  const sight = { markers: pins.flatMap(({ text }) => findMarkers(text)), settled: true };
+  const sight = sightOf(pins);
 
   // A compaction replaces the start of the history, and a rewind cuts off its end.
   const hasLost = memory.span !== undefined && (memory.span[0] !== first || !position.has(memory.span[1]));
   const replies = hasLost ? [await take({ ...step, sight, event: { kind: "compacted" } })] : [];
   const reply = await take({ ...step, sight });
-  if (reply.context) pins.push({ after: last, text: reply.context.trimStart() });
+  if (reply.context) {
+    pins.push({ after: last, text: reply.context.trimStart() });
+    // Confirmed now, or a compaction before the next request would make a `once` block look as if it never arrived.
+    await take({ ...step, sight: sightOf(pins), deliver: false });
+  }
   Object.assign(memory, { pins, span: [first, last] });
   return { pins, replies: [...replies, reply] };
+}
+
+function sightOf(pins: Pin[]): Sight {
+  return { markers: pins.flatMap(({ text }) => findMarkers(text)), settled: true };
 }
 
 /** The messages with each pin in its place. */
