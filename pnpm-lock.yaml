@@ -7,6 +7,13 @@ settings:
 importers:
 
   .:
+    dependencies:
+      '@vscode/tree-sitter-wasm':
+        specifier: 0.3.1
+        version: 0.3.1
+      esbuild:
+        specifier: 0.28.2
+        version: 0.28.2
     devDependencies:
       '@arethetypeswrong/core':
         specifier: ^0.18.5
@@ -23,9 +30,6 @@ importers:
       '@types/node':
         specifier: ^20.19.0
         version: 20.19.43
-      esbuild:
-        specifier: 0.28.2
-        version: 0.28.2
       fast-check:
         specifier: ^4.0.0
         version: 4.11.1

@@ -48,11 +48,31 @@ const tasks = {
   },
   lint(args) {
     install();
-    return pnpm(["exec", "biome", "check", "--error-on-warnings", ...args]);
+    return pnpm(["exec", "biome", "check", "--error-on-warnings", ...args]) || node("scripts/check-imports.mjs", []);
   },
   typecheck() {
     install();
     return pnpm(["exec", "tsc", "-p", "."]);
+  },
+  "check:packages"() {
+    buildAll();
+    return node("scripts/check-packages.mjs", []);
+  },
+  api() {
+    buildAll();
+    return node("scripts/api-report.mjs", ["--write"]);
+  },
+  tarball() {
+    buildCli();
+    return pnpm(["--filter", "cuecard", "pack", "--out", join(root, "cuecard.tgz")], { quiet: true });
+  },
+  changeset(args) {
+    install();
+    return pnpm(["exec", "changeset", ...args]);
+  },
+  /** For a maintainer, after `npm run changeset version` has been committed. */
+  release() {
+    return tasks["check:packages"]() || pnpm(["exec", "changeset", "publish"]);
   },
 };
 

@@ -15,6 +15,7 @@ const SEPARATE = { zod: "zod", yaml: "yaml", "@cuecard/shell": "shell", "../mcp/
 const BUNDLES = {
   cuecard: "src/entries/cuecard.ts",
   "cuecard-hook": "src/entries/cuecard-hook.ts",
+  "save-caches": "src/entries/save-caches.ts",
   cli: "src/entries/cli.ts",
   hooks: "../hooks/src/main.ts",
   shell: "../../packages/shell/src/index.ts",
@@ -86,7 +87,10 @@ async function bundle(name) {
     },
   });
   inputs.push(...Object.keys(metafile.inputs));
-  return [name, outputFiles[0].text];
+  // esbuild leaves regular expressions as written, and one wide character would double the source's size in V8.
+  const escaped = (char) => `\\u${char.charCodeAt(0).toString(16).padStart(4, "0")}`;
+  const { text } = outputFiles[0];
+  return [name, name === "hooks" ? text.replace(/[\u0080-\uffff]/g, escaped) : text];
 }
 
 const bundles = await Promise.all(Object.keys(BUNDLES).map(bundle));

@@ -12,10 +12,11 @@ export const BUILT_IN_PLUGINS: readonly string[] = [
   "openspec",
 ];
 
-type Text = Pick<Block, "name" | "content">;
+/** All that rendering needs of a block. */
+export type BlockText = Pick<Block, "name" | "content">;
 
 /** The blocks that a config gives rise to. */
-export interface BlockConfig<B extends Text = Block> {
+export interface BlockConfig<B extends BlockText = Block> {
   enabled?: boolean;
   /** Each plugin's blocks under its name, in config order. */
   plugins?: Record<string, readonly B[]>;
@@ -24,7 +25,7 @@ export interface BlockConfig<B extends Text = Block> {
 }
 
 /** Built-in plugins' blocks in their fixed order, then other plugins', the config's own, and the spliced ones. */
-export function blocks<B extends Text>(config: BlockConfig<B>, spliced: readonly B[] = []): B[] {
+export function blocks<B extends BlockText>(config: BlockConfig<B>, spliced: readonly B[] = []): B[] {
   if (config.enabled === false) return [];
   const plugins = config.plugins ?? {};
   const names = new Set([...BUILT_IN_PLUGINS, ...Object.keys(plugins)]);
@@ -32,11 +33,11 @@ export function blocks<B extends Text>(config: BlockConfig<B>, spliced: readonly
 }
 
 /** Exactly `\n\n# {name}\n{content}` of each block. */
-export function render(list: readonly Text[]): string {
+export function render(list: readonly BlockText[]): string {
   return list.map(({ name, content }) => `\n\n# ${name}\n${content}`).join("");
 }
 
 /** `blocks`, rendered. */
-export function assemble<B extends Text>(config: BlockConfig<B>, spliced: readonly B[] = []): string {
+export function assemble<B extends BlockText>(config: BlockConfig<B>, spliced: readonly B[] = []): string {
   return render(blocks(config, spliced));
 }

@@ -1,4 +1,4 @@
-export { assemble, type BlockConfig, blocks, render } from "./assemble.ts";
+export { assemble, type BlockConfig, type BlockText, blocks, render } from "./assemble.ts";
 export { diagnosticCodes } from "./codes/index.ts";
 export type { Action, Effect, Objection, Program, Verdict } from "./contracts/action.ts";
 export type { Block } from "./contracts/block.ts";

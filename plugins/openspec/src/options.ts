@@ -7,4 +7,6 @@ export const schema = z.strictObject({
     .describe("What the agent is told after it writes a spec or delta: errors, warnings too (strict), or nothing."),
 });
 
-export type OpenspecOptions = z.output<typeof schema>;
+export interface OpenspecOptions {
+  feedback: "errors" | "strict" | "off";
+}

@@ -13,4 +13,7 @@ export const schema = z.strictObject({
     .describe("Directories where plans may be written, relative to the root, besides the host's own."),
 });
 
-export type PlanModeOptions = z.output<typeof schema>;
+export interface PlanModeOptions {
+  allow: string[];
+  planDirectories: string[];
+}

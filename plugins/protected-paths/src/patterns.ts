@@ -6,7 +6,7 @@ export interface Pattern {
 }
 
 export interface ProtectedPathsOptions {
-  paths: (string | Pattern)[];
+  paths: (string | { pattern: string; reason?: string | undefined; decision?: "ask" | "deny" | undefined })[];
 }
 
 /** The configured patterns in one shape, without comment lines. */

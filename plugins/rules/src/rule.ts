@@ -1,9 +1,9 @@
 /** A kind of rule file. */
-export type Source = "claude" | "cursor" | "copilot" | "kiro" | "agents-md";
+export type Source = RulesOptions["sources"][number];
 
 export interface RulesOptions {
   rules: { name: string; paths: string | string[]; content?: string | undefined; file?: string | undefined }[];
-  sources: Source[];
+  sources: ("claude" | "cursor" | "copilot" | "kiro" | "agents-md")[];
 }
 
 /** A glob in a form that a hook can match without a glob library. */

@@ -4,4 +4,6 @@ export const schema = z.strictObject({
   limit: z.int().min(1).max(100).default(10).describe("The most open tasks that a block shows; the rest are counted."),
 });
 
-export type TodosOptions = z.output<typeof schema>;
+export interface TodosOptions {
+  limit: number;
+}

@@ -21,7 +21,7 @@ export interface ConfigBlock {
 export interface Config {
   version?: 1;
   enabled?: boolean;
-  budget?: Partial<Budget>;
+  budget?: { percent?: number; maxTokens?: number; window?: number };
   /** Listed means on. A value is the plugin's options; `null` or `true` is the defaults, `false` is off. */
   plugins?: Record<string, object | boolean | null>;
   blocks?: ConfigBlock[];
