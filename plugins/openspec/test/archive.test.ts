@@ -1,7 +1,9 @@
 import fs from "node:fs";
 import { syncBuiltinESMExports } from "node:module";
 import { join } from "node:path";
+import { createProject } from "@cuecard/testkit";
 import { afterEach, describe, expect, it, vi } from "vitest";
+import plugin from "../src/index.ts";
 import { BASE, requirement, scenario, section, spec } from "./support/corpus.ts";
 import { createSandbox } from "./support/sandbox.ts";
 
@@ -74,6 +76,16 @@ describe("archive is all or nothing", () => {
     }
     expect((await unjournalled.json("archive c -y")).document.archive.totals).toMatchObject({ added: 2, removed: 1 });
     expect(fs.readdirSync(join(unjournalled.root, "openspec"))).toEqual(["changes", "specs"]);
+  });
+
+  it("when it is killed: a conversation's start undoes it too, and tells the user", async () => {
+    const project = await createProject({ plugins: [plugin], git: false });
+    fs.cpSync(join((await statesAfterKills()).at(-1).root, "openspec"), join(project.root, "openspec"), {
+      recursive: true,
+    });
+    project.write({ "openspec/.archive.lock": null });
+    expect((await project.converse().start()).messages.join()).toContain("Archiving c was interrupted");
+    expect(project.read(MAIN)).toBe(BASE);
   });
 
   it("undoing a killed archive keeps a spec that was edited since", async () => {

@@ -115,6 +115,8 @@ describe("OpenSpec and cuecard agree on", { timeout: 600_000 }, () => {
       ["list --store mismatch", "store_identity_mismatch"],
       ["list --store no-config", "unhealthy_store_root"],
       ["store register mismatch", "store_path_conflict"],
+      ["doctor --store identity-folder", "doctor_failed"],
+      ["store register identity-folder", "store_error"],
       ["store remove file --yes", "store_remove_path_not_directory"],
       ["store remove no-identity --yes", "store_remove_metadata_missing"],
       ["store remove mismatch --yes", "store_metadata_id_mismatch"],

@@ -73,7 +73,7 @@ describe("OpenSpec and cuecard agree on", { timeout: 600_000 }, () => {
     await twins.agree("archive 2020-01-01-dated --yes");
     await twins.agree("archive linked --yes", { code: "archive_change_symlink" });
     twins.write({ "openspec/changes/archive": "a file" });
-    await twins.agree("archive twice --yes --skip-specs --no-validate");
+    await twins.agree("archive twice --yes --skip-specs --no-validate", { code: "archive_error" });
     twins.write({ "inner/openspec/specs": { linkTo: "openspec/specs" } });
     await twins.agree("archive x", { cwd: "inner", code: "archive_path_outside_root" });
     twins.write({ "old/openspec/project.md": "x" });

@@ -10,9 +10,9 @@ import { contradictions } from "../validation/delta.ts";
 import { describeIssue, isError } from "../validation/issue.ts";
 import { NO_REQUIREMENTS, validateSpec } from "../validation/spec.ts";
 import { emptyTotals, type Totals } from "./apply-delta.ts";
+import type { SpecEdit } from "./journal.ts";
 import { type Merged, mergeDelta } from "./merge.ts";
 import { firstUnclaimedLine } from "./retire.ts";
-import type { SpecEdit } from "./transaction.ts";
 
 export interface SpecPlan {
   edits: SpecEdit[];

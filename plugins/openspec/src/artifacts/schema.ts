@@ -3,6 +3,7 @@ import { COMMAND, fail } from "../messages.ts";
 import { entriesOf, kindOf } from "../project/disk.ts";
 import { isOneSegment } from "../project/items.ts";
 import type { Project } from "../project/project.ts";
+import { dataDirectory } from "../project/user-directories.ts";
 import { readYaml } from "../project/yaml.ts";
 import { SPEC_DRIVEN } from "./spec-driven.ts";
 
@@ -31,16 +32,15 @@ export interface Schema {
 
 export const DEFAULT_SCHEMA: string = SPEC_DRIVEN.name;
 
-async function folders(project: Project): Promise<[Schema["source"], string][]> {
-  const { dataDirectory } = await import("../project/user-directories.ts");
+function folders(project: Project): [Schema["source"], string][] {
   return [
     ["project", join(project.root, "openspec", "schemas")],
     ["user", join(dataDirectory(), "schemas")],
   ];
 }
 
-export async function schemaNames(project: Project): Promise<string[]> {
-  const names = (await folders(project)).flatMap(([, folder]) =>
+export function schemaNames(project: Project): string[] {
+  const names = folders(project).flatMap(([, folder]) =>
     entriesOf(folder).flatMap(({ name }) => (kindOf(join(folder, name, "schema.yaml")) ? [name] : [])),
   );
   return [...new Set([...names, DEFAULT_SCHEMA])];
@@ -50,7 +50,7 @@ export async function schemaNames(project: Project): Promise<string[]> {
 export async function loadSchema(project: Project, name: string): Promise<Schema> {
   const schema = project.schemas.get(name) ?? (await findSchema(project, name));
   if (!schema) {
-    const message = `There is no schema named ${name}; there are: ${(await schemaNames(project)).join(", ")}.`;
+    const message = `There is no schema named ${name}; there are: ${schemaNames(project).join(", ")}.`;
     fail("change_error", message, `Name one of those; \`${COMMAND} schemas\` describes them.`);
   }
   project.schemas.set(name, schema);
@@ -59,7 +59,7 @@ export async function loadSchema(project: Project, name: string): Promise<Schema
 
 async function findSchema(project: Project, name: string): Promise<Schema | undefined> {
   if (!isOneSegment(name)) return undefined;
-  for (const [source, folder] of await folders(project)) {
+  for (const [source, folder] of folders(project)) {
     const directory = join(folder, name);
     const path = join(directory, "schema.yaml");
     const file = kindOf(path) && (await readYaml(path, project.cacheDirectory));

@@ -8,6 +8,9 @@ type Context = Pick<CommandContext<unknown>, "cwd" | "json" | "confirm">;
 
 const CANCELLED_EXIT_CODE = 130;
 
+/** The codes of cuecard's file helpers, which a program written against OpenSpec does not know. */
+const FOREIGN_CODES = ["file_unreadable", "file_too_large", "state_busy"];
+
 /** Runs the words after `cuecard openspec`. Every failure comes back as a result. */
 export async function runOpenspec(argv: string[], context: Context): Promise<CommandResult> {
   const start = argv.findIndex((word) => word !== "--json" && word !== "--no-color");
@@ -45,7 +48,9 @@ async function runSubcommand(subcommand: Subcommand, args: string[], context: Co
     if (json) return { document, status: call.notes, exitCode };
     return { text: lines?.().join("\n") ?? "", status: [...storeBanner(call), ...call.notes, ...findings], exitCode };
   } catch (error) {
-    const failure = diagnosticOf(error, subcommand.lastResort);
+    const failure = { ...diagnosticOf(error, subcommand.lastResort) };
+    if (FOREIGN_CODES.includes(failure.code))
+      Object.assign(failure, { code: subcommand.lastResort, target: undefined });
     if (json) return { document: { ...subcommand.empty?.(call), status: [failure] }, status: call.notes, exitCode: 1 };
     return { status: [...call.notes, failure], exitCode: isCancelled ? CANCELLED_EXIT_CODE : 1 };
   }

@@ -8,7 +8,7 @@ import { findNearestRoot, openProject } from "../project/project.ts";
 export async function schemas(call: Call): Promise<Answer> {
   const { project } = await openRoot(call);
   const usable: Schema[] = [];
-  for (const name of (await schemaNames(project)).sort(byName)) {
+  for (const name of schemaNames(project).sort(byName)) {
     try {
       usable.push(await loadSchema(project, name));
     } catch (error) {

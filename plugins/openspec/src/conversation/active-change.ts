@@ -7,8 +7,8 @@ import { type Memory, placesOf } from "./memory.ts";
 
 /** The OpenSpec project that the agent is in, or the store that it points to. */
 export async function projectOf(context: Context<unknown>): Promise<Project | undefined> {
-  const root = findNearestRoot(isWithin(context.root, context.cwd) ? context.cwd : context.root);
-  if (!root || !isWithin(context.root, root)) return undefined;
+  const root = findNearestRoot(isWithin(context.root, context.cwd) ? context.cwd : context.root, context.root);
+  if (!root) return undefined;
   const project = openProject(root, context.cacheDirectory);
   if (holdsPlanning(root)) return project;
   const { followPointer } = await import("../project/root.ts");

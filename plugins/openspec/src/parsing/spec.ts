@@ -34,7 +34,8 @@ export function parseLayout(lines: Line[]): SpecLayout {
 }
 
 // OpenSpec's validator looks for these words too, so they are part of the format.
-export const PLACEHOLDER_PURPOSE: RegExp = /TBD - created by archiving change .*\. Update Purpose after archive\./;
+export const PLACEHOLDER_PURPOSE: RegExp =
+  /TBD - created by archiving change .{1,255}\. Update Purpose after archive\./;
 
 export function placeholderPurpose(change: string): string {
   return `TBD - created by archiving change ${change}. Update Purpose after archive.`;

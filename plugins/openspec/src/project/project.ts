@@ -38,11 +38,11 @@ export function holdsPlanning(root: string): boolean {
   return ["changes", "specs"].some((name) => kindOf(join(root, "openspec", name)) === "directory");
 }
 
-/** The nearest directory, from `start` upwards, whose `openspec/` has planning or a config. */
-export function findNearestRoot(start: string): string | undefined {
+/** The nearest directory, from `start` up to `top`, whose `openspec/` has planning or a config. */
+export function findNearestRoot(start: string, top?: string): string | undefined {
   for (let root = start; ; root = dirname(root)) {
     if (kindOf(join(root, "openspec")) === "directory" && (holdsPlanning(root) || configPath(root))) return root;
-    if (dirname(root) === root) return undefined;
+    if (root === top || dirname(root) === root) return undefined;
   }
 }
 

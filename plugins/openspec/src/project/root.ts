@@ -2,6 +2,7 @@ import { diagnosticOf, isRecord } from "@cuecard/core";
 import { COMMAND, fail } from "../messages.ts";
 import { readText, realPath } from "./disk.ts";
 import { findNearestRoot, holdsPlanning, openProject, type Project } from "./project.ts";
+import { globalConfigPath } from "./user-directories.ts";
 
 /** Where a command works, and how that was decided. */
 export interface Root {
@@ -23,7 +24,6 @@ export async function resolveRoot({ cwd, store, allowImplicit }: RootRequest): P
   const start = realPath(cwd);
   const nearest = findNearestRoot(start);
   if (nearest) return followPointer(openProject(nearest));
-  const { globalConfigPath } = await import("./user-directories.ts");
   const defaultStore = readDefaultStore(globalConfigPath());
   if (defaultStore) return storeRoot(defaultStore, "global_default", globalConfigPath());
   const { readRegistry } = await import("../stores/registry.ts");

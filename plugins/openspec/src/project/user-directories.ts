@@ -1,10 +1,11 @@
-import { homedir } from "node:os";
 import { join } from "node:path";
 
 function base(variable: string, fallback: string, windowsVariable: string, windowsFallback: string): string {
   const { env, platform } = process;
-  if (platform === "win32") return env[variable] || env[windowsVariable] || join(homedir(), "AppData", windowsFallback);
-  return env[variable] || join(homedir(), fallback);
+  // Hooks come here, and seldom need to load node:os.
+  const home = (known: string | undefined): string => known || process.getBuiltinModule("node:os").homedir();
+  if (platform !== "win32") return env[variable] || join(home(env.HOME), fallback);
+  return env[variable] || env[windowsVariable] || join(home(env.USERPROFILE), "AppData", windowsFallback);
 }
 
 /** Where OpenSpec keeps the store registry and the user's own schemas. */

@@ -2,7 +2,7 @@ import { join } from "node:path";
 import { diagnosticOf, isRecord, type MaybePromise } from "@cuecard/core";
 import { withLock, writeFileAtomic } from "@cuecard/files";
 import { COMMAND, fail } from "../messages.ts";
-import { realPath } from "../project/disk.ts";
+import { kindOf, realPath } from "../project/disk.ts";
 import { KEBAB_CASE } from "../project/items.ts";
 import { dataDirectory } from "../project/user-directories.ts";
 import { isText, readYaml, renderYaml } from "../project/yaml.ts";
@@ -23,10 +23,10 @@ export function registryPath(): string {
 }
 
 export async function readRegistry(): Promise<Registry> {
-  const file = await readYaml(registryPath());
+  const file = kindOf(registryPath()) === "file" && (await readYaml(registryPath()));
   if (!file) return new Map();
-  // Unknown keys are refused, not skipped, because the next write would drop them.
-  const { version, stores, ...unknown } = isRecord(file.value) ? file.value : {};
+  // Unknown keys are refused, not skipped, because the next write would drop them. OpenSpec itself discards `repos`.
+  const { version, stores, repos: _obsolete, ...unknown } = isRecord(file.value) ? file.value : {};
   if (version !== 1 || !isRecord(stores) || Object.keys(unknown).length > 0) {
     refuse(file.error ?? "it must have `version: 1`, `stores` and nothing else");
   }
