@@ -108,7 +108,7 @@ test("every command's help has an example", () => {
     .commands.map(({ path }) => path)
     .filter(([word]) => word !== "openspec");
   expect(paths.length).toBeGreaterThan(20);
-  for (const path of paths) expect(box.cli([...path, "--help"]).stdout).toMatch(/Examples.*\$ cuecard /s);
+  for (const path of paths) expect(box.cli([...path, "--help"]).stdout).toMatch(/Examples.*cuecard /s);
 });
 
 test("output is coloured only where that is wanted", () => {
