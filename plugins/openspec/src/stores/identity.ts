@@ -1,5 +1,5 @@
 import { join } from "node:path";
-import { isRecord } from "@cuecard/core";
+import { diagnosticOf, isRecord } from "@cuecard/core";
 import { fail } from "../messages.ts";
 import { KEBAB_CASE } from "../project/items.ts";
 import { isText, readYaml, renderYaml } from "../project/yaml.ts";
@@ -34,6 +34,15 @@ export async function readIdentity(root: string): Promise<Identity | undefined> 
   const message = `${identityPath(root)} is not a store's identity${file.error ? `: ${file.error}` : ""}.`;
   const fix = "Give it `version: 1`, an `id`, optionally a `remote`, and nothing else.";
   return fail("invalid_store_metadata", message, fix, "store.metadata");
+}
+
+/** Like `readIdentity`, but a file that cannot be read at all fails with `code`. */
+export function readIdentityOr(root: string, code: string): Promise<Identity | undefined> {
+  return readIdentity(root).catch((error: unknown) => {
+    const found = diagnosticOf(error, "file_unreadable");
+    if (!found.code.startsWith("file_")) throw error;
+    return fail(code, found.message, "Make it a short, readable text file.", "store.metadata");
+  });
 }
 
 export function renderIdentity({ id, remote }: Identity): Promise<string> {

@@ -3,7 +3,7 @@ import { type Diagnostic, diagnosticOf } from "@cuecard/core";
 import { COMMAND } from "../messages.ts";
 import { kindOf } from "../project/disk.ts";
 import { askGit, isRepository, originUrl } from "./git.ts";
-import { failMismatch, identityPath, readIdentity } from "./identity.ts";
+import { failMismatch, identityPath, readIdentityOr } from "./identity.ts";
 import { inspectRoot, type RootHealth } from "./root-health.ts";
 
 /** One store in `store doctor`. Null means that it was not probed. */
@@ -49,7 +49,7 @@ export async function inspectStore(id: string, root: string): Promise<StoreRepor
 async function probeIdentity(report: StoreReport): Promise<void> {
   report.metadata = { present: true, valid: false, remote: null };
   try {
-    const identity = await readIdentity(report.root);
+    const identity = await readIdentityOr(report.root, "store_metadata_invalid");
     if (identity) {
       const valid = identity.id === report.id;
       report.metadata = { present: true, valid, id: identity.id, remote: (valid && identity.remote) || null };
@@ -61,9 +61,7 @@ async function probeIdentity(report: StoreReport): Promise<void> {
     const message = `${report.metadata_path} does not exist.`;
     report.status.push({ severity: "error", code: "store_metadata_missing", message, target: "store.metadata", fix });
   } catch (error) {
-    const found = diagnosticOf(error, "file_unreadable");
-    const isUnreadable = found.code.startsWith("file_");
-    report.status.push(isUnreadable ? { ...found, code: "store_metadata_invalid", target: "store.metadata" } : found);
+    report.status.push(diagnosticOf(error, "store_metadata_invalid"));
   }
 }
 

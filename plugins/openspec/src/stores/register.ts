@@ -3,7 +3,7 @@ import { writeFileAtomic } from "@cuecard/files";
 import { COMMAND, fail } from "../messages.ts";
 import { kindOf } from "../project/disk.ts";
 import { type Enrolment, recordStore, refusePointer } from "./enrol.ts";
-import { checkStoreId, failMismatch, IDENTITY_FILE, identityPath, readIdentity, renderIdentity } from "./identity.ts";
+import { checkStoreId, failMismatch, IDENTITY_FILE, identityPath, readIdentityOr, renderIdentity } from "./identity.ts";
 import { isRegisteredAt, readRegistry } from "./registry.ts";
 import { describeHealth, inspectRoot } from "./root-health.ts";
 
@@ -24,7 +24,7 @@ export async function registerStore(
     const fix = `Correct that, or start a new store with ${COMMAND} store setup.`;
     fail("store_register_root_unhealthy", `This cannot be a store: ${describeHealth(health)}`, fix, "openspec.root");
   }
-  const identity = await readIdentity(root);
+  const identity = await readIdentityOr(root, "invalid_store_metadata");
   const id = checkStoreId(wantedId ?? identity?.id ?? basename(root));
   if (identity && identity.id !== id) failMismatch(root, identity.id, id, "store.id");
   if (!identity) {

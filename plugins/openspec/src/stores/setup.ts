@@ -6,7 +6,7 @@ import { configPath } from "../project/config.ts";
 import { entriesOf, kindOf } from "../project/disk.ts";
 import { type Enrolment, recordStore, refusePointer } from "./enrol.ts";
 import { commitPaths, initRepository, isRepository } from "./git.ts";
-import { failMismatch, IDENTITY_FILE, identityPath, readIdentity, renderIdentity } from "./identity.ts";
+import { failMismatch, IDENTITY_FILE, identityPath, readIdentityOr, renderIdentity } from "./identity.ts";
 import { isRegisteredAt, readRegistry } from "./registry.ts";
 import { inspectRoot } from "./root-health.ts";
 
@@ -36,7 +36,7 @@ export async function checkSetup({ id, root, remote, useGit }: SetupRequest): Pr
     fail("store_setup_inside_git_repo", `${root} is inside the repository ${outer.root}.`, fix, "store.root");
   }
   await refusePointer(root);
-  const identity = await readIdentity(root);
+  const identity = await readIdentityOr(root, "invalid_store_metadata");
   if (identity && identity.id !== id) failMismatch(root, identity.id, id);
   if (identity && remote !== undefined) {
     const fix = `Edit ${identityPath(root)} and commit it.`;
