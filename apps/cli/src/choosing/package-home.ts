@@ -96,7 +96,7 @@ function manage({ agent, directory }: PackageHome, verb: "add" | "uninstall" | "
   const line = [command, ...args].map(shellQuote).join(" ");
   // npx and npm run pass down the prefix of where they were started.
   const { npm_config_local_prefix: _, ...env } = process.env;
-  const quiet = { npm_config_audit: "false", npm_config_fund: "false" };
+  const quiet = { npm_config_audit: "false", npm_config_fund: "false", npm_config_update_notifier: "false" };
   const { status, error, stdout, stderr } = spawnSync(command, args, {
     cwd: directory,
     env: { ...quiet, ...env },
