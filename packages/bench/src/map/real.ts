@@ -40,7 +40,7 @@ export async function measureRepository(repository: string): Promise<Row[]> {
     1,
   );
 
-  const edited = lastChangedSource(root);
+  const edited = mostEditedSource(root);
   const edit = (round: number): void =>
     appendFileSync(join(root, edited), `\n${NEW_FUNCTION[extname(edited)]?.(`Added${round}`)}\n`);
   const updateOne = (): void => {
@@ -73,13 +73,13 @@ export async function measureRepository(repository: string): Promise<Row[]> {
   ];
 }
 
-/** A file that people really edit. */
-function lastChangedSource(root: string): string {
-  const changed = run(["git", "log", "-200", "--diff-filter=M", "--name-only", "--format="], { cwd: root }).split("\n");
-  const present = new Set(run(["git", "ls-files"], { cwd: root }).split("\n"));
-  const found = [...changed, ...present].find(
-    (path) => present.has(path) && extname(path) in NEW_FUNCTION && !/test|spec/i.test(path),
-  );
+/** The source file that the last 300 commits changed most often. */
+function mostEditedSource(root: string): string {
+  const changed = run(["git", "log", "-300", "--name-only", "--format="], { cwd: root }).split("\n");
+  const present = run(["git", "ls-files"], { cwd: root }).split("\n");
+  const sources = present.filter((path) => extname(path) in NEW_FUNCTION && !/test|spec/i.test(path));
+  const edits = sources.map((path) => changed.filter((each) => each === path).length);
+  const found = sources[edits.indexOf(Math.max(...edits))];
   if (!found) throw new Error("The repository has no source file to edit.");
   return found;
 }

@@ -26,7 +26,7 @@ export interface TableChanges {
 }
 
 /** Writes what hooks read, and then the head, which puts it in use. */
-export function writeTables(layout: Layout, head: Omit<Head, "shards">, changes: TableChanges): void {
+export function writeTables(layout: Layout, head: Omit<Head, "shards" | "root">, changes: TableChanges): void {
   const { directories, due, gone, edits, render } = changes;
   const shards = 2 ** Math.ceil(Math.log2(Math.max(1, (directories[0]?.fileCount ?? 0) / FILES_PER_SHARD)));
   const earlierShards = readHead(layout)?.shards;
@@ -60,7 +60,12 @@ export function writeTables(layout: Layout, head: Omit<Head, "shards">, changes:
     [...unmoved, ...places].sort(([left], [right]) => compareText(left, right)),
   );
 
-  writeIfChanged(headPath(layout), storedForm({ ...head, shards } satisfies Head));
+  // The root is first, and always due.
+  const root = {
+    halves: due.slice(0, 1).flatMap((top) => render(top).halves),
+    revision: records[0]?.[1].revision ?? "",
+  };
+  writeIfChanged(headPath(layout), storedForm({ ...head, shards, root } satisfies Head));
   if (earlierShards === shards) return;
   for (const table of ["directories", "names"]) {
     const outgrown = readdirSync(`${layout.store}/${table}`).filter((name) => !name.startsWith(`${shards}-`));

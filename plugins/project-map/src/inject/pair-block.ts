@@ -10,22 +10,23 @@ export interface PairBlock extends Block {
   revision: string;
 }
 
-/** A directory's pair as a block, unless it has none. `isNews` is false when the context holds it as it is. */
+/** A directory's pair as a block, unless there is none to offer. `isNews` is false if the context holds it as it is. */
 export async function pairBlock(
   context: MapContext,
   atlas: Atlas,
   directory: string,
 ): Promise<{ block: PairBlock; isNews: boolean } | undefined> {
+  const id = blockIdOf(directory);
+  const state = context.state.context.get<ContextState>() ?? {};
+  const own = ownRevision(atlas, directory, state);
+  // The usual event: nothing new, and no need to read the pair.
+  if (directory !== "." && own && state.offered?.[id] === own && context.holds(id)) return undefined;
   const halves = pairOf(atlas, directory);
   const file = halves.at(-1)?.file;
   if (!file) return undefined;
-  const id = blockIdOf(directory);
-  const state = context.state.context.get<ContextState>() ?? {};
-  const record = atlas.recordOf(directory);
-  const revisions = halves.map(({ text, isForeign }) =>
-    record && !isForeign ? revisionOf(record, state.edited?.[id]) : hashText(text),
+  const revision = [...new Set(halves.map(({ text, isForeign }) => (own && !isForeign ? own : hashText(text))))].join(
+    " ",
   );
-  const revision = revisions.join(" ");
   const isNews = !context.holds(id) || state.offered?.[id] !== revision;
 
   const lines = [
@@ -39,6 +40,14 @@ export async function pairBlock(
       ? { ...pair, name: "Project map", content: [...lines, moreText(context, file)].join("\n"), priority: "pinned" }
       : { ...pair, name: `Map of ${directory}/`, content: lines.join("\n"), lifetime: "once" };
   return { block, isNews };
+}
+
+/** The revision of cuecard's own pair, leaving aside what the agent itself changed. */
+function ownRevision(atlas: Atlas, directory: string, state: ContextState): string | undefined {
+  const edits = state.edited?.[blockIdOf(directory)];
+  if (directory === "." && !edits) return atlas.head?.root.revision;
+  const record = atlas.recordOf(directory);
+  return record && revisionOf(record, edits);
 }
 
 /** What keeps a pair from being taken as current. The user hears of it too, unless it is the agent's own doing. */

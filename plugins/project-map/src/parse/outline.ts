@@ -3,15 +3,16 @@ import type { Node, Parser, Tree } from "@vscode/tree-sitter-wasm";
 import type { Definition } from "./facts.ts";
 import { GRAMMARS, type Grammar, type Role } from "./grammars.ts";
 import type { Language } from "./languages.ts";
-import { skeletonOf } from "./skeleton.ts";
+import { mayCutWrongly, skeletonOf } from "./skeleton.ts";
 import { parserFor } from "./tree-sitter.ts";
 
 const MAX_DEFINITIONS = 600;
+const CHUNK_LENGTH = 4096;
 const MAX_DEPTH = 24;
 const MAX_NAME_LENGTH = 80;
 const MAX_SIGNATURE_LENGTH = 130;
-/** Counted in the parser's progress reports and not in time, so that the same file always gives the same outline. */
-const MAX_PARSE_STEPS = 20_000;
+/** Sound code of the largest size allowed takes a fraction of this; text that is not code can take minutes. */
+const MAX_PARSE_MS = 5000;
 
 export interface Outline {
   definitions: Definition[];
@@ -36,9 +37,8 @@ export async function outlineOf(source: string, language: Language): Promise<Out
   const parser = await parserFor(language);
   let text = skeletonOf(source, language);
   let tree = parse(parser, text);
-  // In C the errors come from macros, and the whole text has only more of them.
-  if (text !== source && language !== "cpp" && (!tree || tree.rootNode.hasError)) {
-    tree?.delete();
+  if (text !== source && mayCutWrongly(language) && tree?.rootNode.hasError) {
+    tree.delete();
     text = source;
     tree = parse(parser, text);
   }
@@ -59,10 +59,15 @@ export async function outlineOf(source: string, language: Language): Promise<Out
 }
 
 function parse(parser: Parser, text: string): Tree | null {
-  let steps = 0;
-  const tree = parser.parse(text, null, { progressCallback: () => ++steps > MAX_PARSE_STEPS });
-  if (!tree) parser.reset();
-  return tree;
+  const deadline = performance.now() + MAX_PARSE_MS;
+  const isOverdue = (): boolean => performance.now() > deadline;
+  // The lexer reports no progress while it looks for the end of a comment, so its input is cut off as well.
+  const read = (index: number): string => (isOverdue() ? "" : text.slice(index, index + CHUNK_LENGTH));
+  const tree = parser.parse(read, null, { progressCallback: isOverdue });
+  if (tree && !isOverdue()) return tree;
+  tree?.delete();
+  parser.reset();
+  return null;
 }
 
 function visitChildren(node: Node, place: Place, walk: Walk): void {

@@ -7,16 +7,17 @@ const OPENS_BRACED_BODY = /\)[^(){}]*\{$/;
 // Strings that can span lines, with the comments and short strings that could be taken for the start of one.
 const LITERALS: Partial<Record<Language, RegExp>> = {
   python: /#.*|("""|''')[\s\S]*?(?<!\\)\1|(["'])(?:\\[\s\S]|(?!\2).){0,2000}?\2/g,
-  rust: /\/\/.*|\bb?r(#*)"[\s\S]*?"\1|'\\?"'|"[^"\\]*(?:\\[\s\S][^"\\]*){0,2000}"/g,
+  rust: /\/\/.*|\bb?r(#*)"[\s\S]*?(?:"\1|$)|'\\?"'|"[^"\\]*(?:\\[\s\S][^"\\]*){0,2000}"/g,
   go: /\/\/.*|`[^`]*`|'\\?["`]'|"(?:\\.|[^"\\\n]){0,2000}"/g,
 };
 const INSIDE_STRING = Number.POSITIVE_INFINITY;
+const MAX_HEADER_LENGTH = 400;
 const MAX_INDENT = 64;
 
 /**
  * `text` with the bodies of its functions emptied and every line in its place. Bodies are most of a file and hold
  * nothing that the map shows, so this makes a parse several times quicker. They are found by indentation, which
- * can be wrong: a caller that gets a syntax error parses the whole text.
+ * a string or a comment can mislead: see `mayCutWrongly`.
  */
 export function skeletonOf(text: string, language: Language): string {
   const lines = text.split("\n");
@@ -27,8 +28,8 @@ export function skeletonOf(text: string, language: Language): string {
     const indent = indents[row] ?? -1;
     if (indent < 0 || indent > MAX_INDENT) continue;
     const line = (lines[row] ?? "").trim();
-    if (!/^(?:[){>]|where\b)/.test(line)) startAtIndent[indent] = line;
-    if (line.length > 400 || !opensBody(line, startAtIndent[indent] ?? "", language)) continue;
+    if (!/^(?:[){>]|where\b)/.test(line)) startAtIndent[indent] = line.slice(0, MAX_HEADER_LENGTH);
+    if (line.length > MAX_HEADER_LENGTH || !opensBody(line, startAtIndent[indent] ?? "", language)) continue;
 
     let last = row;
     let next = row + 1;
@@ -50,6 +51,11 @@ export function skeletonOf(text: string, language: Language): string {
     row = last;
   }
   return lines.join("\n");
+}
+
+/** Whether a syntax error in a skeleton is a reason to parse the whole text. In C, macros cause nearly all of them. */
+export function mayCutWrongly(language: Language): boolean {
+  return !LITERALS[language] && language !== "cpp";
 }
 
 function opensBody(line: string, start: string, language: Language): boolean {

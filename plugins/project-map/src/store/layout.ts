@@ -14,6 +14,8 @@ export interface Head {
   shards: number;
   /** How long git's log of HEAD was, which shows a later checkout or pull without running git. */
   reflogBytes: number;
+  /** A copy of the root's pair and revision, which every event needs. */
+  root: { halves: string[]; revision: string };
 }
 
 /** Where a project's map is. All paths are absolute. */

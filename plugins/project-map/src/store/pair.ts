@@ -25,16 +25,13 @@ export function readTreeHalf(file: string): Half | undefined {
   return { file, text, isForeign: sealed === undefined || sealed !== hashText(text) };
 }
 
-function readMirrorHalf(file: string): Half | undefined {
-  const text = readIfPossible(file)?.replace(SEAL, "").trim();
-  return text === undefined ? undefined : { file, text, isForeign: false };
-}
-
 /** The halves of a directory's pair that exist, index first. Someone else's are used in place of cuecard's. */
 export function readPair(layout: Layout, head: Head | undefined, directory: string): Half[] {
-  return PAIR_NAMES.flatMap((name) => {
+  return PAIR_NAMES.flatMap((name, half) => {
     const inTree = readTreeHalf(`${absolute(layout.root, directory)}/${name}`);
     if (inTree?.isForeign || head?.location !== "state") return inTree ?? [];
-    return readMirrorHalf(`${absolute(layout.mirror, directory)}/${name}`) ?? [];
+    const file = `${absolute(layout.mirror, directory)}/${name}`;
+    const text = directory === "." ? head.root.halves[half] : readIfPossible(file)?.replace(SEAL, "");
+    return text === undefined ? [] : { file, text: text.trim(), isForeign: false };
   });
 }
