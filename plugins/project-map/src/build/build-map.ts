@@ -5,18 +5,11 @@ import type { FileFacts } from "../parse/facts.ts";
 import { withoutOptimizer } from "../parse/optimizer.ts";
 import { readAll } from "../parse/read-all.ts";
 import { compareText } from "../paths.ts";
-import { saveFacts } from "../store/facts-store.ts";
-import { beginWriting, finishWriting } from "../store/journal.ts";
 import type { Layout } from "../store/layout.ts";
 import { reflogBytes } from "../store/reflog.ts";
-import { directoriesAbove, editsInPlace, isTouchedSince } from "./changes.ts";
-import { groupByDirectory } from "./directories.ts";
-import { keepRanking, type RankedFile, rank } from "./rank.ts";
-import { pairRenderer } from "./render-pair.ts";
-import { resolveImports } from "./resolve-imports.ts";
+import type { RankedFile } from "./rank.ts";
 import { survey } from "./survey.ts";
-import { sweepPairs, writePairs } from "./write-pairs.ts";
-import { writeTables } from "./write-tables.ts";
+import { writeMap } from "./write-map.ts";
 
 // A build that was killed gives up the lock at once; these are for one that is alive.
 const LOCK = { waitMs: 300_000, staleMs: 900_000 };
@@ -56,8 +49,7 @@ export async function buildMap(request: BuildRequest): Promise<BuiltMap> {
 }
 
 async function build({ layout, options, afresh, isShortLived, progress }: BuildRequest): Promise<BuiltMap> {
-  const { location } = options;
-  const head = { location, reflogBytes: reflogBytes(layout.root) };
+  const head = { location: options.location, reflogBytes: reflogBytes(layout.root) };
   progress("Listing files");
   const found = await survey(layout, options.exclude, afresh);
   const unread = [...found.added, ...found.changed];
@@ -66,36 +58,8 @@ async function build({ layout, options, afresh, isShortLived, progress }: BuildR
   const isBrief = isShortLived && unread.length > 0 && unread.length <= BRIEF_JOB_FILES;
   const read = await (isBrief ? withoutOptimizer(readUnread) : readUnread());
   const files = [...found.current, ...read].sort((left, right) => compareText(left.path, right.path));
-  const mapped = files.filter(({ skipped }) => !skipped);
 
   progress("Writing the map");
-  const { earlier, isComplete, now } = beginWriting(layout);
-  const trusted =
-    !afresh && isComplete && earlier?.location === location && earlier.files === found.storedCount
-      ? earlier
-      : undefined;
-  const edits = trusted && editsInPlace(found, read);
-  const relinked = resolveImports(edits ? read : mapped, mapped);
-  const ranked = rank(mapped, edits);
-  const changed = [...unread, ...found.removed, ...found.restamped, ...relinked, ...keepRanking(ranked)];
-
-  const directories = groupByDirectory(ranked);
-  const affected = directoriesAbove(changed);
-  // The usual update, after an edit, leaves it to the next one to look at every directory.
-  const looksAtAll = !edits?.length || location === "tree";
-  const due = directories.filter(
-    ({ path }) => !trusted || affected.has(path) || (looksAtAll && isTouchedSince(layout, path, trusted.lookedAt)),
-  );
-  const kept = new Set(directories.map(({ path }) => path));
-  const gone = earlier?.directories.filter((path) => !kept.has(path)) ?? [];
-  const render = pairRenderer(ranked);
-
-  writePairs(layout, location, due.map(render));
-  writeTables(layout, head, { directories, due, gone, edits, render });
-  sweepPairs(layout, location, { earlier, kept, inTree: found.pairFiles });
-  // After the pairs, so that `map status` goes on calling a file stale until its pair is really written.
-  saveFacts(layout, files, changed);
-  const lookedAt = trusted && !looksAtAll ? trusted.lookedAt : now;
-  finishWriting(layout, { location, files: files.length, directories: [...kept], lookedAt });
+  const ranked = writeMap(layout, head, { found, read, files, afresh });
   return { files, ranked, parsed: unread.length, pairFiles: found.pairFiles };
 }

@@ -52,13 +52,8 @@ export function writeTables(layout: Layout, head: Omit<Head, "shards" | "root">,
     ? [...nameShards].flatMap((shard) => readShard(layout, "names", shards, shard)).filter(([name]) => !moved.has(name))
     : [];
   const places = moved?.size === 0 ? [] : placesOfNames(directories, moved);
-  writeShards(
-    layout,
-    "names",
-    shards,
-    nameShards,
-    [...unmoved, ...places].sort(([left], [right]) => compareText(left, right)),
-  );
+  const names = [...unmoved, ...places].sort(([left], [right]) => compareText(left, right));
+  writeShards(layout, "names", shards, nameShards, names);
 
   // The root is first, and always due.
   const root = {
@@ -66,7 +61,10 @@ export function writeTables(layout: Layout, head: Omit<Head, "shards" | "root">,
     revision: records[0]?.[1].revision ?? "",
   };
   writeIfChanged(headPath(layout), storedForm({ ...head, shards, root } satisfies Head));
-  if (earlierShards === shards) return;
+  if (earlierShards !== shards) removeOtherShards(layout, shards);
+}
+
+function removeOtherShards(layout: Layout, shards: number): void {
   for (const table of ["directories", "names"]) {
     const outgrown = readdirSync(`${layout.store}/${table}`).filter((name) => !name.startsWith(`${shards}-`));
     for (const name of outgrown) rmSync(`${layout.store}/${table}/${name}`, { force: true });

@@ -24,9 +24,8 @@ export async function pairBlock(
   const halves = pairOf(atlas, directory);
   const file = halves.at(-1)?.file;
   if (!file) return undefined;
-  const revision = [...new Set(halves.map(({ text, isForeign }) => (own && !isForeign ? own : hashText(text))))].join(
-    " ",
-  );
+  const revisions = new Set(halves.map(({ text, isForeign }) => (own && !isForeign ? own : hashText(text))));
+  const revision = [...revisions].join(" ");
   const isNews = !context.holds(id) || state.offered?.[id] !== revision;
 
   const lines = [
