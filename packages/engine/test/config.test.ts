@@ -16,7 +16,10 @@ test.each([
   ["with a BOM and CRLF", (text: string) => `\ufeff${text.replaceAll("\n", "\r\n")}`],
   ["as UTF-16", (text: string) => Buffer.from(`\ufeff${text}`, "utf16le")],
   ["with blank lines around", (text: string) => `\n\n${text}\n\n`],
-  ["with no-break spaces", (text: string) => text.replaceAll("\n  ", "\n\u00a0\u00a0")],
+  [
+    "with no-break spaces",
+    (text: string) => text.replaceAll("\n  ", "\n\u00a0\u00a0").replace("todos: ", "todos:\u00a0"),
+  ],
 ])("a config and a block's file saved %s read the same", async (_, save) => {
   expect(await contents(open({ "cuecard.yaml": save(CLEAN), "é.md": save("x\ny\n") }))).toEqual([
     '{"limit":2}',

@@ -60,8 +60,8 @@ function readLayer(root: string, file: string): Layer {
     const { line, col } = lineCounter.linePos(offset);
     return `${file}:${line}:${col}`;
   };
-  // Text pasted from a web page is often indented with no-break spaces, which YAML takes for part of a key.
-  const source = text.replace(/^[ \u00a0]+/gm, (indent) => " ".repeat(indent.length));
+  // Text pasted from a web page is often laid out with no-break spaces, which YAML takes for part of a key.
+  const source = text.replace(/^[ \u00a0-]*([\w./@-]+:\u00a0)?/gm, (start) => start.replaceAll("\u00a0", " "));
   const document = parseDocument(source, { lineCounter, prettyErrors: false, merge: true });
   const [mistake] = [...document.errors, ...document.warnings];
   const quoteFix = "Correct the YAML. Indent with spaces, and quote a value that starts with * or ! or holds a colon.";

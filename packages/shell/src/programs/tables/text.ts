@@ -68,4 +68,5 @@ export const textTools = (): Table => ({
   "ed red ex vi vim nvim": lineEditor,
   "nano pico emacs micro hx": WRITES,
   "sqlite3 duckdb": sqlite,
+  psql: { effect: "unknown", reads: "-f --file", writes: "-o --output -L --log-file", operands: ["mention"] },
 });
