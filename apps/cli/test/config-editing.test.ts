@@ -27,6 +27,7 @@ test.each(Object.entries(SAVED_AS))("a config saved as %s stays so", (_, save) =
 
 test.each([
   ["no last line end", "plugins:\n    todos:", "plugins:\n    todos:\n    rules:"],
+  ["a no-break space", "version:\u00a01\nplugins:\n", "version:\u00a01\nplugins:\n  rules:\n"],
   ["no plugin", "plugins: # none\nversion: 1\n", "plugins: # none\n  rules:\nversion: 1\n"],
   [
     "options, one commented out",

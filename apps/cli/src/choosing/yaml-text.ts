@@ -1,4 +1,5 @@
 import { isRecord } from "@cuecard/core";
+import { withPlainSpaces } from "@cuecard/engine/schema";
 import { isCollection, isMap, isNode, isPair, isScalar, type Pair, parseDocument, stringify, type YAMLMap } from "yaml";
 
 // The library's own printer lays a whole document out anew, so these splice the text at the places that it parsed.
@@ -54,8 +55,7 @@ export function deleteInYaml(text: string, path: string[]): string {
 
 /** Reads the text as the engine reads a config. No character moves, so its offsets hold for the text as given. */
 export function parseYaml(text: string): ReturnType<typeof parseDocument> {
-  const source = text.replace(/\r(?!\n)/g, "\n").replace(/^[ \u00a0]+/gm, (indent) => " ".repeat(indent.length));
-  return parseDocument(source, { merge: true });
+  return parseDocument(withPlainSpaces(text.replace(/\r(?!\n)/g, "\n")), { merge: true });
 }
 
 /** The deepest map on the way, its pair for the next key if it has one, and the keys that come after that. */

@@ -38,6 +38,11 @@ export function readConfig(root: string): RawConfig {
   return { value, locate, problems: [...shared.problems, ...local.problems] };
 }
 
+/** Text pasted from a web page is often laid out with no-break spaces, which YAML takes for part of a key. */
+export function withPlainSpaces(text: string): string {
+  return text.replace(/^[ \u00a0-]*([\w./@-]+:\u00a0)?/gm, (start) => start.replaceAll("\u00a0", " "));
+}
+
 function readLayer(root: string, file: string): Layer {
   const nothing = (...problems: Diagnostic[]): Layer => ({ value: {}, problems, find: () => undefined });
   const syntaxError = (message: string, fix: string): Diagnostic => ({
@@ -60,8 +65,7 @@ function readLayer(root: string, file: string): Layer {
     const { line, col } = lineCounter.linePos(offset);
     return `${file}:${line}:${col}`;
   };
-  // Text pasted from a web page is often laid out with no-break spaces, which YAML takes for part of a key.
-  const source = text.replace(/^[ \u00a0-]*([\w./@-]+:\u00a0)?/gm, (start) => start.replaceAll("\u00a0", " "));
+  const source = withPlainSpaces(text);
   const document = parseDocument(source, { lineCounter, prettyErrors: false, merge: true });
   const [mistake] = [...document.errors, ...document.warnings];
   const quoteFix = "Correct the YAML. Indent with spaces, and quote a value that starts with * or ! or holds a colon.";
