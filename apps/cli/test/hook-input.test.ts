@@ -22,6 +22,13 @@ describe.each<HookHost>(["claude-code", "codex", "gemini"])("%s", (host) => {
     expect(box.read(".cuecard/log.jsonl")).not.toContain("hunter2");
   });
 
+  test("run from another project's directory, it serves the one that the event names", async () => {
+    const { box, payload } = installed(host, { blocks: [FREEZE] }, { "../other/cuecard.yaml": "" });
+    const input = JSON.stringify(payload(host === "gemini" ? "BeforeAgent" : "UserPromptSubmit"));
+    const argv = [process.execPath, join(DIST, "cuecard-hook.cjs"), host];
+    expect((await box.start(argv, { input, cwd: join(box.base, "other") }).ended).stdout).toContain(FREEZE.content);
+  });
+
   test("without the launcher it runs cuecard-hook from PATH, and without that it does nothing", async () => {
     const { box, send } = installed(host, { blocks: [FREEZE] });
     const event = host === "gemini" ? "BeforeAgent" : "UserPromptSubmit";

@@ -36,7 +36,7 @@ export async function runHook(installation: Installation, [word = ""]: string[])
   let project: Project | undefined;
   try {
     const cwd = typeof payload.cwd === "string" ? payload.cwd : undefined;
-    const root = findProjectRoot(process.env[adapter.projectVariable ?? ""] || currentDirectory(cwd), cwd);
+    const root = findProjectRoot(adapter.startedIn(payload) ?? currentDirectory(cwd), cwd);
     project = root === undefined ? undefined : openForHook(installation, root, host);
     return project && (await answer(project, adapter, input, payload));
   } catch (error) {

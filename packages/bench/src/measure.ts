@@ -27,12 +27,11 @@ export const CLI: string = fileURLToPath(new URL("../../../apps/cli/dist/cuecard
 // Extra certificates slow every start of Node, which would flatter each ratio.
 const { NODE_EXTRA_CA_CERTS: _certificates, ...environment } = process.env;
 
+const scratch = realpathSync(mkdtempSync(join(tmpdir(), "cuecard-bench-")));
+process.once("exit", () => rmSync(scratch, { recursive: true, force: true }));
+
 /** A directory that is removed when the process ends. */
-export function scratchDirectory(): string {
-  const directory = realpathSync(mkdtempSync(join(tmpdir(), "cuecard-bench-")));
-  process.once("exit", () => rmSync(directory, { recursive: true, force: true }));
-  return directory;
-}
+export const scratchDirectory = (): string => mkdtempSync(join(scratch, "work-"));
 
 /** Runs a program to its end and gives its stdout. Any exit code outside `exitCodes` stops the benchmark. */
 export function run(

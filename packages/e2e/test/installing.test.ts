@@ -21,9 +21,6 @@ const USER_HOOK_FILES = {
   pi: [".pi/extensions/cuecard.js", ".pi/agent/extensions/cuecard.js"],
 };
 
-/** These hosts read a project's hooks only from the folder where they are started. */
-const ROOT_ONLY = ["gemini", "pi"];
-
 function copyRuntime(directory) {
   cpSync(dirname(CLI), directory, { recursive: true });
   return join(directory, "cuecard.cjs");
@@ -53,7 +50,7 @@ scenario("ODD-1: it works from a subdirectory, under an odd name", async ({ host
   const cli = copyRuntime(join(scratch, folder, "cuecard"));
   const project = await setUp({ ...PROJECT, folder: `${folder}/app`, cli });
   const below = await start(project, { cwd: join(project.root, "src/ui") });
-  if (!ROOT_ONLY.includes(host.id)) return await expectGuarded(below, project, STYLE, "../../vault");
+  if (host.subdirectories) return await expectGuarded(below, project, STYLE, "../../vault");
   expectNone(await below.prompt("Begin."), STYLE);
   await expectGuarded(await start(project), project, STYLE);
 });

@@ -18,6 +18,7 @@ export const LIBRARY_HOST: Host = {
   planMode: false,
   loadsRules: [],
   hookFiles: [],
+  subdirectories: true,
 };
 
 export interface ProjectParts

@@ -11,8 +11,8 @@ export interface HookCall {
 
 /** For a host that runs a command for each event. */
 export interface HookAdapter {
-  /** The environment variable that names the directory where the host was started. */
-  projectVariable?: string;
+  /** The directory where the host was started. Undefined where only the hook's own directory tells. */
+  startedIn(payload: Record<string, unknown>): string | undefined;
   /** Undefined for an event that cuecard does not know. */
   understand(payload: Record<string, unknown>): HookCall | undefined;
   /** The answer to an event that cannot be handled: it refuses a tool call, and otherwise tells the user. */

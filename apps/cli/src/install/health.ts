@@ -44,6 +44,7 @@ export function hostHealth(host: Host, root: string): { health: HostHealth; stat
   const gaps = [
     !host.ask && "cannot ask: an ask becomes a refusal, which cuecard allow lifts",
     !host.stop && "cannot refuse a stop",
+    !host.subdirectories && "runs the hooks only when started in the root",
     host.subagents === "indistinct" && "cannot tell its subagents apart",
   ].filter((gap) => gap !== false);
   const health: HostHealth = { id: host.id, installed: entries.length > 0, gaps };

@@ -51,6 +51,7 @@ const CAPABILITIES = {
   "own plan mode is seen": (host) => yes(host.planMode),
   "own todo tool": (host) => (host.todoTool ? code(host.todoTool) : "none"),
   "background commands": (host) => yes(host.background),
+  "works when started in a subdirectory": (host) => yes(host.subdirectories),
   "hooks are in": (host) => host.hookFiles.map(code).join(", "),
 };
 

@@ -37,6 +37,8 @@ export interface Host {
   loadsRules: RuleSource[];
   /** The project files that hold its hooks, relative to the root. */
   hookFiles: string[];
+  /** Whether it runs a project's hooks when started in a subdirectory. */
+  subdirectories: boolean;
   /** The program and arguments that start it on a prompt; the prompt is appended. */
   launch?: string[];
 }

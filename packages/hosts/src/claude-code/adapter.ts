@@ -25,7 +25,7 @@ const READERS: Record<string, Reader> = {
 };
 
 export const claudeCodeAdapter: HookAdapter = {
-  projectVariable: "CLAUDE_PROJECT_DIR",
+  startedIn: (payload) => process.env.CLAUDE_PROJECT_DIR || textOf(payload.cwd),
   understand(payload) {
     const name = textOf(payload.hook_event_name) ?? "";
     const conversation = textOf(payload.session_id);

@@ -15,5 +15,6 @@ export const claudeCode: Host = {
   background: "Run a long command with Bash's run_in_background; you are told when it ends.",
   loadsRules: ["claude-rules", "claude-md", "agents-md-above", "agents-md-below"],
   hookFiles: [".claude/settings.json", ".claude/settings.local.json"],
+  subdirectories: true,
   launch: ["claude"],
 };

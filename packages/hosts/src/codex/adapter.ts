@@ -34,6 +34,8 @@ function callOf(payload: Fields): { tool: string; action: Partial<Action> } {
 }
 
 export const codexAdapter: HookAdapter = {
+  // A tool call's `cwd` is wherever the model chose to run it.
+  startedIn: (payload) => (payload.tool_name === undefined ? textOf(payload.cwd) : undefined),
   understand(payload) {
     const name = textOf(payload.hook_event_name) ?? "";
     const conversation = textOf(payload.session_id);

@@ -14,5 +14,6 @@ export const codex: Host = {
   background: "Run a long command with exec_command and a short yield_time_ms, then poll it with write_stdin.",
   loadsRules: ["agents-md-above"],
   hookFiles: [".codex/hooks.json"],
+  subdirectories: true,
   launch: ["codex"],
 };

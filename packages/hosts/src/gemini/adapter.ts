@@ -24,7 +24,7 @@ const SUBAGENT_TOOL = "invoke_agent";
 const REREAD_BYTES = 64 * 1024;
 
 export const geminiAdapter: HookAdapter = {
-  projectVariable: "GEMINI_PROJECT_DIR",
+  startedIn: (payload) => process.env.GEMINI_PROJECT_DIR || textOf(payload.cwd),
   understand(payload) {
     const name = textOf(payload.hook_event_name) ?? "";
     const conversation = textOf(payload.session_id);

@@ -19,5 +19,6 @@ export const gemini: Host = {
   background: "Run a long command with run_shell_command's is_background.",
   loadsRules: [],
   hookFiles: [".gemini/settings.json"],
+  subdirectories: false,
   launch: ["gemini", "--prompt-interactive"],
 };

@@ -13,5 +13,6 @@ export const opencode: Host = {
   todoTool: "todowrite",
   loadsRules: ["agents-md-above", "agents-md-below"],
   hookFiles: [".opencode/plugins/cuecard.js"],
+  subdirectories: true,
   launch: ["opencode", "--prompt"],
 };

@@ -12,5 +12,6 @@ export const pi: Host = {
   planMode: false,
   loadsRules: ["agents-md-above"],
   hookFiles: [".pi/extensions/cuecard.js"],
+  subdirectories: false,
   launch: ["pi"],
 };

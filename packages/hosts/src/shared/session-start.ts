@@ -16,7 +16,7 @@ export function sessionStartEvent(source: unknown, memory: Partial<ResetMemory>)
   const now = Date.now();
   const startedAt = now - process.uptime() * 1000;
   const { resetAt = 0 } = memory;
-  if (resetAt > startedAt && resetAt <= now) return { kind: "start", source: "resume" };
+  if (resetAt > startedAt && resetAt <= now) return { kind: "start" };
   memory.resetAt = now;
   return source === "compact" ? { kind: "compacted" } : { kind: "start", source: "clear" };
 }
