@@ -13,7 +13,8 @@ import { writeMap } from "./write-map.ts";
 
 // A build that was killed gives up the lock at once; these are for one that is alive.
 const LOCK = { waitMs: 300_000, staleMs: 900_000 };
-const BRIEF_JOB_FILES = 50;
+/** Roughly where optimised parsers begin to repay the time that optimising takes. */
+const BRIEF_JOB_FILES = 10_000;
 
 export interface BuiltMap {
   /** Every file listed, the skipped ones too. */

@@ -4,7 +4,7 @@ const NEWEST_V8 = 13;
 
 /**
  * Runs `work` with V8's WebAssembly optimiser off. One parse is enough to set it to work on a grammar, which takes
- * far longer than parsing a few files does, and slows all that follows.
+ * longer than parsing a few thousand files does, and slows all that follows.
  */
 export async function withoutOptimizer<T>(work: () => Promise<T>): Promise<T> {
   if (process.versions.bun || Number.parseInt(process.versions.v8, 10) > NEWEST_V8) return work();
