@@ -79,9 +79,13 @@ test("LAT-1: an event with nothing to say starts no program and opens no socket,
     plugins: { ...VAULT, todos: null, rules: null, "spec-pointer": null, "project-map": null, openspec: null },
   });
   box.write({
-    "spy.cjs": `const fs = require("fs"), read = fs.readFileSync, files = [];
-      fs.readFileSync = (path, ...rest) => (files.push(String(path)), read(path, ...rest));
-      process.on("exit", () => fs.writeFileSync(__filename + ".json", JSON.stringify({ files, modules: process.moduleLoadList })));`,
+    "spy.cjs": `const fs = require("fs"), files = [];
+      for (const name of ["readFileSync", "openSync"]) {
+        const real = fs[name];
+        fs[name] = (path, ...rest) => (files.push(String(path)), real(path, ...rest));
+      }
+      const { reallyExit } = process, modules = process.moduleLoadList;
+      process.reallyExit = (code) => (fs.writeFileSync(__filename + ".json", JSON.stringify({ files, modules })), reallyExit(code));`,
   });
   await send("SessionStart-startup");
   await send("PreToolUse-Read");
@@ -89,7 +93,7 @@ test("LAT-1: an event with nothing to say starts no program and opens no socket,
     "",
   );
   const { files, modules } = JSON.parse(box.read("spy.cjs.json"));
-  expect(files.join()).toContain("setup.json");
+  expect(files.join()).toMatch(/hooks\.cjs.*setup\.json/);
   expect(files.filter((file) => /(zod|yaml|shell)\.cjs/.test(file))).toEqual([]);
   expect(modules.filter((name) => /^NativeModule (child_process|net|http|https|dns|tls|crypto)$/.test(name))).toEqual(
     [],

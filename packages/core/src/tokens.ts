@@ -18,7 +18,8 @@ export function estimateTokens(text: string): number {
       run = previous === kind ? run + 1 : previous === "upper" ? 2 : 1;
       tokens += run === 1 ? 1 : run > 5 ? 0.34 : 0;
     } else if (code < 128) {
-      kind = code <= 32 ? "blank" : code >= 65 && code <= 90 ? "upper" : code >= 48 && code <= 57 ? "digit" : "punctuation";
+      kind =
+        code <= 32 ? "blank" : code >= 65 && code <= 90 ? "upper" : code >= 48 && code <= 57 ? "digit" : "punctuation";
       run = previous === kind ? run + 1 : 1;
       if (kind === "punctuation") tokens += run === 1 ? 0.95 : 0.45;
       else if (kind === "upper") tokens += run === 1 ? 1 : 0.45;

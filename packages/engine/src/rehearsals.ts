@@ -13,7 +13,7 @@ import { callPlugin, loadPlugin } from "./plugins/load-plugin.ts";
 import { checkedDiagnostics } from "./plugins/results.ts";
 import type { Project } from "./project.ts";
 import { rehearse } from "./turn/exchange.ts";
-import { type Occasion, pluginContext } from "./turn/plugin-context.ts";
+import { type Occasion, occasionFor, pluginContext } from "./turn/plugin-context.ts";
 
 export interface Preview {
   blocks: DeliveredBlock[];
@@ -82,7 +82,7 @@ export async function check(project: Project): Promise<Diagnostic[]> {
   return rehearse(staged(project), setup, async ({ take, session }) => {
     const { diagnostics } = gather(await drain(take, [START]));
     const event: Event = { kind: "start", conversation: session.id, agent: MAIN_AGENT };
-    const occasion = { session, agent: session.agent(MAIN_AGENT), event, cwd: project.root };
+    const occasion = occasionFor(session, session.agent(MAIN_AGENT), event, project.root);
     for (const entry of setup.plugins) {
       if (!entry.failure && entry.hooks.includes("check")) diagnostics.push(...(await findingsOf(entry, occasion)));
     }

@@ -10,15 +10,21 @@ export type Matcher = (path: string) => Pattern | undefined;
 const ANY_NAME = "\u0001";
 
 export function createMatcher(patterns: Pattern[]): Matcher {
-  const all = compile(patterns);
-  const alone: ignore.Ignore[] = [];
+  const compiled = new Map<string, ignore.Ignore>();
+  const covers = (entries: Pattern[], path: string): boolean => {
+    const key = entries.map(({ pattern }) => pattern).join("\n");
+    const rules = compiled.get(key) ?? compile(entries);
+    compiled.set(key, rules);
+    return rules.ignores(path);
+  };
+  const clues = patterns.map(clueOf);
 
   // Of several patterns that cover a path, one that denies wins, then the last.
-  const decisive = (path: string): Pattern | undefined => {
-    const covering = patterns.filter((entry, index) => {
-      alone[index] ??= compile([entry, ...patterns.slice(index + 1).filter(isException)]);
-      return alone[index].ignores(path);
-    });
+  const decisive = (candidates: Pattern[], path: string): Pattern | undefined => {
+    const covering = candidates.filter(
+      (entry, index) =>
+        !isException(entry) && covers([entry, ...candidates.slice(index + 1).filter(isException)], path),
+    );
     return covering.findLast(({ decision }) => decision === "deny") ?? covering.at(-1);
   };
 
@@ -26,8 +32,17 @@ export function createMatcher(patterns: Pattern[]): Matcher {
     if (isAbsolute(path)) return undefined;
     const folded = fold(path).replaceAll("\\", "/").replace(/^\.\//, "");
     const probe = folded === "" || folded.endsWith("/") ? folded + ANY_NAME : folded;
-    return ignore.isPathValid(probe) && all.ignores(probe) ? decisive(probe) : undefined;
+    // Compiling a pattern is most of the guard's time, and the usual path can match none.
+    const candidates = patterns.filter((_, index) => probe.includes(clues[index] ?? ""));
+    if (candidates.length === 0 || !ignore.isPathValid(probe)) return undefined;
+    return covers(candidates, probe) ? decisive(candidates, probe) : undefined;
   };
+}
+
+/** A text that every path which the pattern matches must hold: its longest run of plain characters. */
+function clueOf({ pattern }: Pattern): string {
+  const [plain = ""] = fold(anchored(pattern)).split(/[[\\]/);
+  return plain.split(/[*?/!\s]/).reduce((longest, run) => (run.length > longest.length ? run : longest));
 }
 
 /** The directory or file that a pattern is tied to, before its first wildcard; undefined if it matches at any depth. */

@@ -16,7 +16,8 @@ export function isWithin(path: string, directory: string): boolean {
 }
 
 function withSlash(path: string): string {
-  return fold(path).replaceAll("\\", "/").replace(/\/?$/, "/");
+  const folded = fold(path).replaceAll("\\", "/");
+  return folded.endsWith("/") ? folded : `${folded}/`;
 }
 
 function realPathOf(path: string): string {

@@ -11,11 +11,12 @@ if (require.main === module && process.argv[2] === "--mcp") {
   process.argv.splice(2, 1, "mcp");
   require(`${__dirname}/cuecard.cjs`);
 } else if (require.main === module) {
-  const { exit } = process;
+  // Where it exists, this skips half a millisecond of tearing down what is about to vanish anyway.
+  const { exit, reallyExit = exit } = process as NodeJS.Process & { reallyExit?: NodeJS.Process["exit"] };
   const hooks = loader.load("./hooks.cjs") as typeof Hooks;
   void hooks.runHook(installedWith(hooks.builtIns), process.argv.slice(2)).then((work) => {
     if (work !== undefined) loader.save(work);
     // A plugin may have left a timer running.
-    exit(0);
+    reallyExit.call(process, 0);
   });
 }

@@ -23,6 +23,7 @@ export function markerOf(key: string, hash: string): string {
 
 /** The markers in a text that is known to be cuecard's, in order. */
 export function findMarkers(text: string): Sighting[] {
+  if (text === "") return [];
   const sightings: Sighting[] = [];
   let start = 0;
   for (const { 0: line, 1: key = "", 2: hash = "", index } of text.matchAll(MARKER_LINE)) {

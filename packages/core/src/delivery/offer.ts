@@ -33,13 +33,16 @@ const BRIEF_LIMIT = 1000;
 /** `earlier` is the offer last made under this key; an unchanged block reuses it, which spares measuring it again. */
 export function makeOffer(source: string, block: Block, limits: Limits, spill: Spill, earlier?: Offer): Offer {
   const { id, revision, file, priority = "normal", lifetime = "standing" } = block;
+  const isSame = (name: string, content: string, brief: string | undefined): boolean =>
+    earlier?.content === content && earlier.name === name && earlier.brief === brief && earlier.revision === revision;
+  const reused = earlier && earlier.tokens <= limits.tokens && { ...earlier, priority, lifetime, file };
+  // Text that equals an offer's has nothing to defuse.
+  if (reused && isSame(block.name, block.content, block.brief)) return reused;
   const name = defuse(oneLine(block.name, NAME_LIMIT));
   const content = defuse(block.content).trimEnd();
   const brief = block.brief === undefined ? undefined : defuse(oneLine(block.brief, BRIEF_LIMIT));
+  if (reused && isSame(name, content, brief)) return reused;
   const facts = { key: keyOf(source, id), source, id, name, priority, lifetime, revision, brief, file };
-  if (earlier?.content === content && earlier.name === name && earlier.revision === revision) {
-    if (earlier.tokens <= limits.tokens) return { ...earlier, ...facts };
-  }
   const text = blockText(facts.key, name, content, true);
   const fitsCap = sizeOf(text, limits.cap) <= (limits.cap?.size ?? Number.POSITIVE_INFINITY);
   const tokens = fitsCap ? estimateTokens(text) : Number.POSITIVE_INFINITY;

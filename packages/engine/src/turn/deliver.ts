@@ -1,7 +1,6 @@
 import { type Block, blocks, type DeliveredBlock, MAIN_AGENT, type Reply } from "@cuecard/core";
 import {
   type Delivery,
-  keyOf,
   type Ledger,
   type Limits,
   makeOffer,
@@ -32,6 +31,7 @@ export class Courier {
 
   /** `list` has every standing block of the source that applies now. */
   offer(source: string, list: Block[]): void {
+    if (list.length === 0 && !this.#ledger.wanted.some((offer) => offer.source === source)) return;
     want(this.#ledger, source, this.#offersOf(source, list));
   }
 
@@ -71,18 +71,19 @@ export class Courier {
 
   #offersOf(source: string, list: Block[]): Offer[] {
     return list.flatMap((block) => {
-      const key = keyOf(source, block.id);
       if (block.audience === "user") {
-        if (this.#session.spend(`shown ${key} ${block.revision ?? block.content}`)) this.messages.push(block.content);
+        if (this.#session.spend(`shown ${source} ${block.id} ${block.revision ?? block.content}`))
+          this.messages.push(block.content);
         return [];
       }
       if (block.audience === "main" && !this.#isMain) return [];
-      const earlier = this.#ledger.wanted.find((offer) => offer.key === key);
+      const earlier = this.#ledger.wanted.find((offer) => offer.source === source && offer.id === block.id);
       return [makeOffer(source, block, this.#session.limits, this.#spill, earlier)];
     });
   }
 
   #noteWaits({ waits }: Delivery): void {
+    if (waits.length === 0) return;
     const session = this.#session;
     for (const { offer, cause } of waits) {
       const why = cause === "cap" ? "over the host's cap for one delivery" : "over the budget";

@@ -1,4 +1,4 @@
-import type { Context, Event, Slot, State } from "@cuecard/core";
+import type { Context, Diagnostic, Event, Slot, State } from "@cuecard/core";
 import { heldUnder, keyOf, tokensHeld } from "@cuecard/core/internal";
 import type { PluginEntry } from "../config/setup.ts";
 import { checkedDiagnostics } from "../plugins/results.ts";
@@ -12,11 +12,16 @@ export interface Occasion {
   agent: AgentRecord;
   event: Event;
   cwd: string;
+  budget: Context<unknown>["budget"];
+}
+
+export function occasionFor(session: Session, agent: AgentRecord, event: Event, cwd: string): Occasion {
+  return { session, agent, event, cwd, budget: { limit: session.limits.tokens, used: tokensHeld(agent.ledger) } };
 }
 
 /** A context for one call. What the call sets is kept aside until `keep`, so a failed call changes nothing. */
 export function pluginContext(
-  { session, agent, event, cwd }: Occasion,
+  { session, agent, event, cwd, budget }: Occasion,
   entry: PluginEntry,
   options: unknown,
 ): { context: Context<unknown>; keep(): void } {
@@ -41,21 +46,20 @@ export function pluginContext(
       (value) => Object.assign(openPluginData(transaction, name), { value }),
     ),
   };
-  const context: Context<unknown> = {
-    ...projectContext(project, setup, entry, options, cwd),
+  const context: Context<unknown> = Object.assign(projectContext(project, setup, entry, options, cwd), {
     // A copy for others' code, so that one plugin cannot change what another's guard is shown.
     event: entry.kind === "given" ? event : JSON.parse(JSON.stringify(event)),
     host: project.host,
     state,
     dryRun: session.mode === "dry-run",
-    budget: { limit: session.limits.tokens, used: tokensHeld(agent.ledger) },
-    holds: (id) => heldUnder(agent.ledger, keyOf(name, id)) !== undefined,
+    budget,
+    holds: (id: string) => heldUnder(agent.ledger, keyOf(name, id)) !== undefined,
     cli: project.cli,
     hasTools: project.hasTools,
-    report(diagnostic) {
+    report(diagnostic: Diagnostic) {
       for (const each of checkedDiagnostics([diagnostic])) session.report(each);
     },
-  };
+  });
   const keep = (): void => {
     for (const [write, value] of changes) write(value);
   };

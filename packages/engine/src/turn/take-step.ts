@@ -6,7 +6,7 @@ import type { AgentRecord } from "../state/formats.ts";
 import { Courier } from "./deliver.ts";
 import { judge, PASS } from "./judge.ts";
 import { configBlocks, splicedBlocks } from "./own-blocks.ts";
-import type { Occasion } from "./plugin-context.ts";
+import { type Occasion, occasionFor } from "./plugin-context.ts";
 import { type Outcome, runPlugins } from "./run-plugins.ts";
 import type { Session } from "./session.ts";
 
@@ -93,7 +93,7 @@ async function occasionOf(session: Session, agent: AgentRecord, id: string, step
     const surroundings = { root, cwd, tool: event.tool, tools: session.setup.tools, runtimePaths };
     event.action = await resolveAction(action ?? { effect: "unknown" }, surroundings);
   }
-  return { session, agent, event, cwd };
+  return occasionFor(session, agent, event, cwd);
 }
 
 function deliver(session: Session, step: Step, courier: Courier, reply: Reply, refusalHasBlocks: boolean): void {

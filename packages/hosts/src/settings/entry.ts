@@ -46,7 +46,7 @@ cuecard_node=${shellQuote(node)}
 if [ -r "$cuecard_file" ] && [ -n "$cuecard_node" ]; then
   export CUECARD_CODE_CACHE="$cuecard_git/cuecard/cache"
   [ "$1" = --mcp ] && exec "$cuecard_node" "$cuecard_file" "$@"
-  "$cuecard_node" "$cuecard_file" "$@" --reply-to-3 3>&1 >/dev/null 2>&1
+  "$cuecard_node" --preserve-symlinks-main "$cuecard_file" "$@" --reply-to-3 3>&1 >/dev/null 2>&1
   exit 0
 fi
 `;
