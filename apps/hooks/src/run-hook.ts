@@ -17,10 +17,15 @@ const INPUT_PROBLEMS = {
 };
 
 /**
- * `cuecard-hook HOST`: answers one event from stdin. It never throws, and its caller exits with 0, because hosts read
- * other codes as a refusal. Gives the kind of work done, or undefined where cuecard is off and nothing may be written.
+ * `cuecard-hook HOST`: answers one event, from stdin unless it is `given`. It never throws, and its caller exits with
+ * 0, because hosts read other codes as a refusal. Gives a name for the kind of answer, or undefined where cuecard is
+ * off and nothing may be written.
  */
-export async function runHook(installation: Installation, [word = ""]: string[]): Promise<string | undefined> {
+export async function runHook(
+  installation: Installation,
+  [word = ""]: string[],
+  given?: Input,
+): Promise<string | undefined> {
   // The stubs of the hosts that load cuecard into their own process ask this way where it is.
   if (word === "--module") return void writeOutput(installation.hookFile);
   const host = HOSTS.find(({ id }) => id === word);
@@ -29,7 +34,7 @@ export async function runHook(installation: Installation, [word = ""]: string[])
     console.error(`Usage: cuecard-hook ${Object.keys(HOOK_ADAPTERS).join("|")}, with an event on stdin.`);
     return undefined;
   }
-  const input = readInput();
+  const input = given ?? readInput();
   const payload = "payload" in input && isRecord(input.payload) ? input.payload : {};
   if (payload.cuecard_probe === true) return void writeOutput(JSON.stringify({ cuecard: installation.hookFile }));
 
@@ -79,7 +84,7 @@ async function answer(
     noteSeen(project.stateDirectory, project.host.id);
     const output = await exchange<never, object | undefined>(project, setup, call.conversation, call.play);
     if (output) writeOutput(`${JSON.stringify(output)}\n`);
-    return `${project.host.id} ${call.kind} ${String(payload.tool_name).slice(0, 5)} ${output !== undefined}`;
+    return output ? Object.keys(Reflect.get(output, "hookSpecificOutput") ?? output).join() : "silence";
   }
   const problem = "problem" in input ? input.problem : "unknown";
   const message = `The hook's input ${INPUT_PROBLEMS[problem]}.`;

@@ -1,8 +1,9 @@
 import type * as Cli from "./cli.ts";
-import { installedWith, loader } from "./installed.ts";
+import { installedWith, loaderFor } from "./installed.ts";
 
 declare const CUECARD_VERSION: string;
 
+const loader = loaderFor("cli");
 const cli = loader.load("./cli.cjs") as typeof Cli;
 const argv = process.argv.slice(2);
 

@@ -5,12 +5,11 @@ import { BundleLoader } from "./code-cache.ts";
 /** The build puts a hash of all the bundles in its place. */
 const BUILD = "CUECARD_BUILD_HASH";
 
-/** The launcher names a directory in the clone, which can be written even where the installation cannot. */
-export const loader: BundleLoader = new BundleLoader(
-  __dirname,
-  process.env.CUECARD_CODE_CACHE ?? `${__dirname}/.cache`,
-  BUILD,
-);
+/** Each `job` has caches of its own, since V8 reads a cache whole and each job runs only part of the code. */
+export function loaderFor(job: string): BundleLoader {
+  // The launcher names a directory in the clone, which can be written even where the installation cannot.
+  return new BundleLoader(__dirname, `${process.env.CUECARD_CODE_CACHE ?? `${__dirname}/.cache`}/${job}`, BUILD);
+}
 
 export function installedWith(plugins: Installation["plugins"]): Installation {
   return {

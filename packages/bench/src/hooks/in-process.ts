@@ -19,6 +19,7 @@ export async function inProcessWork({ root, governed }: Repository): Promise<Rec
   const context = { cwd: root, hasUI: false, sessionManager: { getSessionId: () => "pi" }, ui: { notify() {} } };
   const messages = Array.from({ length: MESSAGES }, (_, timestamp) => ({ role: "user", timestamp, content: "Go on." }));
   const piRead = (): unknown => pi.tool_call?.({ toolName: "read", input: { path: governed(0) } }, context);
+  const piPrompt = (): unknown => pi.before_agent_start?.({ prompt: "Thanks, now run the tests again." }, context);
   const piRequest = (): unknown => pi.context?.({ messages }, context);
   for (const warm of [piRequest, piRead, piRead, piRequest]) await warm();
   if ((await piRead()) !== undefined || !JSON.stringify(await piRequest()).includes("Task list")) {
@@ -32,6 +33,7 @@ export async function inProcessWork({ root, governed }: Repository): Promise<Rec
   // The first read is refused by the spec gate.
   await Promise.resolve(opencodeRead()).catch(() => undefined);
   return {
+    "pi, a prompt": { run: piPrompt },
     "pi, a read": { run: piRead },
     [`pi, a request of ${MESSAGES} messages`]: { run: piRequest },
     "OpenCode, a read": { run: opencodeRead },

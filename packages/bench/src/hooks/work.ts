@@ -37,8 +37,10 @@ export function expecting(pattern: RegExp, output: string): void {
 
 export const SILENCE = /^$/;
 
-export const SHELL_COMMAND =
-  "git status --short && grep -n retries docs/*.txt | head -20; npm test > out.log 2>&1; echo A=1 >> .env";
+export const SHELL_COMMAND = "git status --short && npm test -- --run 2>&1 | tail -20 > test.log";
+
+/** It also takes the check of every spec, for its read, and the guard's patterns, for its write. */
+const STOPPED_COMMAND = "cd docs && grep -n page part0/page2400.md | head -20; echo A=1 >> ../.env";
 
 export const shellCall = (command: string): object => ({ tool_name: "Bash", tool_input: { command } });
 
@@ -61,7 +63,8 @@ export function claudeCodeWork(
   return {
     quiet: { run: () => timed("day", SILENCE, "PreToolUse", read) },
     prompt: { run: () => timed("day", SILENCE, "UserPromptSubmit", { prompt: "Thanks, now run the tests again." }) },
-    shell: { run: () => timed("day", /"ask"/, "PreToolUse", shellCall(SHELL_COMMAND)) },
+    shell: { run: () => timed("day", SILENCE, "PreToolUse", shellCall(SHELL_COMMAND)) },
+    stopped: { run: () => timed("day", /"ask"/, "PreToolUse", shellCall(STOPPED_COMMAND)) },
     read: {
       before: (round) => start(`read${round}`),
       run: (round) => timed(`read${round}`, /"deny"/, "PreToolUse", fileCall("Read", repository.governed(round))),

@@ -1,8 +1,8 @@
 import { appendFileSync, rmSync } from "node:fs";
 import { basename, extname, join, resolve } from "node:path";
 import { emptyNode, medians, type Row, run, scratchDirectory } from "../measure.ts";
+import { npmTool } from "../npm-tool.ts";
 import { enableMap, runMap } from "./project.ts";
-import { installRepomix } from "./repomix.ts";
 
 /** By extension, a new function that others could use: an edit that changes the outline and the ranking. */
 const NEW_FUNCTION: Record<string, (name: string) => string> = {
@@ -26,7 +26,7 @@ export async function measureRepository(repository: string): Promise<Row[]> {
   const fileCount = run(["git", "ls-files"], { cwd: root }).trim().split("\n").length;
   const name = `${basename(resolve(repository))} (${fileCount} files)`;
 
-  const { argv, version } = installRepomix();
+  const { argv, version } = npmTool("repomix");
   const output = join(scratchDirectory(), "repomix.xml");
   const { init, repomix } = await medians(
     {
