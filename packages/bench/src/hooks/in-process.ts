@@ -30,12 +30,15 @@ export async function inProcessWork({ root, governed }: Repository): Promise<Rec
   const opencode = await embed("opencode", root, { client, directory: root });
   const opencodeRead = (): unknown =>
     opencode["tool.execute.before"]?.({ tool: "read", sessionID: "opencode" }, { args: { filePath: governed(0) } });
+  const opencodeResult = (): unknown =>
+    opencode["tool.execute.after"]?.({ tool: "read", sessionID: "opencode", args: { filePath: governed(0) } }, {});
   // The first read is refused by the spec gate.
   await Promise.resolve(opencodeRead()).catch(() => undefined);
   return {
     "pi, a prompt": { run: piPrompt },
-    "pi, a read": { run: piRead },
+    "pi, a read, which checks every spec": { run: piRead },
     [`pi, a request of ${MESSAGES} messages`]: { run: piRequest },
-    "OpenCode, a read": { run: opencodeRead },
+    "OpenCode, a tool's result": { run: opencodeResult },
+    "OpenCode, a read, which checks every spec": { run: opencodeRead },
   };
 }
