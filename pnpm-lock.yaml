@@ -136,16 +136,9 @@ importers:
       '@cuecard/plugin-todos':
         specifier: workspace:^
         version: link:../../plugins/todos
-    devDependencies:
-      '@cuecard/testkit':
-        specifier: workspace:^
-        version: link:../../packages/testkit
 
   packages/bench:
     dependencies:
-      '@cuecard/core':
-        specifier: workspace:^
-        version: link:../core
       gpt-tokenizer:
         specifier: ^4.1.2
         version: 4.1.2
@@ -285,9 +278,6 @@ importers:
       '@cuecard/core':
         specifier: workspace:^
         version: link:../../packages/core
-      '@cuecard/files':
-        specifier: workspace:^
-        version: link:../../packages/files
       zod:
         specifier: ^4.6.7
         version: 4.6.7
@@ -326,9 +316,6 @@ importers:
       '@cuecard/core':
         specifier: workspace:^
         version: link:../../packages/core
-      '@cuecard/files':
-        specifier: workspace:^
-        version: link:../../packages/files
       ignore:
         specifier: ^7.0.0
         version: 7.0.18

@@ -8,7 +8,6 @@ export type Paint = (style: keyof typeof STYLES, text: string) => string;
 
 export interface Output {
   json: boolean;
-  isColoured: boolean;
   /** Colours text for stdout, on a terminal that wants it. */
   paint: Paint;
   /** Writes to the real stdout. */
@@ -36,11 +35,9 @@ export function openOutput(json: boolean, isExclusive = json): Output {
   stdout.on("error", () => process.exit(0));
   if (isExclusive) stdout.write = process.stderr.write.bind(process.stderr);
   let hasProgress = false;
-  const isColoured = !json && wantsColour(stdout);
   return {
     json,
-    isColoured,
-    paint: painter(isColoured),
+    paint: painter(!json && wantsColour(stdout)),
     write,
     progress(text) {
       if (!process.stderr.isTTY) return;

@@ -7,6 +7,7 @@ import { availableCommands, commandFor, ownCommand, whyUnavailable } from "./cat
 import type { Invocation } from "./cli-command.ts";
 import { openOutput } from "./output.ts";
 import { overview } from "./overview.ts";
+import { commandHelp, usageOf } from "./usage.ts";
 
 interface CommandLine {
   /** Without the options that every command takes. */
@@ -58,7 +59,7 @@ export async function runCli(installation: Installation, version: string, argv: 
 
 /** `shape` takes the command's empty shape as soon as that is known, for a failure after that. */
 async function dispatch(invocation: Invocation, line: CommandLine, shape: { empty?: object }): Promise<CommandResult> {
-  const { paint, isColoured } = invocation.output;
+  const { paint } = invocation.output;
   const help = line.help || line.words[0] === "help";
   const words = line.words[0] === "help" ? line.words.slice(1) : line.words;
   const commands = await availableCommands(invocation, words[0]);
@@ -69,11 +70,7 @@ async function dispatch(invocation: Invocation, line: CommandLine, shape: { empt
     throw error;
   }
   const listing = {
-    commands: commands.map(({ path, description, arguments: declared = [] }) => ({
-      path,
-      description,
-      arguments: declared,
-    })),
+    commands: commands.map((each) => ({ path: each.path, description: each.description, usage: usageOf(each) })),
   };
   if (!command) {
     if (words.length <= 1) return { data: listing, text: overview(commands, paint, words.length === 0) };
@@ -90,7 +87,7 @@ async function dispatch(invocation: Invocation, line: CommandLine, shape: { empt
     const end = rest.includes("--") ? rest.indexOf("--") : rest.length;
     return command.run({ argv: rest.toSpliced(end, 0, ...common) }, invocation);
   }
-  const { commandHelp, parseCommandLine } = await import("./command-line.ts");
-  if (help) return { data: listing, text: commandHelp(command, isColoured) };
+  if (help) return { data: listing, text: commandHelp(command, paint) };
+  const { parseCommandLine } = await import("./command-line.ts");
   return command.run(checkedInput(command, parseCommandLine(command, words)), invocation);
 }

@@ -29,6 +29,8 @@ test("preview and explain give their documents and change no state", () => {
 test.each([
   [["preview", "--host", "codx"], "usage", { blocks: [] }, "Did you mean codex?"],
   [["preview", "--nope"], "usage", { blocks: [] }, "Usage: cuecard preview"],
+  [["init", "--dryrun"], "usage", { hosts: [], files: [] }, "Did you mean --dry-run?"],
+  [["todo", "add", "two", "words"], "usage", { todos: [] }, "Quote"],
   [["explain"], "usage", { decision: "none", reasons: [], blocks: [] }, "--write"],
   [["todo", "add"], "usage", { todos: [] }, "todo add"],
   [["todo", "lst"], "usage", {}, "Did you mean cuecard todo list?"],

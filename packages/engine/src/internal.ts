@@ -2,9 +2,9 @@
 export { checkedInput } from "./command-input.ts";
 export { bindCommands, finish } from "./commands.ts";
 export { CONFIG_FILE, findRoot, LOCAL_CONFIG_FILE } from "./config/find-config.ts";
-export { emptySetup, type PluginEntry, type Setup } from "./config/setup.ts";
+export type { PluginEntry, Setup } from "./config/setup.ts";
 export { configMissing } from "./engine.ts";
-export { LIBRARY_HOST, makeProject, type ProjectParts } from "./open.ts";
+export { makeProject, type ProjectParts } from "./open.ts";
 export { importPlugin, type PluginSources, schemaOf } from "./plugins/load-plugin.ts";
 export { isFileSpecifier, locatePlugin, PACKAGES_DIRECTORY } from "./plugins/locate-plugin.ts";
 export { launcherDirectory, type Project } from "./project.ts";

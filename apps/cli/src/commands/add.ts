@@ -28,7 +28,13 @@ const command: CliCommand = {
       required: true,
       description: "A built-in, a package, a tarball, a git URL, a directory or a file.",
     },
-    { name: "option", flag: true, many: true, description: "One of its options, as KEY=VALUE; may be repeated." },
+    {
+      name: "option",
+      placeholder: "KEY=VALUE",
+      flag: true,
+      many: true,
+      description: "One of its options, as KEY=VALUE; may be repeated.",
+    },
   ],
   examples: [
     ["Turn a built-in plugin on", "cuecard add spec-pointer --option gate=once"],

@@ -15,7 +15,13 @@ const command: CliCommand = {
   category: "Plugins",
   description: "Bundle the hook and the chosen plugins into one file that needs only Node.",
   arguments: [
-    { name: "out", flag: true, required: true, description: "The file to write, such as tools/cuecard.cjs." },
+    {
+      name: "out",
+      placeholder: "FILE",
+      flag: true,
+      required: true,
+      description: "The file to write, such as tools/cuecard.cjs.",
+    },
   ],
   examples: [["Make a file to commit for cloud agents and CI", "cuecard build --out tools/cuecard.cjs"]],
   empty: { plugins: [] },

@@ -15,10 +15,16 @@ const command: CliCommand = {
   category: "Look",
   description: "Show what a read, a write or a shell command would meet.",
   arguments: [
-    { name: "read", flag: true, description: "The path of a file to read." },
-    { name: "write", flag: true, description: "The path of a file to write." },
-    { name: "shell", flag: true, description: "A shell command. It is not run." },
-    { name: "host", flag: true, choices: HOST_IDS, description: "As this host; by default the first one installed." },
+    { name: "read", placeholder: "PATH", flag: true, description: "The path of a file to read." },
+    { name: "write", placeholder: "PATH", flag: true, description: "The path of a file to write." },
+    { name: "shell", placeholder: "COMMAND", flag: true, description: "A shell command. It is not run." },
+    {
+      name: "host",
+      placeholder: "ID",
+      flag: true,
+      choices: HOST_IDS,
+      description: "As this host; by default the first one installed.",
+    },
   ],
   examples: [
     ["Check that a file is protected", "cuecard explain --write .env"],

@@ -34,11 +34,23 @@ const command: CliCommand = {
   category: "Set up",
   description: "Write cuecard.yaml, if there is none, and install the hooks.",
   arguments: [
-    { name: "host", flag: true, many: true, choices: HOST_IDS, description: "A host to install for; may be repeated." },
+    {
+      name: "host",
+      placeholder: "ID",
+      flag: true,
+      many: true,
+      choices: HOST_IDS,
+      description: "A host to install for; may be repeated.",
+    },
     { name: "yes", type: "boolean", description: "Ask nothing, and take the hosts that are detected." },
     { name: "dryRun", type: "boolean", description: "Only list the files that would change." },
     { name: "mcp", type: "boolean", description: "Also register the MCP server that serves the agent tools." },
-    { name: "runtime", flag: true, description: "Point the hosts at a file made by cuecard build." },
+    {
+      name: "runtime",
+      placeholder: "FILE",
+      flag: true,
+      description: "Point the hosts at a file made by cuecard build.",
+    },
   ],
   examples: [
     ["Set up for the hosts that are detected", "cuecard init"],

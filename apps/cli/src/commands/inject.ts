@@ -14,7 +14,12 @@ const command: CliCommand = {
     { name: "name", required: true, description: "The block's heading. The same name again replaces it." },
     { name: "text", description: "Its text, of up to 1 MB. Left out, it is read from stdin." },
     { name: "once", type: "boolean", description: "Send it once, and not again after a compaction." },
-    { name: "conversation", flag: true, description: "Only this conversation; cuecard log --json shows the ids." },
+    {
+      name: "conversation",
+      placeholder: "ID",
+      flag: true,
+      description: "Only this conversation; cuecard log --json shows the ids.",
+    },
     { name: "remove", type: "boolean", description: "Withdraw the block." },
   ],
   examples: [

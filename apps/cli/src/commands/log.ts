@@ -27,6 +27,7 @@ const command: CliCommand = {
     { name: "follow", type: "boolean", description: "Keep printing entries as they come." },
     {
       name: "limit",
+      placeholder: "N",
       flag: true,
       type: "number",
       description: `How many of the latest entries; ${DEFAULT_LIMIT} by default.`,

@@ -8,8 +8,14 @@ const command: CliCommand = {
   category: "Look",
   description: "Show the blocks that a new conversation gets.",
   arguments: [
-    { name: "host", flag: true, choices: HOST_IDS, description: "As this host; by default the first one installed." },
-    { name: "prompt", flag: true, description: "As if the conversation began with this prompt." },
+    {
+      name: "host",
+      placeholder: "ID",
+      flag: true,
+      choices: HOST_IDS,
+      description: "As this host; by default the first one installed.",
+    },
+    { name: "prompt", placeholder: "TEXT", flag: true, description: "As if the conversation began with this prompt." },
   ],
   examples: [
     ["See what an agent is told at the start", "cuecard preview"],

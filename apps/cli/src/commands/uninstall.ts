@@ -15,7 +15,14 @@ const command: CliCommand = {
   category: "Set up",
   description: "Remove the hooks. The config and the task list stay.",
   arguments: [
-    { name: "host", flag: true, many: true, choices: HOST_IDS, description: "Only this host; may be repeated." },
+    {
+      name: "host",
+      placeholder: "ID",
+      flag: true,
+      many: true,
+      choices: HOST_IDS,
+      description: "Only this host; may be repeated.",
+    },
     { name: "dryRun", type: "boolean", description: "Only list the files that would change." },
   ],
   examples: [["Remove cuecard from every host", "cuecard uninstall"]],

@@ -14,7 +14,7 @@ import { writeFileAtomic } from "@cuecard/files";
 export const SCHEMA_FILE: string = `${STATE_DIRECTORY}/schema.json`;
 
 /** The JSON Schema of a plugin's options, where its schema library can give one. */
-export async function optionsSchema(
+async function optionsSchema(
   origin: Pick<PluginEntry, "specifier" | "kind" | "path">,
   sources: Project["sources"],
 ): Promise<Record<string, unknown> | undefined> {
@@ -28,7 +28,7 @@ export async function optionsSchema(
 }
 
 /** The JSON Schema of cuecard.yaml, with the options of the built-in plugins and of those that the project lists. */
-export async function projectSchema(project: Project): Promise<object> {
+async function projectSchema(project: Project): Promise<object> {
   const builtIns = Object.keys(project.sources.given).map((specifier) => ({ specifier, kind: "given" as const }));
   const listed = (await project.setup({ dryRun: true })).plugins.filter(({ kind }) => kind !== "given");
   const properties: Record<string, object> = {};

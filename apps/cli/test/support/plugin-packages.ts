@@ -27,7 +27,7 @@ export function writePackage(base: string, name: string, source: string, version
 }
 
 /** The caller's own environment, which a package manager needs for its registry, without what `npm test` adds. */
-export const REGISTRY_ENV = {
+const REGISTRY_ENV = {
   ...Object.fromEntries(
     Object.entries(process.env).filter(([name]) => !/^(npm_(?!config_(reg|cache|user?config))|VITEST)/.test(name)),
   ),

@@ -55,16 +55,6 @@ const CAPABILITIES = {
   "hooks are in": (host) => host.hookFiles.map(code).join(", "),
 };
 
-function usageOf({ path, arguments: declared = [] }) {
-  const words = declared.map(({ name, type, flag, required, many }) => {
-    const kebab = name.replace(/[A-Z]/g, (letter) => `-${letter.toLowerCase()}`);
-    const value = type === "number" ? "N" : kebab.toUpperCase();
-    const word = type === "boolean" ? `--${kebab}` : flag ? `--${kebab} ${value}` : value;
-    return `${required ? word : `[${word}]`}${many ? "..." : ""}`;
-  });
-  return code([...path, ...words].join(" "));
-}
-
 /** The generated sections of the docs, from a project in which every built-in plugin is on. */
 export function referenceOf(box: Sandbox): Record<string, (page: string) => string> {
   const schema = JSON.parse(box.read(".cuecard/schema.json"));
@@ -82,7 +72,7 @@ export function referenceOf(box: Sandbox): Record<string, (page: string) => stri
     commands: () =>
       table(
         ["cuecard …", "does"],
-        box.json("--help").commands.map((command) => [usageOf(command), command.description]),
+        box.json("--help").commands.map((command) => [code(command.usage), command.description]),
       ),
     codes: () =>
       table(

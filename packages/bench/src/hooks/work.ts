@@ -35,7 +35,7 @@ export function expecting(pattern: RegExp, output: string): void {
   if (!pattern.test(output)) throw new Error(`Expected ${pattern}, and got: ${output}`);
 }
 
-export const SILENCE = /^$/;
+const SILENCE = /^$/;
 
 export const SHELL_COMMAND = "git status --short && npm test -- --run 2>&1 | tail -20 > test.log";
 

@@ -15,6 +15,8 @@ export interface Argument {
   /** Takes any number of values, as an array of strings. */
   many?: boolean;
   choices?: string[];
+  /** What help calls its value, such as `FILE`. The default is its name in capitals. */
+  placeholder?: string;
 }
 
 export type CommandInput = Record<string, string | number | boolean | string[] | undefined>;

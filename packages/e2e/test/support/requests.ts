@@ -15,7 +15,7 @@ export function afterCompaction(requests) {
 }
 
 /** Each of `texts` occurs `times` times in each of `requests`. Either may be one or a list, and no list is empty. */
-export function expectTimes(times, requests, texts) {
+function expectTimes(times, requests, texts) {
   const pairs = [requests].flat().flatMap((request, index) => [texts].flat().map((text) => ({ request, index, text })));
   expect(pairs.length).toBeGreaterThan(0);
   const wrong = pairs

@@ -38,7 +38,7 @@ export interface Allowance {
 
 export const LEDGER_DIRECTORY = "conversations";
 
-export const emptyAgent = (): AgentRecord => ({ ledger: emptyLedger(), state: {}, spliced: [], memory: {} });
+const emptyAgent = (): AgentRecord => ({ ledger: emptyLedger(), state: {}, spliced: [], memory: {} });
 
 const isListOf = (value: unknown, ...keys: string[]): boolean =>
   Array.isArray(value) && value.every((item) => isRecord(item) && keys.every((key) => typeof item[key] === "string"));

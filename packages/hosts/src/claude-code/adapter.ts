@@ -1,6 +1,7 @@
 import { MAIN_AGENT, type Reply } from "@cuecard/core";
-import type { Stage, Step } from "@cuecard/core/internal";
+import type { Stage } from "@cuecard/core/internal";
 import type { HookAdapter } from "../adapter.ts";
+import { type Reader, understandWith } from "../shared/event-readers.ts";
 import { type Fields, textOf } from "../shared/fields.ts";
 import { hookOutput, hookRefusal } from "../shared/hook-output.ts";
 import { type ResetMemory, sessionStartEvent } from "../shared/session-start.ts";
@@ -12,9 +13,7 @@ interface Memory extends WitnessMemory, ResetMemory {
   jobs: string[];
 }
 
-type Reader = (payload: Fields, memory: Partial<Memory>) => NonNullable<Step["event"]>;
-
-const READERS: Record<string, Reader> = {
+const READERS: Record<string, Reader<Memory>> = {
   SessionStart: (payload, memory) => sessionStartEvent(payload.source, memory),
   SubagentStart: () => ({ kind: "start", source: "new" }),
   UserPromptSubmit: promptEvent,
@@ -26,17 +25,16 @@ const READERS: Record<string, Reader> = {
 
 export const claudeCodeAdapter: HookAdapter = {
   startedIn: (payload) => process.env.CLAUDE_PROJECT_DIR || textOf(payload.cwd),
-  understand(payload) {
-    const name = textOf(payload.hook_event_name) ?? "";
-    const conversation = textOf(payload.session_id);
-    const read = Object.hasOwn(READERS, name) ? READERS[name] : undefined;
-    if (!conversation || !read) return undefined;
-    return { conversation, kind: name, play: (stage) => play(name, payload, read, stage) };
-  },
+  understand: understandWith(READERS, play),
   refuse: hookRefusal,
 };
 
-async function play(name: string, payload: Fields, read: Reader, stage: Stage<Memory>): Promise<object | undefined> {
+async function play(
+  name: string,
+  payload: Fields,
+  read: Reader<Memory>,
+  stage: Stage<Memory>,
+): Promise<object | undefined> {
   const agent = textOf(payload.agent_id) || MAIN_AGENT;
   const memory = stage.memoryOf(agent);
   const event = { ...commonFacts(payload), ...read(payload, memory) };

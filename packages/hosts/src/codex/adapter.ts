@@ -1,6 +1,7 @@
 import { type Action, MAIN_AGENT, patchedFiles, type Reply } from "@cuecard/core";
-import type { Sight, Stage, Step } from "@cuecard/core/internal";
+import type { Sight, Stage } from "@cuecard/core/internal";
 import type { HookAdapter } from "../adapter.ts";
+import { type Reader, understandWith } from "../shared/event-readers.ts";
 import { defined, type Fields, fieldsOf, textOf } from "../shared/fields.ts";
 import { hookOutput, hookRefusal } from "../shared/hook-output.ts";
 import { type ResetMemory, sessionStartEvent } from "../shared/session-start.ts";
@@ -12,9 +13,7 @@ interface Memory extends ResetMemory {
   planMode: boolean;
 }
 
-type Reader = (payload: Fields, memory: Partial<Memory>) => NonNullable<Step["event"]>;
-
-const READERS: Record<string, Reader> = {
+const READERS: Record<string, Reader<Memory>> = {
   SessionStart: (payload, memory) => sessionStartEvent(payload.source, memory),
   SubagentStart: () => ({ kind: "start", source: "new" }),
   UserPromptSubmit: (payload) => ({ kind: "prompt", prompt: textOf(payload.prompt) ?? "", typed: true }),
@@ -36,17 +35,16 @@ function callOf(payload: Fields): { tool: string; action: Partial<Action> } {
 export const codexAdapter: HookAdapter = {
   // A tool call's `cwd` is wherever the model chose to run it.
   startedIn: (payload) => (payload.tool_name === undefined ? textOf(payload.cwd) : undefined),
-  understand(payload) {
-    const name = textOf(payload.hook_event_name) ?? "";
-    const conversation = textOf(payload.session_id);
-    const read = Object.hasOwn(READERS, name) ? READERS[name] : undefined;
-    if (!conversation || !read) return undefined;
-    return { conversation, kind: name, play: (stage) => play(name, payload, read, stage) };
-  },
+  understand: understandWith(READERS, play),
   refuse: hookRefusal,
 };
 
-async function play(name: string, payload: Fields, read: Reader, stage: Stage<Memory>): Promise<object | undefined> {
+async function play(
+  name: string,
+  payload: Fields,
+  read: Reader<Memory>,
+  stage: Stage<Memory>,
+): Promise<object | undefined> {
   const agent = textOf(payload.agent_id) || MAIN_AGENT;
   const main = stage.memoryOf();
   const transcript = textOf(payload.transcript_path) ?? "";

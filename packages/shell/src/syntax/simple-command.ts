@@ -38,7 +38,7 @@ export function runSimpleCommand(command: Command, frame: Frame): Outcome[] {
 }
 
 /** Runs a function, a builtin or a program. */
-export function runWords(argv: string[], frame: Frame): Outcome[] {
+function runWords(argv: string[], frame: Frame): Outcome[] {
   const { scope, analysis } = frame;
   const body = scope.functions.get(argv[0] ?? "");
   if (!body) return runBuiltin(argv, frame) ?? runProgram(argv, frame);

@@ -9,7 +9,7 @@ const DEFAULT_LIMIT = 10;
 export const commands: Command<ProjectMapOptions>[] = [
   {
     path: ["map", "init"],
-    description: "Builds the project map from the code, with no model and no network.",
+    description: "Build the project map from the code, with no model and no network.",
     access: "tool",
     toolName: "project_map_init",
     examples: [["Map this project", "cuecard map init"]],
@@ -17,34 +17,37 @@ export const commands: Command<ProjectMapOptions>[] = [
   },
   {
     path: ["map", "update"],
-    description: "Brings the map up to date, parsing only the files that changed.",
+    description: "Bring the map up to date, parsing only the files that changed.",
     access: "cli",
     run: async (_, context) => (await import("./build.ts")).updateMap(context),
   },
   {
     path: ["map", "status"],
-    description: "Says what the map holds, what it skipped and what is stale.",
+    description: "Say what the map holds, what it skipped and what is stale.",
     access: "cli",
     run: async (_, context) => (await import("./status.ts")).mapStatus(context),
   },
   {
     path: ["map", "show"],
-    description: "Prints a directory's pair, up to date.",
+    description: "Print a directory's pair, up to date.",
     access: "cli",
-    arguments: [{ name: "directory", description: "The directory. The default is the project's root." }],
+    arguments: [
+      { name: "directory", placeholder: "DIR", description: "The directory. The default is the project's root." },
+    ],
     examples: [["See what is in a directory", "cuecard map show src/billing"]],
     run: async ({ directory }, context) =>
       (await import("./show.ts")).showPair(context, directory as string | undefined),
   },
   {
     path: ["map", "context"],
-    description: "Ranks the files to look at for a task, with their matching symbols and lines.",
+    description: "Rank the files to look at for a task, with their matching symbols and lines.",
     access: "tool",
     toolName: "project_map_context",
     arguments: [
       { name: "query", description: "The task, in words, symbols or paths.", required: true },
       {
         name: "limit",
+        placeholder: "N",
         description: `The most files to list. The default is ${DEFAULT_LIMIT}.`,
         type: "number",
         flag: true,
@@ -57,10 +60,16 @@ export const commands: Command<ProjectMapOptions>[] = [
   },
   {
     path: ["map", "bypass"],
-    description: "Lifts strict mode until the next prompt.",
+    description: "Lift strict mode until the next prompt.",
     access: "cli",
     arguments: [
-      { name: "why", description: "The reason, which is logged and shown to the user.", flag: true, required: true },
+      {
+        name: "why",
+        placeholder: "TEXT",
+        description: "The reason, which is logged and shown to the user.",
+        flag: true,
+        required: true,
+      },
     ],
     examples: [["Skip the maps for a sweeping edit", 'cuecard map bypass --why "renaming one import everywhere"']],
     empty: { bypassed: false },

@@ -10,7 +10,15 @@ export const commands: Command<SpecPointerOptions>[] = [
   {
     path: ["spec", "of"],
     description: "Name the specs that govern each file.",
-    arguments: [{ name: "files", description: "Paths, which need not exist yet.", many: true, required: true }],
+    arguments: [
+      {
+        name: "files",
+        placeholder: "FILE",
+        description: "Paths, which need not exist yet.",
+        many: true,
+        required: true,
+      },
+    ],
     examples: [["Before changing a file", "cuecard spec of src/pay/refund.ts"]],
     access: "tool",
     empty: { files: [] },
@@ -30,7 +38,13 @@ export const commands: Command<SpecPointerOptions>[] = [
     description: "Rank the project's specs for a question about behaviour, and give their paths.",
     arguments: [
       { name: "question", description: "In English or Chinese.", required: true },
-      { name: "limit", description: "The most specs to list. The default is 5.", type: "number", flag: true },
+      {
+        name: "limit",
+        placeholder: "N",
+        description: "The most specs to list. The default is 5.",
+        type: "number",
+        flag: true,
+      },
     ],
     examples: [["Ask in plain words", 'cuecard spec find "how long can a customer ask for a refund?"']],
     access: "tool",
@@ -43,7 +57,12 @@ export const commands: Command<SpecPointerOptions>[] = [
     path: ["spec", "check"],
     description: "Report governed code that changed without its spec, dead claims, hubs and broken links.",
     arguments: [
-      { name: "base", description: "The revision to compare with. The default is the base branch.", flag: true },
+      {
+        name: "base",
+        placeholder: "REF",
+        description: "The revision to compare with. The default is the base branch.",
+        flag: true,
+      },
       { name: "strict", description: "Fail when governed code changed without its spec.", type: "boolean" },
     ],
     examples: [["In CI", "cuecard spec check --base origin/main --strict"]],
@@ -55,8 +74,18 @@ export const commands: Command<SpecPointerOptions>[] = [
     description: "Start an agent on a prompt, in a new worktree and branch off the base branch.",
     arguments: [
       { name: "prompt", description: "The task. Each [[id]] in it brings a pointer to that spec.", required: true },
-      { name: "host", description: "The host to start. The default is the one set up in the project.", flag: true },
-      { name: "base", description: "The revision to branch from. The default is the base branch.", flag: true },
+      {
+        name: "host",
+        placeholder: "ID",
+        description: "The host to start. The default is the one set up in the project.",
+        flag: true,
+      },
+      {
+        name: "base",
+        placeholder: "REF",
+        description: "The revision to branch from. The default is the base branch.",
+        flag: true,
+      },
       { name: "print", description: "Only make the worktree, and print the prompt.", type: "boolean" },
     ],
     examples: [
