@@ -2,7 +2,7 @@
 import { existsSync, mkdtempSync, readFileSync, rmSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
-import { buildAll, buildCli, install, must, pnpm, root, run } from "./workspace.mjs";
+import { buildAll, buildCli, install, isCliCurrent, must, pnpm, root, run } from "./workspace.mjs";
 
 const node = (script, args, options) => run(process.execPath, [join(root, script), ...args], options);
 
@@ -27,7 +27,7 @@ const typedIn = { cwd: process.env.INIT_CWD ?? root };
 
 const tasks = {
   start(args) {
-    buildCli();
+    if (!isCliCurrent()) buildCli();
     return node("apps/cli/dist/cuecard.cjs", args.length > 0 ? args : ["preview", "-C", root], typedIn);
   },
   build() {

@@ -1,6 +1,6 @@
 // What the root scripts share. They run on a machine with only Node, npm and git.
 import { spawnSync } from "node:child_process";
-import { existsSync, readFileSync } from "node:fs";
+import { existsSync, readdirSync, readFileSync, statSync } from "node:fs";
 import { join } from "node:path";
 import { fileURLToPath } from "node:url";
 
@@ -35,6 +35,21 @@ export function install() {
 export function buildCli() {
   install();
   must(run(process.execPath, ["apps/cli/scripts/build.mjs"], { quiet: true }));
+}
+
+/** Whether the CLI was built after the last change to anything that goes into it. */
+export function isCliCurrent() {
+  const timeOf = (path) => statSync(join(root, path), { throwIfNoEntry: false })?.mtimeMs ?? 0;
+  const under = (folder) => (timeOf(folder) ? ["", ...readdirSync(join(root, folder), { recursive: true })] : []);
+  const packages = ["packages", "plugins", "apps"].flatMap((group) =>
+    readdirSync(join(root, group)).map((name) => join(group, name)),
+  );
+  const inputs = packages.flatMap((folder) => [
+    join(folder, "package.json"),
+    ...["src", "scripts"].flatMap((part) => under(join(folder, part)).map((name) => join(folder, part, name))),
+  ]);
+  const built = timeOf("apps/cli/dist/cuecard.cjs");
+  return existsSync(join(root, "node_modules")) && ["pnpm-lock.yaml", ...inputs].every((path) => timeOf(path) < built);
 }
 
 export function buildAll() {

@@ -1,17 +1,8 @@
 import { realpathSync } from "node:fs";
-import {
-  type Action,
-  type Block,
-  type Diagnostic,
-  DiagnosticError,
-  type EventInput,
-  type Host,
-  type Plugin,
-  type Reply,
-} from "@cuecard/core";
+import type { Action, Block, Diagnostic, EventInput, Host, Plugin, Reply } from "@cuecard/core";
 import type { Step } from "@cuecard/core/internal";
 import { type BoundCommand, bindCommands } from "./commands.ts";
-import { CONFIG_FILE, findRoot } from "./config/find-config.ts";
+import { configMissing, findRoot } from "./config/find-config.ts";
 import type { Config } from "./config/setup.ts";
 import { markersIn } from "./messages.ts";
 import { LIBRARY_HOST, makeProject } from "./open.ts";
@@ -91,11 +82,6 @@ export function createEngine(options: EngineOptions & { config?: Config; root?: 
   const plugins = Object.fromEntries((options.plugins ?? []).map(({ name }) => [name, null]));
   const root = realpathSync(options.root ?? ".");
   return engineOf(projectOf(root, { state: "memory", ...options }, { plugins, ...options.config }));
-}
-
-export function configMissing(directory: string): DiagnosticError {
-  const message = `There is no ${CONFIG_FILE} in ${directory} or above it in this worktree.`;
-  return new DiagnosticError({ code: "config_missing", message, fix: "cuecard init" });
 }
 
 function projectOf(root: string, options: EngineOptions, config: Config | undefined): Project {

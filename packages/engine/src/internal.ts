@@ -1,9 +1,8 @@
 // Shared with cuecard's own apps, which are released together. Not public: any release may change it.
 export { checkedInput } from "./command-input.ts";
 export { bindCommands, finish } from "./commands.ts";
-export { CONFIG_FILE, findRoot, LOCAL_CONFIG_FILE } from "./config/find-config.ts";
+export { CONFIG_FILE, configMissing, findRoot, LOCAL_CONFIG_FILE } from "./config/find-config.ts";
 export type { PluginEntry, Setup } from "./config/setup.ts";
-export { configMissing } from "./engine.ts";
 export { makeProject, type ProjectParts } from "./open.ts";
 export { importPlugin, type PluginSources, schemaOf } from "./plugins/load-plugin.ts";
 export { isFileSpecifier, locatePlugin, PACKAGES_DIRECTORY } from "./plugins/locate-plugin.ts";

@@ -122,3 +122,11 @@ test("a block's file is followed as it changes and goes", async () => {
     expect(changes(await send("after-tool"))).toEqual([change]);
   }
 });
+
+test.each(["cuecard.yml", ".cuecard.yaml"])("a config saved as %s is pointed out", (name) => {
+  expect(() => open({ [name]: "" })).toThrow(
+    expect.objectContaining({
+      diagnostic: expect.objectContaining({ fix: expect.stringContaining(`${name} to cuecard.yaml`) }),
+    }),
+  );
+});

@@ -1,5 +1,7 @@
-import { existsSync, realpathSync } from "node:fs";
+import { existsSync, readdirSync, realpathSync } from "node:fs";
 import { dirname, join, resolve } from "node:path";
+import { DiagnosticError } from "@cuecard/core";
+import { findWorktree } from "@cuecard/files";
 
 export const CONFIG_FILE = "cuecard.yaml";
 export const LOCAL_CONFIG_FILE = "cuecard.local.yaml";
@@ -12,4 +14,15 @@ export function findRoot(directory: string): string | undefined {
     }
     if (dirname(current) === current || existsSync(join(current, ".git"))) return undefined;
   }
+}
+
+export function configMissing(directory: string): DiagnosticError {
+  const places = [directory, findWorktree(directory)?.root ?? directory].filter((place) => existsSync(place));
+  const paths = places.flatMap((place) => readdirSync(place).map((name) => join(place, name)));
+  const misnamed = paths.find((path) => /[\\/]\.?cuecard\.ya?ml(\.txt)?$/i.test(path));
+  return new DiagnosticError({
+    code: "config_missing",
+    message: `There is no ${CONFIG_FILE} in ${directory} or above it in this worktree.`,
+    fix: misnamed ? `Rename ${misnamed} to ${CONFIG_FILE}.` : "cuecard init",
+  });
 }
