@@ -110,7 +110,7 @@ test("every command's help has an example", () => {
     .commands.map(({ path }) => path)
     .filter(([word]) => word !== "openspec");
   expect(paths.length).toBeGreaterThan(20);
-  for (const path of paths) expect(box.cli([...path, "--help"]).stdout).toMatch(/Examples.*cuecard /s);
+  expect(paths.filter((path) => !/Examples.*cuecard /s.test(box.cli([...path, "--help"]).stdout))).toEqual([]);
 });
 
 test("output is coloured only where that is wanted", () => {

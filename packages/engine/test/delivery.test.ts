@@ -100,6 +100,14 @@ describe("the budget", () => {
     expect(changes(await send("prompt"))).toEqual(["b withdrawn", "a changed"]);
   });
 
+  test("an outdated block is withdrawn when not even a pointer to the new one fits", async () => {
+    const offered = [block("a", "Old."), block("b", words(110))];
+    const { send } = offering(offered, budget(185));
+    expect(changes(await send("start"))).toEqual(["a new", "b new"]);
+    offered[0] = block("a", words(100), { brief: words(60) });
+    expect([changes(await send("prompt")), changes(await send("prompt"))]).toEqual([["a withdrawn"], []]);
+  });
+
   test("low blocks leave room for later ones", async () => {
     const offered = ["a", "b", "c", "d", "e"].map((id) => block(id, words(150), { priority: "low" }));
     const { send } = offering(offered, budget(1000));

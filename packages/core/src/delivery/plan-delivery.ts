@@ -50,14 +50,17 @@ function fit(ledger: Ledger, limits: Limits, spill: Spill, reserve: number): Del
     return true;
   };
 
-  const wantedKeys = new Set(ledger.wanted.map((offer) => offer.key));
-  for (const [key, held] of Object.entries(ledger.held)) {
-    if (held.lifetime !== "standing" || held.hash === GONE || wantedKeys.has(key)) continue;
+  const withdraw = (key: string, held: Held): void => {
     const text = withdrawalText(key, held.name);
-    if (!takeRoom(text)) continue;
+    if (!takeRoom(text)) return;
     delivery.text += text;
     delivery.withdrawn.push({ key, held });
     tokens -= held.tokens;
+  };
+
+  const wantedKeys = new Set(ledger.wanted.map((offer) => offer.key));
+  for (const [key, held] of Object.entries(ledger.held)) {
+    if (held.lifetime === "standing" && held.hash !== GONE && !wantedKeys.has(key)) withdraw(key, held);
   }
 
   const due = ledger.wanted.filter((offer) => !isCurrent(ledger, offer));
@@ -72,7 +75,12 @@ function fit(ledger: Ledger, limits: Limits, spill: Spill, reserve: number): Del
     const mayStandIn = whole.form === "whole" && (whole.priority !== "low" || held !== undefined);
     const offer = whole.tokens > room && mayStandIn ? briefOf(whole, spill) : whole;
     if (offer !== whole || offer.tokens > room) wait(whole, "budget");
-    if (offer.tokens > room || isCurrent(ledger, offer)) continue;
+    if (isCurrent(ledger, offer)) continue;
+    if (offer.tokens > room) {
+      // An outdated version must not stand in for one that has no room.
+      if (held) withdraw(offer.key, held);
+      continue;
+    }
     const replaces = held !== undefined;
     const text = blockText(offer.key, offer.name, offer.content, replaces);
     if (!takeRoom(text)) {

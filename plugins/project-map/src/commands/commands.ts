@@ -19,12 +19,14 @@ export const commands: Command<ProjectMapOptions>[] = [
     path: ["map", "update"],
     description: "Bring the map up to date, parsing only the files that changed.",
     access: "cli",
+    examples: [["Catch up after a pull", "cuecard map update"]],
     run: async (_, context) => (await import("./build.ts")).updateMap(context),
   },
   {
     path: ["map", "status"],
     description: "Say what the map holds, what it skipped and what is stale.",
     access: "cli",
+    examples: [["See which directories are stale", "cuecard map status"]],
     run: async (_, context) => (await import("./status.ts")).mapStatus(context),
   },
   {
