@@ -40,11 +40,24 @@ export function parseCommandLine(command: CliCommand, words: string[]): CommandI
     });
     return Object.fromEntries(values);
   } catch (error) {
-    const [message = ""] = messageOf(error).split("\n");
-    const nearest = nearestName(/"(--.*)"/.exec(message)?.[1] ?? "", declared.filter(isFlag).map(flagOf));
-    const hint = message.startsWith("Extraneous") ? "Quote a text of several words. " : "";
-    const fix =
-      message.includes('"--') && nearest ? `Did you mean ${nearest}?` : `${hint}Usage: cuecard ${usageOf(command)}`;
-    throw new DiagnosticError({ code: "usage", message, fix });
+    throw usageError(command, words, messageOf(error).split("\n")[0] ?? "");
   }
+}
+
+function usageError(command: CliCommand, words: string[], problem: string): DiagnosticError {
+  const usage = `Usage: cuecard ${usageOf(command)}`;
+  const flags = (command.arguments ?? []).filter(isFlag).map(flagOf);
+  const unknown = words
+    .map((word) => /^--?[\w][\w-]*(?==|$)/.exec(word)?.[0])
+    .find((flag) => flag && !flags.includes(flag));
+  if (unknown) {
+    const nearest = nearestName(unknown, flags);
+    const fix = nearest ? `Did you mean ${nearest}?` : usage;
+    return new DiagnosticError({ code: "usage", message: `There is no option ${unknown}.`, fix });
+  }
+  // With one command to choose from, this is how clipanion says that words were left over.
+  if (!/^(Extraneous|Command not found)/.test(problem))
+    return new DiagnosticError({ code: "usage", message: problem, fix: usage });
+  const fix = `Quote a text of several words. ${usage}`;
+  return new DiagnosticError({ code: "usage", message: "There are too many arguments.", fix });
 }

@@ -131,6 +131,14 @@ describe("CMP-2", () => {
     expect((await send("UserPromptSubmit")).stdout).toBe("");
   });
 
+  test("a rewind whose record is written after the prompt is noticed at the first tool result", async () => {
+    const { send, record } = await twoTurns();
+    expect((await send("UserPromptSubmit")).stdout).toBe("");
+    record({ type: "last-prompt", leafUuid: "p1", rewound: true, cutUuid: "p2" }, prompt("p3", "p1"));
+    expect((await send("PostToolUse-Read")).context).toMatch(/^\n\n# Late\n/);
+    for (const event of ["PostToolUse-Read", "Stop", "UserPromptSubmit"]) expect((await send(event)).stdout).toBe("");
+  });
+
   test("a fork is sent nothing that it inherited", async () => {
     const { box, records } = await twoTurns();
     const fork = hooksOf(box, "claude-code", { session: "fork" });

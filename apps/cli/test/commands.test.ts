@@ -31,6 +31,7 @@ test.each([
   [["preview", "--nope"], "usage", { blocks: [] }, "Usage: cuecard preview"],
   [["init", "--dryrun"], "usage", { hosts: [], files: [] }, "Did you mean --dry-run?"],
   [["todo", "add", "two", "words"], "usage", { todos: [] }, "Quote"],
+  [["inject", "a", "b", "--onse"], "usage", {}, "Did you mean --once?"],
   [["explain"], "usage", { decision: "none", reasons: [], blocks: [] }, "--write"],
   [["todo", "add"], "usage", { todos: [] }, "todo add"],
   [["todo", "lst"], "usage", {}, "Did you mean cuecard todo list?"],

@@ -1,5 +1,6 @@
 import { randomUUID } from "node:crypto";
 import { join, resolve } from "node:path";
+import { setTimeout as sleep } from "node:timers/promises";
 import type { Call, NativeCall } from "../calls.ts";
 import { anthropicWire } from "../wires/anthropic.ts";
 import { type Controls, type Driver, type Stage, writeSettings } from "./driver.ts";
@@ -119,6 +120,10 @@ async function open(stage: Stage): Promise<Controls> {
     resume: () => restart(),
     clear: () => submit("/clear"),
     fork: () => restart("--fork-session"),
-    rewind: () => control({ subtype: "rewind_conversation", target_message_uuid: lastPrompt }),
+    async rewind() {
+      await control({ subtype: "rewind_conversation", target_message_uuid: lastPrompt });
+      // The transcript is flushed on a timer, which a person's next prompt never outruns.
+      await sleep(1500);
+    },
   };
 }

@@ -3,11 +3,16 @@ import { type Fields, fieldsOf, listOf, parseLine, pathsOf } from "../shared/fie
 import { linesBackward, readRange } from "../shared/transcript-file.ts";
 
 /** A rewind's record is followed by little more than the next prompt. */
-const TAIL_BYTES = 128 * 1024;
+const NEAR_BYTES = 64 * 1024;
 
-/** Whether the user rewound since `offset`. No hook tells of that. */
-export function wasRewound(path: string, offset: number, size: number): boolean {
-  return readRange(path, Math.max(offset, size - TAIL_BYTES), size).includes('"rewound":true');
+/** Whether a rewind is recorded soon after `offset`. No hook tells of one. */
+export function isRewindAfter(path: string, offset: number): boolean {
+  return readRange(path, offset, offset + NEAR_BYTES).includes('"rewound":true');
+}
+
+/** Whether one is recorded near the end, and after `offset`. */
+export function isRewindBefore(path: string, size: number, offset: number): boolean {
+  return isRewindAfter(path, Math.max(offset, size - NEAR_BYTES));
 }
 
 /**

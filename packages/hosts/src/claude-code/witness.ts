@@ -2,7 +2,7 @@ import type { Reply } from "@cuecard/core";
 import { findMarkers, type Sighting, type Step } from "@cuecard/core/internal";
 import { type Fields, textOf } from "../shared/fields.ts";
 import { transcriptSize } from "../shared/transcript-file.ts";
-import { liveMarkers, wasRewound } from "./transcript.ts";
+import { isRewindAfter, isRewindBefore, liveMarkers } from "./transcript.ts";
 
 /** What is remembered in order to tell when the ledger may be wrong about the main agent's context. */
 export interface WitnessMemory {
@@ -28,6 +28,11 @@ export function testify(name: string, payload: Fields, memory: Memory): Testimon
   const path = textOf(payload.transcript_path) ?? "";
   if (name === "SessionStart") return atStart(payload.source, path, memory);
   if (name === "UserPromptSubmit") return atPrompt(path, memory);
+  // The file is written a moment late, so a prompt that a program sends right after a rewind finds no record of it.
+  if (name !== "PreToolUse" && memory.offset && isRewindAfter(path, memory.offset)) {
+    memory.offset = transcriptSize(path) ?? 0;
+    return { ...look(path, memory.offset, true), rewound: true };
+  }
   if (name === "Stop" || (memory.doubt !== "at-tool" && !memory.isBlind)) return { watched: !!memory.doubt };
   // Before the first call the file may not hold the prompt yet.
   if (name === "PreToolUse") return { watched: true, deliver: !memory.isBlind };
@@ -55,7 +60,7 @@ function atStart(source: unknown, path: string, memory: Memory): Testimony {
 
 function atPrompt(path: string, memory: Memory): Testimony {
   const size = transcriptSize(path);
-  const rewound = size !== undefined && wasRewound(path, memory.offset ?? 0, size);
+  const rewound = size !== undefined && isRewindBefore(path, size, memory.offset ?? 0);
   const { doubt } = memory;
   memory.offset = size ?? 0;
   if (doubt === "until-written" && !rewound) {
