@@ -1,4 +1,4 @@
-import { closeSync, constants, fstatSync, openSync, readSync, statSync } from "node:fs";
+import { closeSync, openSync, readFileSync, readSync, statSync } from "node:fs";
 import { DiagnosticError } from "@cuecard/core";
 import { errorCode, isMissing } from "./errors.ts";
 
@@ -44,17 +44,18 @@ export function readTextFile(path: string, limitBytes: number = DEFAULT_LIMIT_BY
   let descriptor: number | undefined;
   try {
     // Building the error for a missing file costs far more than looking.
-    if (!statSync(path, { throwIfNoEntry: false })) return undefined;
-    // Non-blocking, so that a named pipe cannot hang a hook.
-    descriptor = openSync(path, constants.O_RDONLY | (constants.O_NONBLOCK ?? 0));
-    const stats = fstatSync(descriptor);
+    const stats = statSync(path, { throwIfNoEntry: false });
+    if (!stats) return undefined;
     if (!stats.isFile()) throw unreadable(path, "it is not a regular file");
     if (stats.size > limitBytes) {
       const message = `${path} is ${stats.size} bytes, over the limit of ${limitBytes}.`;
       throw new DiagnosticError({ code: "file_too_large", message, target: path, fix: "Shorten or split the file." });
     }
-    const bytes = Buffer.allocUnsafe(stats.size);
-    return decodeText(bytes.subarray(0, readSync(descriptor, bytes, 0, stats.size, 0)));
+    descriptor = openSync(path, "r");
+    // The file may have been replaced by a longer one since it was measured.
+    const bytes = Buffer.allocUnsafe(stats.size + 1);
+    const length = readSync(descriptor, bytes, 0, bytes.length, 0);
+    return decodeText(length > stats.size ? readFileSync(descriptor) : bytes.subarray(0, length));
   } catch (error) {
     if (isMissing(error)) return undefined;
     throw error instanceof DiagnosticError ? error : unreadable(path, errorCode(error) ?? String(error));

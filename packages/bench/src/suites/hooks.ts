@@ -110,7 +110,7 @@ function memoryRow(repository: Repository, transcript: string): Row {
 
 /** `--rounds N` sets the runs a median is of; `--large no` leaves out the repository of ten times the size. */
 const suite: Suite = async (options) => {
-  const rounds = Number(options.rounds ?? 41);
+  const rounds = Number(options.rounds ?? 61);
   const repository = generateRepository(2500, 300);
   const transcript = generateTranscript(0.05);
   const tokens = tokenRows(repository, transcript);

@@ -22,6 +22,8 @@ export interface ConversationRecord {
   /** Hashes of what happens once: refusals, objections, messages to the user. */
   spent: string[];
   window?: number;
+  /** How the agent reaches cuecard's commands, as found since the latest start. */
+  reach?: { cli: string | undefined; hasTools: boolean } | undefined;
 }
 
 /** A block put in by `cuecard inject`, or by a program. */

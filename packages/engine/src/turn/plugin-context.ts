@@ -54,8 +54,8 @@ export function pluginContext(
     dryRun: session.mode === "dry-run",
     budget,
     holds: (id: string) => heldUnder(agent.ledger, keyOf(name, id)) !== undefined,
-    cli: project.cli,
-    hasTools: project.hasTools,
+    cli: () => session.reach.cli,
+    hasTools: () => session.reach.hasTools,
     report(diagnostic: Diagnostic) {
       for (const each of checkedDiagnostics([diagnostic])) session.report(each);
     },

@@ -44,6 +44,12 @@ export class Session {
     return { tokens: tokenLimit(this.setup.budget, this.record.window ?? window), cap };
   }
 
+  /** Kept, because finding it out means searching PATH and reading the host's settings. */
+  get reach(): NonNullable<ConversationRecord["reach"]> {
+    this.record.reach ??= { cli: this.project.cli(), hasTools: this.project.hasTools() };
+    return this.record.reach;
+  }
+
   agent(id: string): AgentRecord {
     if (id === MAIN_AGENT) return this.record.main;
     const { value, isNew } = openSubagent(this.transaction, this.id, id);

@@ -32,6 +32,7 @@ export async function takeStep(session: Session, step: Step): Promise<FullReply>
   const logged = session.log.length;
   const kind = step.event?.kind;
   if (step.event?.window) session.record.window = step.event.window;
+  if (kind === "start" || kind === "compacted") session.record.reach = undefined;
   for (const problem of setup.problems) session.report(problem, `${problem.message} ${Object.values(setup.watched)}`);
   updateLedger(agent, step);
 
