@@ -8,11 +8,13 @@ const KEEP_MS = 30 * DAY_MS;
 const MOST_FILES = 400;
 const KEEP_FILES = 300;
 
-/** Removes old ledgers, spilled blocks and what killed writers left: daily, and whenever there are too many. */
+/** Removes old ledgers, spilled blocks and what killed writers left: daily, and when there are too many. */
 export function sweep(stateDirectory: string): void {
   try {
     const stamp = join(stateDirectory, "cache", "swept");
     const isDue = Date.now() - (statSync(stamp, { throwIfNoEntry: false })?.mtimeMs ?? 0) > DAY_MS;
+    // Counting the files is most of the cost, so it is done for one new ledger in sixteen.
+    if (!isDue && Math.random() >= 1 / 16) return;
     for (const name of [LEDGER_DIRECTORY, SPILL_DIRECTORY]) {
       const directory = join(stateDirectory, name);
       const names = list(directory);

@@ -37,6 +37,9 @@ export function mcpServer(options: InstallOptions): { command: string; args: str
   return { command: "sh", args: ["-c", entryScript("--mcp", options)] };
 }
 
+/** Each spares Node some work that a hook has no use for. */
+const QUICK_START = "--preserve-symlinks-main --v8-pool-size=1 --no-warnings";
+
 /** The launcher, which an entry reads into its own shell. It returns to the entry if this copy is gone. */
 export function launcherScript(node: string, hookFile: string): string {
   return `# Written by cuecard init, so that this clone's hooks run the copy of cuecard that ran it.
@@ -46,7 +49,7 @@ cuecard_node=${shellQuote(node)}
 if [ -r "$cuecard_file" ] && [ -n "$cuecard_node" ]; then
   export CUECARD_CODE_CACHE="$cuecard_git/cuecard/cache"
   [ "$1" = --mcp ] && exec "$cuecard_node" "$cuecard_file" "$@"
-  "$cuecard_node" --preserve-symlinks-main "$cuecard_file" "$@" --reply-to-3 3>&1 >/dev/null 2>&1
+  "$cuecard_node" ${QUICK_START} "$cuecard_file" "$@" --reply-to-3 3>&1 >/dev/null 2>&1
   exit 0
 fi
 `;
