@@ -14,10 +14,16 @@ export interface Repository {
   cuecard(...args: string[]): string;
 }
 
-/** A committed repository with every built-in plugin on and something for each to work with, hooked for every host. */
-export function generateRepository(files: number, specs: number): Repository {
+function emptyProject(): Omit<Repository, "governed"> {
   const root = scratchDirectory();
   const env = { HOME: scratchDirectory(), CLAUDE_PROJECT_DIR: root, GEMINI_PROJECT_DIR: root };
+  const cuecard = (...args: string[]): string => run([process.execPath, CLI, ...args], { cwd: root, env });
+  return { root, env, cuecard };
+}
+
+/** A committed repository with every built-in plugin on and something for each to work with, hooked for every host. */
+export function generateRepository(files: number, specs: number): Repository {
+  const { root, env, cuecard } = emptyProject();
   const write = (path: string, text: string): void => {
     mkdirSync(dirname(join(root, path)), { recursive: true });
     writeFileSync(join(root, path), text);
@@ -47,7 +53,6 @@ export function generateRepository(files: number, specs: number): Repository {
 
   const git = (...args: string[]): string =>
     run(["git", "-c", "user.name=B", "-c", "user.email=b@example.invalid", ...args], { cwd: root, env });
-  const cuecard = (...args: string[]): string => run([process.execPath, CLI, ...args], { cwd: root, env });
   git("init", "--quiet");
   cuecard("init", ...["claude-code", "codex", "gemini", "opencode", "pi"].flatMap((host) => ["--host", host]));
   git("add", "--all");
@@ -74,4 +79,13 @@ export function generateTranscript(megabytes: number): string {
   }
   appendFileSync(path, `${JSON.stringify({ type: "event_msg", payload: { type: "task_started" } })}\n`);
   return path;
+}
+
+/** A repository as `cuecard init` leaves it: the default plugins, with no specs, rules or map to keep track of. */
+export function starterRepository(): Repository {
+  const { root, env, cuecard } = emptyProject();
+  writeFileSync(join(root, "a.ts"), "");
+  run(["git", "init", "--quiet"], { cwd: root, env });
+  cuecard("init", "--host", "claude-code", "--host", "codex", "--host", "gemini");
+  return { root, env, cuecard, governed: () => join(root, "a.ts") };
 }

@@ -2,7 +2,7 @@ import { readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { countTokens } from "gpt-tokenizer/encoding/o200k_base";
 import { inProcessWork } from "../hooks/in-process.ts";
-import { generateRepository, generateTranscript, type Repository } from "../hooks/repository.ts";
+import { generateRepository, generateTranscript, type Repository, starterRepository } from "../hooks/repository.ts";
 import { claudeCodeWork, expecting, quietPrompt, SHELL_COMMAND, senderOf, shellCall } from "../hooks/work.ts";
 import { emptyNode, median, medians, type Row, run, type Suite, scratchDirectory, type Timed } from "../measure.ts";
 import { npmTool } from "../npm-tool.ts";
@@ -34,12 +34,20 @@ function hookWork(repository: Repository, transcript: string): Record<string, Ti
   };
 }
 
+async function starterRows(transcript: string, rounds: number): Promise<Row[]> {
+  const { quiet, prompt, codex, gemini, shell } = hookWork(starterRepository(), transcript);
+  const work = { empty: emptyNode(), quiet, prompt, codex, gemini, shell } as Record<string, Timed>;
+  return timeRows(await medians(work, rounds), "as init leaves it: ");
+}
+
 function timeRows(times: Record<string, number>, prefix: string, target?: number): Row[] {
   const empty = times.empty ?? Number.NaN;
-  return Object.entries(TITLES).map(([name, [title, own]]) => {
-    const time = times[name] ?? Number.NaN;
-    return ratioRow(prefix + title, time / empty, target ?? own, `${time.toFixed(1)} / ${empty.toFixed(1)} ms`);
-  });
+  return Object.entries(TITLES)
+    .filter(([name]) => name in times)
+    .map(([name, [title, own]]) => {
+      const time = times[name] ?? Number.NaN;
+      return ratioRow(prefix + title, time / empty, target ?? own, `${time.toFixed(1)} / ${empty.toFixed(1)} ms`);
+    });
 }
 
 function safetyNet({ root, env }: Repository): Timed {
@@ -110,7 +118,7 @@ function memoryRow(repository: Repository, transcript: string): Row {
 
 /** `--rounds N` sets the runs a median is of; `--large no` leaves out the repository of ten times the size. */
 const suite: Suite = async (options) => {
-  const rounds = Number(options.rounds ?? 61);
+  const rounds = Number(options.rounds ?? 101);
   const repository = generateRepository(2500, 300);
   const transcript = generateTranscript(0.05);
   const tokens = tokenRows(repository, transcript);
@@ -133,6 +141,7 @@ const suite: Suite = async (options) => {
     ),
     memoryRow(repository, transcript),
     ...tokens,
+    ...(await starterRows(transcript, rounds)),
   ];
   if (options.large === "no") return rows;
   const large = generateRepository(25_000, 3000);
