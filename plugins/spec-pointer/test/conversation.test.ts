@@ -84,6 +84,15 @@ describe("read gate", () => {
     expect(await agent.read("pay/b.ts")).toMatchObject(SILENT);
   });
 
+  test("a spec that claims a file more closely than the one in view brings its own pointer", async () => {
+    const nested = { ".spec/refunds/spec.md": spec("pay/b.ts"), ".spec/audit/spec.md": spec("pay") };
+    const agent = (await shop({}, nested)).converse();
+    await agent.read(BILLING);
+    expect(await agent.read("pay/a.ts")).toMatchObject(SILENT);
+    expect(await agent.read("pay/b.ts")).toMatchObject({ decision: "none", blocks: [{ id: "governs/refunds" }] });
+    expect(await agent.read("pay/b.ts")).toMatchObject(SILENT);
+  });
+
   test("a read of the spec that failed does not count", async () => {
     const agent = (await shop()).converse();
     await agent.send({ kind: "after-tool", action: { reads: [BILLING] }, succeeded: false });

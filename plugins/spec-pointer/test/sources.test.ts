@@ -3,7 +3,7 @@ import { join } from "node:path";
 import { setTimeout as wait } from "node:timers/promises";
 import fc from "fast-check";
 import { describe, expect, test } from "vitest";
-import { BILLING, findings, make, ownerIds, shop, spec } from "./shop.ts";
+import { BILLING, findings, LOGIN, make, ownerIds, shop, spec } from "./shop.ts";
 
 const pathOf = async (project, id) => (await project.run(["spec", "path"], { id })).data.specs[0]?.path;
 
@@ -137,6 +137,28 @@ describe("a change to the specs counts from the next event", () => {
     expect((await agent.read("lib/a.ts")).decision).toBe("none");
     change(project);
     expect((await agent.read("lib/a.ts")).reason).toContain(`governed by ${id} `);
+  });
+
+  const closer = spec("pay/a.ts");
+  test.each([
+    ["loses the file to another", "login", (project) => project.write({ [BILLING]: "", [LOGIN]: spec("pay") })],
+    ["is moved", "money", (project) => move(project, ".spec/shop/billing", ".spec/shop/money")],
+    ["gains a closer child", "a", (project) => project.write({ ".spec/shop/billing/a/spec.md": closer })],
+    ["gains a closer sibling", "a", (project) => project.write({ ".spec/shop/a/spec.md": closer })],
+    ["is outdone by an agent's edit", "note", (project) => project.converse().write("adr/note.md", closer)],
+    ["is outdone by a checkout", "login", (project) => project.git("checkout", "--quiet", "other")],
+  ])("when the spec that the agent has read %s", async (_, id, change) => {
+    const project = await shop({ roots: ["adr"], gate: "off" }, { "adr/note.md": "" });
+    project.git("checkout", "--quiet", "-b", "other");
+    project.write({ [LOGIN]: closer });
+    project.git("commit", "--all", "--message=Other");
+    project.git("checkout", "--quiet", "main");
+    await wait(30);
+    const agent = project.converse();
+    await agent.read(BILLING);
+    expect((await agent.read("pay/a.ts")).context).toBe("");
+    await change(project);
+    expect((await agent.read("pay/a.ts")).context).toContain(`governed by ${id} `);
   });
 
   test("in a large tree too, for a file that has an owner already", async () => {

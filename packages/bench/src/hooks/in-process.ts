@@ -9,7 +9,7 @@ type Embed = (host: string, directory: string, api: object) => Promise<Record<st
 const MESSAGES = 200;
 
 /** pi's and OpenCode's handlers, called as those hosts call them, on events that change nothing. */
-export async function inProcessWork({ root, governed }: Repository): Promise<Record<string, Timed>> {
+export async function inProcessWork({ root, governed, ungoverned }: Repository): Promise<Record<string, Timed>> {
   const { embed } = createRequire(import.meta.url)(join(dirname(CLI), "cuecard-hook.cjs")) as { embed: Embed };
   const pi: Record<string, Handler> = {};
   await embed("pi", root, {
@@ -18,7 +18,8 @@ export async function inProcessWork({ root, governed }: Repository): Promise<Rec
   });
   const context = { cwd: root, hasUI: false, sessionManager: { getSessionId: () => "pi" }, ui: { notify() {} } };
   const messages = Array.from({ length: MESSAGES }, (_, timestamp) => ({ role: "user", timestamp, content: "Go on." }));
-  const piRead = (): unknown => pi.tool_call?.({ toolName: "read", input: { path: governed(0) } }, context);
+  const piReadOf = (path: string) => (): unknown => pi.tool_call?.({ toolName: "read", input: { path } }, context);
+  const piRead = piReadOf(governed(0));
   const piPrompt = (): unknown => pi.before_agent_start?.({ prompt: "Thanks, now run the tests again." }, context);
   const piRequest = (): unknown => pi.context?.({ messages }, context);
   for (const warm of [piRequest, piRead, piRead, piRequest]) await warm();
@@ -36,9 +37,10 @@ export async function inProcessWork({ root, governed }: Repository): Promise<Rec
   await Promise.resolve(opencodeRead()).catch(() => undefined);
   return {
     "pi, a prompt": { run: piPrompt },
-    "pi, a read, which checks every spec": { run: piRead },
+    "pi, a read": { run: piRead },
+    "pi, a read that checks every spec": { run: piReadOf(ungoverned) },
     [`pi, a request of ${MESSAGES} messages`]: { run: piRequest },
     "OpenCode, a tool's result": { run: opencodeResult },
-    "OpenCode, a read, which checks every spec": { run: opencodeRead },
+    "OpenCode, a read": { run: opencodeRead },
   };
 }

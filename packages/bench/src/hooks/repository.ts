@@ -11,10 +11,12 @@ export interface Repository {
   env: Record<string, string>;
   /** The absolute path of the nth governed file. Each of the first few hundred has a spec and a directory to itself. */
   governed(index: number): string;
+  /** The absolute path of a file that no spec governs. */
+  ungoverned: string;
   cuecard(...args: string[]): string;
 }
 
-function emptyProject(): Omit<Repository, "governed"> {
+function emptyProject(): Omit<Repository, "governed" | "ungoverned"> {
   const root = scratchDirectory();
   const env = { HOME: scratchDirectory(), CLAUDE_PROJECT_DIR: root, GEMINI_PROJECT_DIR: root };
   const cuecard = (...args: string[]): string => run([process.execPath, CLI, ...args], { cwd: root, env });
@@ -58,7 +60,8 @@ export function generateRepository(files: number, specs: number): Repository {
   git("add", "--all");
   git("commit", "--quiet", "--message=Start");
   for (const task of ["Add the refund endpoint", "Cover partial refunds with tests"]) cuecard("todo", "add", task);
-  return { root, env, cuecard, governed: (index) => join(root, "src", partOf(index % specs), "step1.ts") };
+  const governed = (index: number): string => join(root, "src", partOf(index % specs), "step1.ts");
+  return { root, env, cuecard, governed, ungoverned: join(root, `docs/part9/page${files - 1}.md`) };
 }
 
 /** A transcript of about `megabytes`, with records that every host's reader takes for its own. */
@@ -87,5 +90,5 @@ export function starterRepository(): Repository {
   writeFileSync(join(root, "a.ts"), "");
   run(["git", "init", "--quiet"], { cwd: root, env });
   cuecard("init", "--host", "claude-code", "--host", "codex", "--host", "gemini");
-  return { root, env, cuecard, governed: () => join(root, "a.ts") };
+  return { root, env, cuecard, governed: () => join(root, "a.ts"), ungoverned: join(root, "a.ts") };
 }

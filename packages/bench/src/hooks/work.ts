@@ -58,10 +58,14 @@ export function claudeCodeWork(
   const timed = (session: string, pattern: RegExp, name: string, fields: object): void =>
     expecting(pattern, send(session + label, name, fields, env));
   const read = fileCall("Read", repository.governed(0));
+  const ungoverned = fileCall("Read", repository.ungoverned);
   start("day");
-  for (const name of ["PreToolUse", "PreToolUse", "PostToolUse"]) send(`day${label}`, name, read);
+  for (const call of [read, ungoverned]) {
+    for (const name of ["PreToolUse", "PreToolUse", "PostToolUse"]) send(`day${label}`, name, call);
+  }
   return {
     quiet: { run: () => timed("day", SILENCE, "PreToolUse", read) },
+    ungoverned: { run: () => timed("day", SILENCE, "PreToolUse", ungoverned) },
     prompt: { run: () => timed("day", SILENCE, "UserPromptSubmit", { prompt: "Thanks, now run the tests again." }) },
     shell: { run: () => timed("day", SILENCE, "PreToolUse", shellCall(SHELL_COMMAND)) },
     stopped: { run: () => timed("day", /"ask"/, "PreToolUse", shellCall(STOPPED_COMMAND)) },

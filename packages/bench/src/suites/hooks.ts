@@ -9,6 +9,7 @@ import { npmTool } from "../npm-tool.ts";
 
 const TITLES: Record<string, [title: string, target: number]> = {
   quiet: ["nothing to say: a read", 1.4],
+  ungoverned: ["nothing to say: a read that checks every spec", 1.4],
   prompt: ["nothing to say: a prompt", 1.4],
   codex: ["nothing to say: a prompt, Codex", 1.4],
   gemini: ["nothing to say: a prompt, Gemini CLI", 1.4],

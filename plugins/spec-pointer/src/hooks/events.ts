@@ -21,8 +21,9 @@ export function observe(context: HookContext): void {
   markDispatch(context);
   const action = completed(event);
   if (!action) return;
-  if (!context.dryRun && action.writes.some(isInFixedPlace)) dropIndex(context);
-  const texts = [...action.reads, ...action.writes].filter((path) => mayBeSpec(path, options.roots));
+  const isText = (path: string): boolean => mayBeSpec(path, options.roots);
+  if (!context.dryRun && action.writes.some((path) => isInFixedPlace(path) || isText(path))) dropIndex(context);
+  const texts = [...action.reads, ...action.writes].filter(isText);
   const opened = texts.map((path): [string, string] => [event.agent, path]);
   remember(state.conversation, "opened", opened);
   remember(state.context, "known", texts);

@@ -1,21 +1,24 @@
 import type { Action, Block, Verdict } from "@cuecard/core";
 import type { HookContext } from "../settings.ts";
 import { neighboursOf } from "../specs/neighbours.ts";
-import type { Spec } from "../specs/spec-index.ts";
+import type { Owner, Spec } from "../specs/spec-index.ts";
 import { governedBy, pointerTo, someOf } from "../wording.ts";
-import { codePaths, type Governed, indexFor, withOwners } from "./governed.ts";
+import { codePaths, type Governed, indexFor, unguidedAmong } from "./governed.ts";
 import { contextOf, conversationOf, includesAny, pathsOf, remember } from "./memory.ts";
 import { spexcodeHookFile } from "./spexcode.ts";
 
 const closestOwner = ({ owners }: Governed): Spec => owners[0] as Spec;
+const pointerId = ({ id }: Spec): string => `governs/${id}`;
 
-/** The governed files that the call reads while their specs are not among `opened`: one file for each spec. */
-async function unguidedReads(action: Action, opened: string[], context: HookContext): Promise<Governed[]> {
-  const specTexts = [...opened, ...action.reads];
+/** The governed files that the call reads and that are not `isGuided`: one file for each spec. */
+async function unguidedReads(
+  action: Action,
+  context: HookContext,
+  isGuided: (owners: Owner[]) => boolean,
+): Promise<Governed[]> {
   const bySpec = new Map<string, Governed>();
-  for (const file of await withOwners(context, codePaths(action.reads))) {
-    if (file.owners.length === 0 || bySpec.has(closestOwner(file).id)) continue;
-    if (!includesAny(specTexts, file.owners)) bySpec.set(closestOwner(file).id, file);
+  for (const file of await unguidedAmong(context, codePaths(action.reads), isGuided)) {
+    if (!bySpec.has(closestOwner(file).id)) bySpec.set(closestOwner(file).id, file);
   }
   return bySpec.size > 0 && spexcodeHookFile(context.root, context.host) ? [] : [...bySpec.values()];
 }
@@ -26,8 +29,10 @@ export async function gateRead(action: Action, context: HookContext): Promise<Ve
   if (options.gate === "off" || action.reads.length === 0) return undefined;
   const { opened, refused = [] } = conversationOf(context);
   if (options.gate === "once" && refused.length > 0) return undefined;
-  const unguided = await unguidedReads(action, pathsOf(event.agent, opened), context);
-  const files = unguided.filter((file) => !refused.includes(closestOwner(file).id));
+  const texts = [...pathsOf(event.agent, opened), ...action.reads];
+  const isGuided = (owners: Owner[]): boolean =>
+    includesAny(texts, owners) || owners.slice(0, 1).some(({ id }) => refused.includes(id));
+  const files = await unguidedReads(action, context, isGuided);
   const specs = files.map(closestOwner);
   if (!specs[0]) return undefined;
 
@@ -44,16 +49,14 @@ export async function gateRead(action: Action, context: HookContext): Promise<Ve
   return { decision: "deny", reason: lines.filter(Boolean).join("\n"), once: `read:${specs[0].id}` };
 }
 
-/** One line for each spec that governs what is being read, unless the agent has it in view already. */
+/** One line for each spec that governs what is being read, unless the agent has it, or one as close, in view. */
 export async function readPointers(action: Action, context: HookContext): Promise<Block[]> {
   if (action.reads.length === 0) return [];
-  const files = await unguidedReads(action, contextOf(context).known ?? [], context);
-  return files
-    .map((file) => ({ id: `governs/${closestOwner(file).id}`, file }))
-    .filter(({ id }) => !context.holds(id))
-    .slice(0, 10)
-    .map(({ id, file }) => {
-      const content = governedBy(context.root, file.path, file.owners);
-      return { id, name: "Governing spec", content, lifetime: "once" };
-    });
+  const texts = [...(contextOf(context).known ?? []), ...action.reads];
+  const isInView = (spec: Spec): boolean => includesAny(texts, [spec]) || context.holds(pointerId(spec));
+  const files = await unguidedReads(action, context, (owners) => owners.some((each) => each.closest && isInView(each)));
+  return files.slice(0, 10).map((file) => {
+    const content = governedBy(context.root, file.path, file.owners);
+    return { id: pointerId(closestOwner(file)), name: "Governing spec", content, lifetime: "once" };
+  });
 }

@@ -15,6 +15,8 @@ export interface Claimant {
   position: number;
   /** False when it claims only symbols in the file. */
   whole: boolean;
+  /** Whether no other spec's claim lies closer to the file. */
+  closest: boolean;
 }
 
 /** Undefined for a claim that points outside the root. */
@@ -67,15 +69,18 @@ export function claimRows({ path, symbol }: Claim, position: number): string[] {
 /** The specs that govern `file` in a sorted claim table, the closest claim first. */
 export function claimantsOf(table: string[], file: string): Claimant[] {
   const path = file.normalize();
-  const found = new Map<number, boolean>();
+  const found = new Map<number, Claimant>();
   for (let anchor = path; ; anchor = anchor.slice(0, Math.max(0, anchor.lastIndexOf("/")))) {
     const key = `${anchor}\t`;
     const first = firstWhere(table.length, (row) => (table[row] as string) >= key);
+    const closest = found.size === 0;
     for (let row = first; table[row]?.startsWith(key); row++) {
       const [, pattern, position, whole] = (table[row] as string).split("\t");
       if (pattern && !fitsPattern(pattern, path)) continue;
-      found.set(Number(position), found.get(Number(position)) || whole === "w");
+      const claimant = found.get(Number(position)) ?? { position: Number(position), whole: false, closest };
+      claimant.whole ||= whole === "w";
+      found.set(claimant.position, claimant);
     }
-    if (anchor === "") return [...found].map(([position, whole]) => ({ position, whole }));
+    if (anchor === "") return [...found.values()];
   }
 }

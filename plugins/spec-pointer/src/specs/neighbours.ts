@@ -15,7 +15,7 @@ export function neighboursOf(index: SpecIndex, spec: Spec): Neighbour[] {
   const own = index.ids.indexOf(spec.id);
   const folder = folderOf(spec.path);
   const around = folderOf(folder);
-  const pathAt = (position: number): string => index.watched[index.files[position] ?? -1] ?? "";
+  const pathAt = (position: number): string => index.texts.paths[index.files[position] ?? -1] ?? "";
 
   // The index lists each node just before those below it, so a subtree is one run of positions.
   const run = (step: 1 | -1, within: string): number[] => {

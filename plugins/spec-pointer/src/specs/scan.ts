@@ -5,7 +5,7 @@ import type { Project } from "../settings.ts";
 import { type Claim, claimRows, parseClaim } from "./claims.ts";
 import { chooseIds, discover, unreadable } from "./discover.ts";
 import { placesOf } from "./places.ts";
-import { LARGE_TREE, positionOf, type SpecIndex } from "./spec-index.ts";
+import { positionOf, type SpecIndex, type Watched } from "./spec-index.ts";
 import { foldStamp, settledStamp } from "./stamps.ts";
 
 /** What one file's front matter said when it had this stamp. */
@@ -28,15 +28,18 @@ export interface Scan {
 
 /** Finds every spec. A file that is unchanged since `known` was made is not read again. */
 export function scanSpecs({ root, options }: Project, known: Heads = {}): Scan {
-  const index: SpecIndex = { watched: [], digest: 0, ids: [], files: [], leafStamps: [], claims: [] };
+  const outline: Watched = { paths: [], digest: 0 };
+  const texts: Watched = { paths: [], digest: 0 };
+  const index: SpecIndex = { outline, texts, ids: [], files: [], fileStamps: [], leafStamps: [], claims: [] };
   const scan: Scan = { index, heads: {}, claims: [], problems: [] };
   const taken = new Set<string>();
 
-  const watch = (path: string, stamp = settledStamp(`${root}/${path}`)): number => {
-    index.watched.push(path || ".");
-    index.digest = foldStamp(index.digest, stamp);
+  const addTo = (watched: Watched, path: string, stamp = settledStamp(`${root}/${path}`)): number => {
+    watched.paths.push(path || ".");
+    watched.digest = foldStamp(watched.digest, stamp);
     return stamp;
   };
+  const watch = (path: string, stamp?: number): number => addTo(outline, path, stamp);
   const addClaim = (written: string, origin: string, position: number): void => {
     const claim = parseClaim(written, root);
     if (!claim) return void scan.problems.push(claimOutside(written, origin));
@@ -47,12 +50,13 @@ export function scanSpecs({ root, options }: Project, known: Heads = {}): Scan {
   for (const place of placesOf(options.roots)) {
     const specs = discover(place, { root, watch, problems: scan.problems }).filter(({ path, leafStamp = 0 }) => {
       if (scan.heads[path]) return false;
-      const stamp = watch(path);
+      const stamp = addTo(texts, path);
       const head = known[path]?.stamp === stamp ? known[path] : readHead(root, path, stamp);
       scan.heads[path] = head;
       if (head.problem) scan.problems.push(head.problem);
       if (place.layout === "documents" && !head.code) return false;
-      const position = index.files.push(index.watched.length - 1) - 1;
+      const position = index.files.push(texts.paths.length - 1) - 1;
+      index.fileStamps.push(stamp);
       index.leafStamps.push(leafStamp);
       for (const written of head.code ?? []) addClaim(written, path, position);
       return true;
@@ -67,12 +71,12 @@ export function scanSpecs({ root, options }: Project, known: Heads = {}): Scan {
       else scan.problems.push({ severity: "warning", ...unknownSpec(index, id), target: origin });
     }
   }
-  if (index.ids.length > LARGE_TREE) for (const path of checkoutMarks(root)) watch(path);
+  if (index.ids.length > 0) for (const path of checkoutMarks(root)) watch(path);
   index.claims.sort();
   return scan;
 }
 
-/** The files that git changes when it moves to another commit, which may put a spec below any leaf. */
+/** The files that git changes when it moves to another commit, which may change any spec. */
 function checkoutMarks(root: string): string[] {
   const gitDirectory = findWorktree(root)?.gitDirectory;
   return gitDirectory ? ["HEAD", "logs/HEAD"].map((name) => relative(root, join(gitDirectory, name))) : [];

@@ -1,21 +1,27 @@
-import { claimantsOf } from "./claims.ts";
+import { type Claimant, claimantsOf } from "./claims.ts";
+
+/** Paths, with the digest of their stamps at the time of the scan. */
+export interface Watched {
+  paths: string[];
+  digest: number;
+}
 
 /** Every spec of a project, in a form that is quick to load. It holds none of their text. */
 export interface SpecIndex {
-  /** The files and directories whose change outdates the index, but for leaves. */
-  watched: string[];
-  digest: number;
+  /** The directories that were searched, but for leaves, and the files that git changes at a checkout. */
+  outline: Watched;
+  /** The files that are specs, or would be with a claim. */
+  texts: Watched;
   ids: string[];
-  /** Where in `watched` each spec's file is. */
+  /** Where in `texts` each spec's file is. */
   files: number[];
+  /** For each spec, the stamp of its file. */
+  fileStamps: number[];
   /** For each spec, the stamp of its directory if that is a leaf, else 0. */
   leafStamps: number[];
   /** The sorted rows of `claimRows`. */
   claims: string[];
 }
-
-/** Past this many specs, looking at every leaf directory would take most of a hook's time. */
-export const LARGE_TREE = 500;
 
 export interface Spec {
   id: string;
@@ -23,12 +29,10 @@ export interface Spec {
   path: string;
 }
 
-export interface Owner extends Spec {
-  whole: boolean;
-}
+export type Owner = Spec & Omit<Claimant, "position">;
 
 export function specAt(index: SpecIndex, position: number): Spec {
-  return { id: index.ids[position] ?? "", path: index.watched[index.files[position] ?? -1] ?? "" };
+  return { id: index.ids[position] ?? "", path: index.texts.paths[index.files[position] ?? -1] ?? "" };
 }
 
 export function allSpecs(index: SpecIndex): Spec[] {
@@ -36,12 +40,12 @@ export function allSpecs(index: SpecIndex): Spec[] {
 }
 
 export function isSpecFile(index: SpecIndex, path: string): boolean {
-  return /\.(mdx?|markdown)$/i.test(path) && index.files.includes(index.watched.indexOf(path));
+  return /\.(mdx?|markdown)$/i.test(path) && index.files.includes(index.texts.paths.indexOf(path));
 }
 
 /** The specs that govern a file, the closest claim first. */
 export function ownersOf(index: SpecIndex, path: string): Owner[] {
-  return claimantsOf(index.claims, path).map(({ position, whole }) => ({ ...specAt(index, position), whole }));
+  return claimantsOf(index.claims, path).map(({ position, ...claim }) => ({ ...specAt(index, position), ...claim }));
 }
 
 /** The position of the spec with this id; else of the only one whose id or folder has it in any letter case; or -1. */
