@@ -34,6 +34,29 @@ test.each([
   expect(await send("before-tool", { action: { command: "rm a" } })).toMatchObject({ decision: "ask", messages: [] });
 });
 
+test("a hook that keeps running out of time is not waited for until the next prompt, and still fails closed", async () => {
+  vi.useFakeTimers({ toFake: ["setTimeout", "clearTimeout"] });
+  const hanging = vi.fn(() => new Promise(() => {}));
+  const send = sender(engineOf([plugin("p", { guard: hanging })]));
+  const writes = async (count: number) => {
+    const decisions = [];
+    while (decisions.length < count) {
+      const reply = send("before-tool", WRITE);
+      await new Promise(setImmediate);
+      await vi.advanceTimersByTimeAsync(2000);
+      decisions.push((await reply).decision);
+    }
+    return [...new Set(decisions), hanging.mock.calls.length];
+  };
+  await send("start");
+  expect(await writes(6)).toEqual(["ask", 3]);
+  await send("prompt");
+  expect(await writes(3)).toEqual(["ask", 4]);
+  hanging.mockImplementation(async () => undefined);
+  await send("prompt");
+  expect(await writes(5)).toEqual(["none", 9]);
+});
+
 test("a plugin that cannot be loaded fails closed only if it is known to have had a guard", async () => {
   const source = (hook: string) => `export default { name: "${hook}", apiVersion: 1, ${hook}() {} };`;
   const config = "plugins:\n  ./guard.mjs:\n  ./observe.mjs:\n";

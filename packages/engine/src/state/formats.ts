@@ -22,6 +22,8 @@ export interface ConversationRecord {
   /** Hashes of what happens once: refusals, objections, messages to the user. */
   spent: string[];
   window?: number;
+  /** How many times in a row each of the plugins' hooks has run out of time. */
+  late?: Record<string, number>;
   /** How the agent reaches cuecard's commands, as found since the latest start. */
   reach?: { cli: string | undefined; hasTools: boolean } | undefined;
 }

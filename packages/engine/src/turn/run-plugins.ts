@@ -12,6 +12,7 @@ import type { PluginEntry } from "../config/setup.ts";
 import { HOOK_LIMIT_MS, Overdue } from "../plugins/deadline.ts";
 import { callPlugin, loadPlugin } from "../plugins/load-plugin.ts";
 import { checkedBlocks, checkedObjection, checkedVerdict } from "../plugins/results.ts";
+import { retryLate, unlessLate } from "./lateness.ts";
 import { type Occasion, pluginContext } from "./plugin-context.ts";
 import { withoutArguments } from "./without-arguments.ts";
 
@@ -28,6 +29,7 @@ export interface Outcome {
 export async function runPlugins(occasion: Occasion, all: boolean): Promise<Outcome[]> {
   const { event, session } = occasion;
   const due = session.setup.plugins.filter((entry) => hasWork(entry, event) && (all || matches(entry, event)));
+  if (all || event.kind === "prompt") retryLate(session);
   const outcomes = new Map<PluginEntry, Outcome | Promise<Outcome>>();
   // Built-ins finish first, so no other plugin can use up their time. The rest overlap, so their waits do not add up.
   for (const entry of due) if (entry.kind === "given") outcomes.set(entry, await runPlugin(entry, occasion));
@@ -51,13 +53,13 @@ async function runPlugin(entry: PluginEntry, occasion: Occasion): Promise<Outcom
   const { session, event } = occasion;
   const { sources } = session.project;
   const outcome: Outcome = { name: entry.name };
+  let late: Overdue | undefined;
   const attempt = async <T>(what: string, work: () => Promise<T>): Promise<{ value: T } | undefined> => {
     try {
-      const earlier = session.overdue.get(entry.name);
-      if (earlier) throw earlier;
-      return { value: await work() };
+      if (late) throw late;
+      return { value: await unlessLate(session, `${entry.name} ${what}`, work) };
     } catch (error) {
-      if (error instanceof Overdue) session.overdue.set(entry.name, error);
+      if (error instanceof Overdue) late = error;
       reportFailure(entry, occasion, what, error);
       return undefined;
     }

@@ -19,7 +19,7 @@ export class Session {
   readonly id: string;
   readonly mode: Mode;
   readonly record: ConversationRecord;
-  /** The plugins that ran out of time, and are not waited for again when the event is replayed. */
+  /** The hooks that ran out of time, and are not waited for again when the event is replayed. */
   readonly overdue: Map<string, Error>;
   readonly log: LogEntry[] = [];
   /** Whether a ledger is new, which is the moment to clear out old ones. */

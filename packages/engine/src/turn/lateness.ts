@@ -1,0 +1,29 @@
+import { HOOK_LIMIT_MS, Overdue } from "../plugins/deadline.ts";
+import type { Session } from "./session.ts";
+
+/** A hook that is late this many times in a row is left out until the next prompt, or each tool call would wait. */
+const MOST_IN_A_ROW = 3;
+
+/** Runs one hook of one plugin, which `key` names. It fails at once where it is expected to run out of time. */
+export async function unlessLate<T>(session: Session, key: string, work: () => Promise<T>): Promise<T> {
+  const { record, overdue } = session;
+  const count = record.late?.[key] ?? 0;
+  if (count >= MOST_IN_A_ROW) throw new Overdue(HOOK_LIMIT_MS);
+  let isLate = false;
+  try {
+    if (overdue.has(key)) throw overdue.get(key);
+    return await work();
+  } catch (error) {
+    isLate = error instanceof Overdue;
+    if (error instanceof Overdue) overdue.set(key, error);
+    throw error;
+  } finally {
+    if (isLate) record.late = { ...record.late, [key]: count + 1 };
+    else delete record.late?.[key];
+  }
+}
+
+/** Gives each hook that is being left out one more try. */
+export function retryLate({ record: { late = {} } }: Session): void {
+  for (const [key, count] of Object.entries(late)) late[key] = Math.min(count, MOST_IN_A_ROW - 1);
+}
