@@ -49,10 +49,13 @@ function configOf({ directory, types, name }) {
   });
 }
 
-/** The declarations alone, so that rewording a comment changes no report. */
+/** The declarations alone, so that rewording a comment or an import changes no report. */
 function declarationsOf(report) {
   const code = /```ts\n(.*)```/s.exec(report)[1];
-  return `${code.replace(/^ *\/\/.*\n/gm, "").trim()}\n`;
+  return `${code
+    .replace(/^ *\/\/.*\n/gm, "")
+    .replace(/^import type /gm, "import ")
+    .trim()}\n`;
 }
 
 function problemsOf(entry, compilerState) {

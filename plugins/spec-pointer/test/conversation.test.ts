@@ -93,6 +93,13 @@ describe("read gate", () => {
     expect(await agent.read("pay/b.ts")).toMatchObject(SILENT);
   });
 
+  test("no line repeats what the prompt's pointer or an edit's note says", async () => {
+    const agent = (await shop({ gate: "off" })).converse();
+    await agent.prompt("Fix [[billing]]");
+    expect(await agent.read("pay/a.ts")).toMatchObject(SILENT);
+    expect((await agent.shell("sed -i s/a/b/ auth/c.ts")).blocks).toMatchObject([{ name: "Spec of file" }]);
+  });
+
   test("a read of the spec that failed does not count", async () => {
     const agent = (await shop()).converse();
     await agent.send({ kind: "after-tool", action: { reads: [BILLING] }, succeeded: false });

@@ -1,11 +1,22 @@
-import { watchFile } from "node:fs";
 import { join } from "node:path";
 import { messageOf } from "@cuecard/core";
 import { CONFIG_FILE, LOCAL_CONFIG_FILE } from "@cuecard/engine/internal";
+import { stampOf } from "@cuecard/files";
 import { toolsOf } from "@cuecard/hooks";
 import { type CliCommand, findProject } from "../cli-command.ts";
 
-const WATCH = { persistent: false, interval: 1000 };
+const WATCH_INTERVAL_MS = 1000;
+
+/** Node's `watchFile` takes its first look a moment later, and misses a change made before that. */
+function watchFiles(paths: string[], listener: () => void): void {
+  const look = (): string => paths.map(stampOf).join();
+  let seen = look();
+  setInterval(() => {
+    const now = look();
+    if (now !== seen) listener();
+    seen = now;
+  }, WATCH_INTERVAL_MS).unref();
+}
 
 const command: CliCommand = {
   path: ["mcp"],
@@ -26,9 +37,7 @@ const command: CliCommand = {
       },
       watch(listener) {
         const root = findProject(invocation)?.root ?? invocation.cwd;
-        for (const file of [CONFIG_FILE, LOCAL_CONFIG_FILE]) {
-          watchFile(join(root, file), WATCH, (now, before) => now.mtimeMs !== before.mtimeMs && listener());
-        }
+        watchFiles([join(root, CONFIG_FILE), join(root, LOCAL_CONFIG_FILE)], listener);
       },
     });
     return {};

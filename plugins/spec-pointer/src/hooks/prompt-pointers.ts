@@ -8,6 +8,8 @@ import { conversationOf } from "./memory.ts";
 
 const MAX_POINTERS = 20;
 
+export const promptPointerId = ({ id }: Spec): string => `spec/${id}`;
+
 /** One standing line for each spec that a prompt of this conversation has named. */
 export async function promptPointers(context: HookContext): Promise<Block[]> {
   const { event, root, state } = context;
@@ -29,5 +31,5 @@ export async function promptPointers(context: HookContext): Promise<Block[]> {
   }
   return pointers
     .filter(({ path }) => path !== "")
-    .map((spec) => ({ id: `spec/${spec.id}`, name: "Spec", content: specLine(root, spec), priority: "pinned" }));
+    .map((spec) => ({ id: promptPointerId(spec), name: "Spec", content: specLine(root, spec), priority: "pinned" }));
 }

@@ -5,19 +5,20 @@ import type { Owner, Spec } from "../specs/spec-index.ts";
 import { governedBy, pointerTo, someOf } from "../wording.ts";
 import { codePaths, type Governed, indexFor, unguidedAmong } from "./governed.ts";
 import { contextOf, conversationOf, includesAny, pathsOf, remember } from "./memory.ts";
+import { promptPointerId } from "./prompt-pointers.ts";
 import { spexcodeHookFile } from "./spexcode.ts";
 
 const closestOwner = ({ owners }: Governed): Spec => owners[0] as Spec;
 const pointerId = ({ id }: Spec): string => `governs/${id}`;
 
-/** The governed files that the call reads and that are not `isGuided`: one file for each spec. */
+/** The governed files among `reads` that are not `isGuided`: one file for each spec. */
 async function unguidedReads(
-  action: Action,
+  reads: string[],
   context: HookContext,
   isGuided: (owners: Owner[]) => boolean,
 ): Promise<Governed[]> {
   const bySpec = new Map<string, Governed>();
-  for (const file of await unguidedAmong(context, codePaths(action.reads), isGuided)) {
+  for (const file of await unguidedAmong(context, codePaths(reads), isGuided)) {
     if (!bySpec.has(closestOwner(file).id)) bySpec.set(closestOwner(file).id, file);
   }
   return bySpec.size > 0 && spexcodeHookFile(context.root, context.host) ? [] : [...bySpec.values()];
@@ -32,7 +33,7 @@ export async function gateRead(action: Action, context: HookContext): Promise<Ve
   const texts = [...pathsOf(event.agent, opened), ...action.reads];
   const isGuided = (owners: Owner[]): boolean =>
     includesAny(texts, owners) || owners.slice(0, 1).some(({ id }) => refused.includes(id));
-  const files = await unguidedReads(action, context, isGuided);
+  const files = await unguidedReads(action.reads, context, isGuided);
   const specs = files.map(closestOwner);
   if (!specs[0]) return undefined;
 
@@ -51,10 +52,13 @@ export async function gateRead(action: Action, context: HookContext): Promise<Ve
 
 /** One line for each spec that governs what is being read, unless the agent has it, or one as close, in view. */
 export async function readPointers(action: Action, context: HookContext): Promise<Block[]> {
-  if (action.reads.length === 0) return [];
+  // A file that is edited in place gets the edit's note instead.
+  const reads = action.reads.filter((path) => !action.writes.includes(path));
+  if (reads.length === 0) return [];
   const texts = [...(contextOf(context).known ?? []), ...action.reads];
-  const isInView = (spec: Spec): boolean => includesAny(texts, [spec]) || context.holds(pointerId(spec));
-  const files = await unguidedReads(action, context, (owners) => owners.some((each) => each.closest && isInView(each)));
+  const isInView = (spec: Spec): boolean =>
+    includesAny(texts, [spec]) || context.holds(pointerId(spec)) || context.holds(promptPointerId(spec));
+  const files = await unguidedReads(reads, context, (owners) => owners.some((each) => each.closest && isInView(each)));
   return files.slice(0, 10).map((file) => {
     const content = governedBy(context.root, file.path, file.owners);
     return { id: pointerId(closestOwner(file)), name: "Governing spec", content, lifetime: "once" };
