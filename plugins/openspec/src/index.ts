@@ -1,4 +1,5 @@
 import { type Command, definePlugin } from "@cuecard/core";
+import { unaffectedBlocks } from "./conversation/unaffected.ts";
 import type { OpenspecOptions } from "./options.ts";
 
 export type { OpenspecOptions } from "./options.ts";
@@ -22,8 +23,9 @@ export default definePlugin<OpenspecOptions>({
   apiVersion: 1,
   description: "Keeps the OpenSpec change in progress in front of the agent, and checks specs as they are written.",
   options: async () => (await import("./options.ts")).schema,
-  when: { events: ["prompt", "after-tool"], paths: ["**/openspec/**"] },
-  observe: async (context) => (await import("./conversation/hooks.ts")).observe(context),
-  blocks: async (context) => (await import("./conversation/hooks.ts")).blocks(context),
+  // No filter on paths, since a command such as `openspec archive NAME` names none.
+  when: { events: ["prompt", "after-tool"] },
+  blocks: (context) =>
+    unaffectedBlocks(context) ?? import("./conversation/hooks.ts").then(({ refresh }) => refresh(context)),
   commands: async () => [command],
 });

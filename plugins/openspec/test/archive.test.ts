@@ -8,6 +8,9 @@ import { BASE, requirement, scenario, section, spec } from "./support/corpus.ts"
 import { createSandbox } from "./support/sandbox.ts";
 
 const MAIN = "openspec/specs/pay/spec.md";
+const LOCK = "openspec/.archive.lock";
+/** From another space of process ids, so that only the lock's age shows that its owner is dead. */
+const SANDBOXED_OWNER = "2 1 x";
 const ADDED = section("ADDED", requirement("N"));
 const delta = (change, id = "pay") => `openspec/changes/${change}/specs/${id}/spec.md`;
 
@@ -45,8 +48,7 @@ async function statesAfterKills() {
   beforeEachRename(() => {
     states.push(createSandbox());
     fs.cpSync(join(sandbox.root, "openspec"), join(states.at(-1).root, "openspec"), { recursive: true });
-    // The lock's owner would be dead.
-    states.at(-1).write({ "openspec/.archive.lock": "" });
+    states.at(-1).write({ [LOCK]: SANDBOXED_OWNER });
   });
   expect((await sandbox.json("archive c -y")).exitCode).toBe(0);
   restoreRename();
@@ -74,18 +76,38 @@ describe("archive is all or nothing", () => {
       expect((await state.run("list")).status).toMatchObject([{ code: "archive_rolled_back" }]);
       expect(state.tree()).toEqual(before);
     }
-    expect((await unjournalled.json("archive c -y")).document.archive.totals).toMatchObject({ added: 2, removed: 1 });
-    expect(fs.readdirSync(join(unjournalled.root, "openspec"))).toEqual(["changes", "specs"]);
+    expect((await unjournalled.run("list")).status).toEqual([]);
+    expect(unjournalled.tree()).toEqual(before);
   });
 
-  it("when it is killed: a conversation's start undoes it too, and tells the user", async () => {
-    const project = await createProject({ plugins: [plugin], git: false });
-    fs.cpSync(join((await statesAfterKills()).at(-1).root, "openspec"), join(project.root, "openspec"), {
-      recursive: true,
+  describe("when it is killed in the agent's shell", () => {
+    async function kill(lock) {
+      const project = await createProject({ plugins: [plugin], git: false });
+      const killed = join((await statesAfterKills()).at(-1).root, "openspec");
+      const agent = project.converse();
+      await agent.start();
+      const turn = await agent.shell("cuecard openspec archive c -y", () => {
+        fs.cpSync(killed, join(project.root, "openspec"), { recursive: true });
+        project.write({ [LOCK]: lock });
+      });
+      return { project, agent, turn };
+    }
+
+    it("the hook after that call undoes it, and tells the user", async () => {
+      const { project, turn } = await kill(null);
+      expect(turn.messages.join()).toContain("Archiving c was interrupted");
+      expect(project.read(MAIN)).toBe(BASE);
     });
-    project.write({ "openspec/.archive.lock": null });
-    expect((await project.converse().start()).messages.join()).toContain("Archiving c was interrupted");
-    expect(project.read(MAIN)).toBe(BASE);
+
+    it("in a sandbox, hooks go on without waiting, and undo it once the lock is old", async () => {
+      const { project, agent, turn } = await kill(SANDBOXED_OWNER);
+      expect([turn.messages, turn.blocks]).toMatchObject([[], [{ id: "change" }]]);
+      expect(project.read(MAIN)).not.toBe(BASE);
+      const earlier = new Date(Date.now() - 16_000);
+      fs.utimesSync(join(project.root, LOCK), earlier, earlier);
+      expect((await agent.prompt("Go on")).messages.join()).toContain("Archiving c was interrupted");
+      expect(project.read(MAIN)).toBe(BASE);
+    });
   });
 
   it("undoing a killed archive keeps a spec that was edited since", async () => {

@@ -51,6 +51,28 @@ describe("the block", () => {
     expect((await agent.prompt("Thanks")).blocks).toMatchObject([{ id: "change", change: "withdrawn" }]);
   });
 
+  it.each(["openspec", "cuecard openspec", "npx -y @fission-ai/openspec@latest", "node_modules/.bin/openspec"])(
+    "follows what %s does in the shell, in the same turn",
+    async (program) => {
+      const { project, agent } = await converse(TWO);
+      const shell = (words) =>
+        agent.shell(`${program} ${words}`, () => project.run(["openspec"], { argv: words.split(" ") }));
+      expect(contents(await shell("status --change=gifts"))).toEqual([expect.stringMatching(/^gifts:/)]);
+      expect(contents(await shell("new change bulk"))).toEqual([expect.stringMatching(/^bulk: 0 of 4/)]);
+      expect((await shell("show gifts")).context).toBe("");
+      expect(contents(await shell("archive bulk -y"))).toEqual([expect.stringMatching(/^2 changes are open/)]);
+      await shell("archive gifts -y");
+      expect((await shell("archive add-refunds -y")).blocks).toMatchObject([{ id: "change", change: "withdrawn" }]);
+    },
+  );
+
+  it("stands, and is not read again, through tool calls that have nothing to do with it", async () => {
+    const { project, agent } = await converse(ONE);
+    project.write({ [`${REFUNDS}/tasks.md`]: "- [ ] Anew\n" });
+    expect([(await agent.shell("npm test")).context, (await agent.write("a.ts", "")).context]).toEqual(["", ""]);
+    expect((await agent.prompt("Go on")).context).toContain("Next: Anew");
+  });
+
   it("is one line for several changes, until a prompt names one", async () => {
     const { project, agent, start } = await converse(TWO);
     expect(contents(start)).toEqual([`2 changes are open in ${project.root}/openspec/changes: add-refunds, gifts.`]);

@@ -2,9 +2,15 @@ import type { Diagnostic } from "@cuecard/core";
 import { kindOf } from "../project/disk.ts";
 import type { Project } from "../project/project.ts";
 
-/** Undoes a killed archive before anything reads the specs. Usually there is none, which costs one system call. */
-export async function recoverIfInterrupted(project: Project): Promise<Diagnostic[]> {
-  if (!kindOf(project.journalPath)) return [];
+const STRAY_LOCK_WAIT_MS = 200;
+
+/** Clears up after a killed archive before anything reads the specs. Usually there is none, at two system calls. */
+export async function recoverIfInterrupted(project: Project, waitMs?: number): Promise<Diagnostic[]> {
+  const hasJournal = kindOf(project.journalPath) !== undefined;
+  if (!hasJournal && !kindOf(project.lockPath)) return [];
   const { recoverArchive, withArchiveLock } = await import("./transaction.ts");
-  return withArchiveLock(project, () => recoverArchive(project));
+  const recover = (): Diagnostic[] => recoverArchive(project);
+  if (hasJournal) return withArchiveLock(project, recover, waitMs);
+  // With no journal the specs are whole, so a lock that cannot be taken away is no reason to stop.
+  return withArchiveLock(project, recover, STRAY_LOCK_WAIT_MS).catch(() => []);
 }

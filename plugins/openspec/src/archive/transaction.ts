@@ -7,10 +7,13 @@ import { type Project, specPath } from "../project/project.ts";
 import { type Archiving, readJournal, type SpecEdit, writeJournal } from "./journal.ts";
 
 const SIGNALS = ["SIGINT", "SIGTERM", "SIGHUP"] as const;
+// Nobody outside a sandbox can tell that a process in it was killed, so a command must outwait its lock.
+const STALE_MS = 15_000;
+const WAIT_MS = 20_000;
 
 /** Runs `work` while no other archive runs in this project, so that two cannot merge into the same old spec. */
-export function withArchiveLock<T>(project: Project, work: () => MaybePromise<T>): Promise<T> {
-  return withLock(join(project.root, "openspec", ".archive.lock"), work, { waitMs: 20_000, staleMs: 60_000 });
+export function withArchiveLock<T>(project: Project, work: () => MaybePromise<T>, waitMs = WAIT_MS): Promise<T> {
+  return withLock(project.lockPath, work, { waitMs, staleMs: STALE_MS });
 }
 
 /**
@@ -25,8 +28,9 @@ export function commitArchive(project: Project, archiving: Archiving): void {
   try {
     writeJournal(project, archiving);
     try {
-      for (const publish of stage(project, edits)) publish();
+      const steps = stage(project, edits);
       mkdirSync(project.archiveDirectory, { recursive: true });
+      for (const publish of steps) publish();
       renameSync(join(project.changesDirectory, change), join(project.archiveDirectory, archivedAs));
     } catch (error) {
       undo(project, edits);
@@ -73,16 +77,23 @@ function stage(project: Project, edits: SpecEdit[]): (() => void)[] {
   const staging = stagingDirectory(project);
   rmSync(staging, { recursive: true, force: true });
   mkdirSync(staging);
-  return edits.map(({ id, after }, index) => {
-    if (!after) return () => deleteSpec(project, id);
+  // Deletions go last, since one takes with it the folders that it leaves empty.
+  const deletions = edits
+    .filter(({ after }) => !after)
+    .map(
+      ({ id }) =>
+        () =>
+          deleteSpec(project, id),
+    );
+  const writes = edits.flatMap(({ id, after }, index) => {
+    if (!after) return [];
     const { path, mode } = destination(project, id);
     const staged = join(staging, String(index));
     writeFileSync(staged, after, { mode, flush: true });
-    return () => {
-      mkdirSync(dirname(path), { recursive: true });
-      renameSync(staged, path);
-    };
+    mkdirSync(dirname(path), { recursive: true });
+    return () => renameSync(staged, path);
   });
+  return [...writes, ...deletions];
 }
 
 function stagingDirectory(project: Project): string {
@@ -113,7 +124,8 @@ function deleteSpec(project: Project, id: string): void {
 
 function removeEmptyFolders(project: Project, from: string): void {
   try {
-    for (let folder = from; folder !== project.specsDirectory; folder = dirname(folder)) rmdirSync(folder);
+    for (let folder = from; folder !== project.specsDirectory; folder = dirname(folder))
+      if (kindOf(folder)) rmdirSync(folder);
   } catch {
     // This folder holds something else, so it and those above it stay.
   }

@@ -1,5 +1,5 @@
 import { join } from "node:path";
-import type { Context } from "@cuecard/core";
+import type { Action, Context } from "@cuecard/core";
 import { isWithin, kindOf } from "../project/disk.ts";
 import { changeNames } from "../project/items.ts";
 import { findNearestRoot, holdsPlanning, openProject, type Project } from "../project/project.ts";
@@ -31,10 +31,26 @@ export async function changeChosenBy(context: Context<unknown>, current: Memory[
     const isOne = changes.every(({ root, name }) => root === first?.root && name === first.name);
     return isOne && exists(first) ? first : undefined;
   };
-  return (
-    touched(action?.writes ?? [], true) ??
-    (current?.firm && exists(current) ? undefined : touched(action?.reads ?? [], false))
-  );
+  const commands = openspecCommandsIn(action);
+  const made = commands.filter((words) => words.includes("new"));
+  const written = touched(action?.writes ?? [], true) ?? (await namedIn(context, made.flat(), true));
+  if (written || (current?.firm && exists(current))) return written;
+  return touched(action?.reads ?? [], false) ?? namedIn(context, commands.flat(), false);
+}
+
+/** The arguments of each OpenSpec command that a call runs, through either program. */
+function openspecCommandsIn(action: Action | undefined): string[][] {
+  return (action?.programs ?? []).flatMap(({ argv }) => {
+    const at = argv.findIndex((word) => /(?:^|\/)openspec(?:\.js|@[^/]*)?$/.test(word));
+    return at < 0 ? [] : [argv.slice(at + 1).flatMap((word) => word.split("="))];
+  });
+}
+
+/** The change that a command's words name, if they name only one. */
+async function namedIn(context: Context<unknown>, words: string[], firm: boolean): Promise<Memory["active"]> {
+  const project = words.length > 0 ? await projectOf(context) : undefined;
+  const [name, other] = project ? changeNames(project).filter((each) => words.includes(each)) : [];
+  return project && name && !other ? { root: project.root, name, firm } : undefined;
 }
 
 export function exists(change: Memory["active"]): change is NonNullable<Memory["active"]> {

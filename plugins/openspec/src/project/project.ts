@@ -9,8 +9,9 @@ export interface Project {
   changesDirectory: string;
   archiveDirectory: string;
   specsDirectory: string;
-  /** A file that exists only while an archive is under way, or after one was killed. */
+  /** These two files exist only while an archive is under way, or after one was killed. */
   journalPath: string;
+  lockPath: string;
   cacheDirectory: string | undefined;
   schemas: Map<string, Schema>;
   config(): Promise<Config>;
@@ -24,6 +25,7 @@ export function openProject(root: string, cacheDirectory?: string): Project {
     archiveDirectory: join(root, "openspec", "changes", "archive"),
     specsDirectory: join(root, "openspec", "specs"),
     journalPath: join(root, "openspec", ".archive-journal.json"),
+    lockPath: join(root, "openspec", ".archive.lock"),
     cacheDirectory,
     schemas: new Map(),
     config: () => {
