@@ -1,3 +1,4 @@
+import { stripVTControlCharacters } from "node:util";
 import { DiagnosticError, oneLine } from "@cuecard/core";
 import { isOpen, type Store, type Task } from "./store.ts";
 
@@ -7,18 +8,7 @@ const MAX_TASKS = 1000;
 const KEPT_CHANGES = 32;
 
 export function addTask(store: Store, given: string): Task {
-  const text = oneLine(given);
-  if (!text || text.length > MAX_CHARACTERS) {
-    throw new DiagnosticError({
-      code: "todo_text_invalid",
-      message: text
-        ? `The task is ${text.length} characters long, over the limit of ${MAX_CHARACTERS}.`
-        : "The task has no text.",
-      fix: text
-        ? "Put the detail in a file, and name the file in the task."
-        : 'Give it in quotes: cuecard todo add "Write the tests".',
-    });
-  }
+  const text = taskText(given);
   if (store.tasks.length >= MAX_TASKS) {
     const fix = "Drop the finished ones with cuecard todo clear --done.";
     throw new DiagnosticError({ code: "todo_list_full", message: `The list already has ${MAX_TASKS} tasks.`, fix });
@@ -27,6 +17,21 @@ export function addTask(store: Store, given: string): Task {
   store.tasks.push(task);
   noteChange(store, "add", text);
   return task;
+}
+
+function taskText(given: string): string {
+  const text = oneLine(stripVTControlCharacters(given));
+  const { length } = [...text];
+  const code = "todo_text_invalid";
+  if (/^[\s\p{Cf}]*$/u.test(text)) {
+    const fix = 'Give it in quotes: cuecard todo add "Write the tests".';
+    throw new DiagnosticError({ code, message: "The task has no text.", fix });
+  }
+  if (length > MAX_CHARACTERS) {
+    const message = `The task is ${length} characters long, over the limit of ${MAX_CHARACTERS}.`;
+    throw new DiagnosticError({ code, message, fix: "Put the detail in a file, and name the file in the task." });
+  }
+  return text;
 }
 
 export function markTask(store: Store, id: number, verb: "start" | "done"): Task {

@@ -11,7 +11,7 @@ export default definePlugin<TodosOptions>({
   apiVersion: 1,
   description: "Keeps a task list that outlives compaction, restarts and a change of host.",
   options: async () => (await import("./options.ts")).schema,
-  when: { events: ["prompt", "before-tool", "after-tool"] },
+  when: { events: ["prompt", "before-tool", "after-tool", "stop"] },
 
   observe: recordMirror,
 

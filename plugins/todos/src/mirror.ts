@@ -9,13 +9,14 @@ const MIRROR_BLOCK = "mirror";
 
 /** Keeps a copy of the list that the main agent wrote with its host's todo tool, until nothing in it is open. */
 export function recordMirror(context: Context<TodosOptions>): void {
-  const { todos, conversation, agent, succeeded } = context.event;
+  const { kind, todos, conversation, agent, succeeded } = context.event;
   if (!todos || agent !== MAIN_AGENT || succeeded === false) return;
   const store = readStore(context.state.worktree);
   const mirrors = store.mirrors.filter((mirror) => mirror.conversation !== conversation);
   if (todos.some(isOpen)) mirrors.push({ conversation, host: context.host.title, todos });
-  context.state.worktree.set({ ...store, mirrors });
-  updateAwareness(context, { wroteMirror: true });
+  if (JSON.stringify(mirrors) !== JSON.stringify(store.mirrors)) context.state.worktree.set({ ...store, mirrors });
+  // A list that the host reports at a compaction is one that the context has just lost.
+  if (kind !== "compacted") updateAwareness(context, { wroteMirror: true });
 }
 
 /** This conversation's own list, for a context that has lost the call which wrote it. */
@@ -23,8 +24,8 @@ export function mirrorBlock(context: Context<TodosOptions>, { mirrors }: Store):
   const mirror = mirrors.find(({ conversation }) => conversation === context.event.conversation);
   const isLost = mirror !== undefined && !readAwareness(context).wroteMirror;
   if (!isLost && !context.holds(MIRROR_BLOCK)) return undefined;
-  const { todoTool } = context.host;
-  const usage = todoTool ? [`Update it with ${todoTool}.`] : [];
+  // Not by the tool's name, which on one host depends on the model and the settings.
+  const usage = context.host.todoTool ? [`Update it with ${context.host.title}'s own task tool.`] : [];
   return {
     id: MIRROR_BLOCK,
     name: "Your todo list",

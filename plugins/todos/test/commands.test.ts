@@ -29,7 +29,8 @@ test("clear takes the finished tasks, or all of them", async () => {
 test.each([
   ["\ufeff  two\r\nlines\t ", "two lines"],
   ["写测试 🎉 naïve", "写测试 🎉 naïve"],
-  ["\u001b[2Jred", "[2Jred"],
+  ["\u001b[2Jred", "red"],
+  ["🎉".repeat(500), "🎉".repeat(500)],
   ["x".repeat(500), "x".repeat(500)],
 ])("text is kept as one line: %#", async (text, stored) => {
   const { todo } = await projectWith([text]);
@@ -38,6 +39,7 @@ test.each([
 
 test.each([
   ["add", { text: " \n" }, "todo_text_invalid"],
+  ["add", { text: "\u200b \u200b" }, "todo_text_invalid"],
   ["add", { text: "x".repeat(501) }, "todo_text_invalid"],
   ["start", { id: 2 }, "todo_not_found"],
   ["done", { id: 2 }, "todo_not_found"],

@@ -2,6 +2,7 @@ import { expect, test } from "vitest";
 import { linesOf, projectWith } from "./support.ts";
 
 const host = { title: "Acme", todoTool: "write_todos" };
+const USAGE = "Update it with Acme's own task tool.";
 const pending = (text) => ({ text, status: "pending" });
 const done = (text) => ({ text, status: "done" });
 const write = (agent, ...todos) => agent.send({ kind: "after-tool", tool: "write_todos", todos });
@@ -18,8 +19,8 @@ test("each conversation gets its own list back after a compaction", async () => 
   const first = await conversation(project, done("plan"), pending("build"));
   const second = await conversation(project, pending("review"));
   expect((await first.prompt("next")).context).toBe("");
-  expect(linesOf(await first.compact(), "mirror")).toEqual(["- build", "1 done.", "Update it with write_todos."]);
-  expect(linesOf(await second.compact(), "mirror")).toEqual(["- review", "Update it with write_todos."]);
+  expect(linesOf(await first.compact(), "mirror")).toEqual(["- build", "1 done.", USAGE]);
+  expect(linesOf(await second.compact(), "mirror")).toEqual(["- review", USAGE]);
   expect((await todo("list")).data.todos).toEqual([]);
 });
 
@@ -30,6 +31,17 @@ test("a restored list is not sent again as the model works through it", async ()
   expect((await write(agent, done("build"), pending("test"))).context).toBe("");
   expect((await write(agent, done("build"), done("test"))).context).toBe("");
   expect(linesOf(await agent.compact(), "mirror")).toBeUndefined();
+});
+
+test("a list that the host reports at a stop is known to the model, and one at a compaction is not", async () => {
+  const { project } = await projectWith();
+  const agent = project.converse({ host });
+  await agent.start();
+  await agent.send({ kind: "stop", todos: [pending("build")] });
+  expect((await agent.prompt("next")).context).toBe("");
+  expect(linesOf(await project.converse().start(), "leftover")[0]).toContain('"build"');
+  const compacted = await agent.send({ kind: "compacted", todos: [done("build"), pending("test")] });
+  expect(linesOf(compacted, "mirror")).toEqual(["- test", "1 done.", USAGE]);
 });
 
 test("a subagent's list and a failed call leave the mirror alone", async () => {

@@ -1,21 +1,53 @@
+import { existsSync, readdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
-import type { Action, Job } from "@cuecard/core";
+import type { Action, HostTodo, Job } from "@cuecard/core";
 import type { Step } from "@cuecard/core/internal";
-import { countOf, defined, type Fields, fieldsOf, listOf, pathsOf, textOf, todosOf } from "../shared/fields.ts";
+import {
+  countOf,
+  defined,
+  type Fields,
+  fieldsOf,
+  listOf,
+  parseLine,
+  pathsOf,
+  textOf,
+  todosOf,
+} from "../shared/fields.ts";
 
 type HostEvent = NonNullable<Step["event"]>;
 
 /** What any payload may tell. */
 export function commonFacts(payload: Fields): Omit<HostEvent, "kind"> {
   const { CLAUDE_CONFIG_DIR, HOME, USERPROFILE } = process.env;
+  const home = CLAUDE_CONFIG_DIR ?? join(HOME ?? USERPROFILE ?? "/", ".claude");
   const mode = textOf(payload.permission_mode);
   const planMode = mode === undefined ? undefined : mode === "plan";
   return defined({
     cwd: textOf(payload.cwd),
     planMode,
-    planDirectories: [join(CLAUDE_CONFIG_DIR ?? join(HOME ?? USERPROFILE ?? "/", ".claude"), "plans")],
+    planDirectories: [join(home, "plans")],
     window: countOf(fieldsOf(payload.context_window).context_window_size),
+    todos: payload.hook_event_name === "Stop" || payload.source === "compact" ? savedTasks(home, payload) : undefined,
   });
+}
+
+/**
+ * The list that TaskCreate and TaskUpdate keep, a file for each task. A call tells only of its own task, so the list
+ * is read when it is about to be needed, and those calls cost no hook.
+ */
+function savedTasks(home: string, payload: Fields): HostTodo[] | undefined {
+  const conversation = textOf(payload.session_id) ?? "";
+  const directory = join(home, "tasks", conversation);
+  if (!/^[\w-]+$/.test(conversation) || !existsSync(directory)) return undefined;
+  try {
+    const tasks = readdirSync(directory)
+      .filter((name) => /^\d+\.json$/.test(name))
+      .sort((one, other) => Number.parseInt(one, 10) - Number.parseInt(other, 10))
+      .map((name) => parseLine(readFileSync(join(directory, name))));
+    return todosOf(tasks, "subject").filter(({ text }) => text !== "");
+  } catch {
+    return undefined;
+  }
 }
 
 function actionOf(tool: string, input: Fields): Partial<Action> {
