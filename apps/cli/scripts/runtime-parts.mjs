@@ -13,25 +13,66 @@ const withoutInstalledCommands = {
   },
 };
 
+/** What a hook seldom needs, by the file that holds it. A built file keeps each `.cjs` part unparsed until then. */
+const LIBRARIES = {
+  clipanion: "clipanion.cjs",
+  "@clack/prompts": "prompts.cjs",
+  "import-meta-resolve": "resolve.cjs",
+};
+
+/** The engine imports the resolver at its top, which would load it and several of Node's modules at every event. */
+const LAZY_RESOLVER = 'export const moduleResolve = (...args) => require("./resolve.cjs").moduleResolve(...args);';
+
+const COMMON = {
+  bundle: true,
+  write: false,
+  minify: true,
+  platform: "node",
+  target: "node20",
+  conditions: ["@cuecard/source"],
+  mainFields: ["module", "main"],
+};
+
+/** Bundles each of the libraries into `parts`, from where it is first imported. */
+const librariesInto = (parts) => ({
+  name: "libraries",
+  setup(bundler) {
+    bundler.onResolve(
+      { filter: new RegExp(`^(${Object.keys(LIBRARIES).join("|")})$`) },
+      async ({ path, resolveDir }) => {
+        const file = LIBRARIES[path];
+        const { outputFiles } = await build({
+          ...COMMON,
+          absWorkingDir: resolveDir,
+          entryPoints: [path],
+          format: "cjs",
+        });
+        parts[file] = outputFiles[0].text;
+        return { path: file === "resolve.cjs" ? "./resolve.js" : `./${file}`, external: true, sideEffects: false };
+      },
+    );
+  },
+});
+
+/** esbuild leaves regular expressions as written, and one wide character would double the built file's size in V8. */
+const inAscii = (text) =>
+  text.replace(/[\u0080-\uffff]/g, (char) => `\\u${char.charCodeAt(0).toString(16).padStart(4, "0")}`);
+
 /** Each module's text by its name, as JSON. `separate` leaves the large libraries to the files that hold them. */
 export async function runtimeParts(app, version, separate) {
   const plugins = join(app, "../../plugins");
   const entries = readdirSync(plugins).map((name) => [name, join(plugins, name, "src/index.ts")]);
+  const parts = { "resolve.js": LAZY_RESOLVER };
   const { outputFiles } = await build({
+    ...COMMON,
     absWorkingDir: app,
     entryPoints: { standalone: "src/entries/standalone.ts", ...Object.fromEntries(entries) },
     outdir: "parts",
-    bundle: true,
     splitting: true,
-    write: false,
-    minify: true,
-    platform: "node",
-    target: "node20",
     format: "esm",
-    conditions: ["@cuecard/source"],
-    mainFields: ["module", "main"],
-    plugins: [separate, withoutInstalledCommands],
+    plugins: [separate, withoutInstalledCommands, librariesInto(parts)],
     define: { CUECARD_VERSION: JSON.stringify(version) },
   });
-  return JSON.stringify(Object.fromEntries(outputFiles.map(({ path, text }) => [basename(path), text])));
+  for (const { path, text } of outputFiles) parts[basename(path)] = inAscii(text);
+  return JSON.stringify(parts, Object.keys(parts).sort());
 }

@@ -3,6 +3,8 @@ import { join } from "node:path";
 import { DiagnosticError, hashText, isRecord, messageOf } from "@cuecard/core";
 import type { PluginEntry } from "@cuecard/engine/internal";
 import type { Message, Plugin } from "esbuild";
+import { libraryLine, libraryLoader } from "./libraries.ts";
+import { headerFor } from "./runtime-header.ts";
 
 export type ModuleFormat = "cjs" | "esm";
 
@@ -13,9 +15,6 @@ export interface RuntimeRequest {
   plugins: PluginEntry[];
   format: ModuleFormat;
 }
-
-/** Begins a built file, and is how one is known. */
-export const RUNTIME_HEADER = "// Made by cuecard build.";
 
 const BUILD = "CUECARD_RUNTIME_HASH";
 
@@ -31,6 +30,7 @@ const PRELUDES: Record<ModuleFormat, string> = {
 /** The text of one file that holds the hook runtime, the CLI's everyday commands, and these plugins alone. */
 export async function bundleRuntime({ root, dist, plugins, format }: RuntimeRequest): Promise<string> {
   const { build } = await import("esbuild");
+  const libraries = new Map<string, string>();
   const result = await build({
     stdin: { contents: entryText(plugins), resolveDir: root },
     absWorkingDir: root,
@@ -41,7 +41,7 @@ export async function bundleRuntime({ root, dist, plugins, format }: RuntimeRequ
     target: "node20",
     format,
     logLevel: "silent",
-    plugins: [shippedParts(dist)],
+    plugins: [shippedParts(dist, libraries)],
     // A plugin may not wait at its top level in either format, since hosts load the file with require().
     supported: { "top-level-await": false },
     define: {
@@ -51,10 +51,10 @@ export async function bundleRuntime({ root, dist, plugins, format }: RuntimeRequ
     },
     banner: { js: PRELUDES[format] },
   }).catch(refuse);
-  const code = result.outputFiles[0]?.text ?? "";
-  const names = plugins.map(({ name }) => name).join(", ") || "none";
-  const licences = readFileSync(join(dist, "LICENSES.txt"), "utf8").replaceAll("*/", "* /");
-  return `${RUNTIME_HEADER} Do not edit it. Plugins: ${names}.\n${code.replace(BUILD, hashText(code))}/*\n${licences}*/\n`;
+  const licences = `/*\n${readFileSync(join(dist, "LICENSES.txt"), "utf8").replaceAll("*/", "* /")}*/`;
+  const lines = [...libraries].map(([file, source]) => libraryLine(file, source)).sort();
+  const text = `${headerFor(plugins)}\n${result.outputFiles[0]?.text}${licences}${lines.join("")}\n`;
+  return text.replace(BUILD, hashText(text));
 }
 
 function entryText(plugins: PluginEntry[]): string {
@@ -79,12 +79,15 @@ export const embed = standalone({
 });`;
 }
 
-/** Serves the ES modules that the package ships for this, and the large libraries that they load. */
-function shippedParts(dist: string): Plugin {
+/** Serves the ES modules that the package ships for this, and gathers in `libraries` those that they load. */
+function shippedParts(dist: string, libraries: Map<string, string>): Plugin {
   const parts = JSON.parse(readFileSync(join(dist, "runtime-parts.json"), "utf8")) as Record<string, string>;
-  // A library stays a string until it is needed, since Node would else parse all of it at every event.
-  const library = (file: string): string =>
-    `new Function("module", "exports", "require", ${JSON.stringify(readFileSync(join(dist, file), "utf8"))})(module, exports, require);`;
+  const contentsOf = (file: string): string => {
+    const source = parts[file] ?? readFileSync(join(dist, file), "utf8");
+    if (!file.endsWith(".cjs")) return source;
+    libraries.set(file, source);
+    return libraryLoader(file);
+  };
   return {
     name: "cuecard",
     setup(bundler) {
@@ -93,7 +96,7 @@ function shippedParts(dist: string): Plugin {
         path: path.slice(2),
         namespace: "part",
       }));
-      bundler.onLoad({ filter: /./, namespace: "part" }, ({ path }) => ({ contents: parts[path] ?? library(path) }));
+      bundler.onLoad({ filter: /./, namespace: "part" }, ({ path }) => ({ contents: contentsOf(path) }));
     },
   };
 }

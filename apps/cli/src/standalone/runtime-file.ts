@@ -1,10 +1,11 @@
 import { spawnSync } from "node:child_process";
-import { existsSync, mkdtempSync, readFileSync, rmSync, statSync, writeFileSync } from "node:fs";
+import { mkdtempSync, rmSync, statSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { dirname, extname, join } from "node:path";
 import { type Diagnostic, DiagnosticError, oneLine } from "@cuecard/core";
-import { readTextFile } from "@cuecard/files";
-import { type ModuleFormat, RUNTIME_HEADER } from "./bundle-runtime.ts";
+import { readManifest } from "../choosing/manifest.ts";
+import type { ModuleFormat } from "./bundle-runtime.ts";
+import { pluginsBuiltInto } from "./runtime-header.ts";
 
 const TRIAL_LIMIT_MS = 120_000;
 
@@ -18,18 +19,15 @@ export function formatAt(path: string): ModuleFormat {
     throw new DiagnosticError({ code: "usage", message: `Node does not run a file named *${extension}.`, fix });
   }
   for (let directory = dirname(path); directory !== dirname(directory); directory = dirname(directory)) {
-    const manifest = readTextFile(join(directory, "package.json"));
-    if (manifest !== undefined) return JSON.parse(manifest).type === "module" ? "esm" : "cjs";
+    const manifest = readManifest(directory);
+    if (manifest) return manifest.type === "module" ? "esm" : "cjs";
   }
   return "cjs";
 }
 
 export function refuseOthersFile(path: string): void {
-  if (!existsSync(path)) return;
-  if (statSync(path).isFile()) {
-    const text = readFileSync(path, "utf8");
-    if (text === "" || text.startsWith(RUNTIME_HEADER)) return;
-  }
+  const stats = statSync(path, { throwIfNoEntry: false });
+  if (!stats || (stats.isFile() && (stats.size === 0 || pluginsBuiltInto(path)))) return;
   const message = `${path} exists, and was not made by cuecard build.`;
   throw new DiagnosticError({ code: "file_exists", message, target: path, fix: "Give --out another path." });
 }
