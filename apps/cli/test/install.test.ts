@@ -141,3 +141,107 @@ test("uninstalling one host leaves the others working", () => {
   box.cli(["uninstall", "--host", "pi"]);
   expect(box.json("doctor").hosts.filter(({ installed }) => installed)).toMatchObject([{ id: "codex", runs: true }]);
 });
+
+const findings = (document) => document.status.filter(({ severity }) => severity !== "info");
+
+test("uninstall leaves the launcher to the clone's other worktrees and projects, and the last one takes it", () => {
+  const box = sandbox({ "cuecard.yaml": "", "apps/büro/cuecard.yaml": "" });
+  box.cli(["init", "--host", "claude-code"]);
+  box.commit();
+  box.git("worktree", "add", "--quiet", "../fix");
+  box.cli(["init", "--host", "pi", "-C", "apps/büro"]);
+  expect(box.cli(["uninstall", "-C", "../fix"]).stdout).toContain("launcher stays");
+  expect(box.json("doctor").hosts[0].runs).toBe(true);
+  expect(box.git("status", "--porcelain")).not.toContain("settings.local.json");
+  box.cli(["uninstall"]);
+  expect(box.json("doctor", "-C", "apps/büro").hosts.at(-1).runs).toBe(true);
+  box.cli(["uninstall", "-C", "apps/büro"]);
+  expect([box.has(".git/cuecard"), box.read(".git/info/exclude").includes("cuecard")]).toEqual([false, false]);
+});
+
+describe("the MCP server", () => {
+  const TOML = ".codex/config.toml";
+  const [ABOVE, BELOW] = ['[mcp_servers.docs]\ncommand = "docs"\n', "\n# Mine.\n[tools]\nweb_search = true\n"];
+
+  test.each([
+    ["a key", (text) => `${text}startup_timeout_sec = 20\n`],
+    ["a table under it", (text) => `${text}\n[mcp_servers.cuecard.env]\nA = "1"\n`],
+    ["a formatter's line breaks", (text) => text.replace(/args = \["-c",(.*)\]/, 'args = [\n  "-c",\n  $1,\n]')],
+  ])("of Codex keeps %s through init, and goes whole at uninstall", (_, edit) => {
+    const box = sandbox({ [TOML]: ABOVE });
+    box.cli(["init", "--mcp", "--host", "codex"]);
+    box.write({ [TOML]: edit(box.read(TOML)) + BELOW });
+    expect(box.json("init", "--mcp").files).toEqual([]);
+    box.cli(["build", "--out", "hook.cjs"]);
+    expect(box.json("init", "--runtime", "hook.cjs").files).toContainEqual({ path: TOML, change: "updated" });
+    box.cli(["uninstall"]);
+    expect(box.read(TOML)).toBe(ABOVE + BELOW);
+  });
+
+  test("keeps the keys that the user has given it", () => {
+    const box = sandbox();
+    box.cli(["init", "--mcp", "--host", "gemini"]);
+    const settings = JSON.parse(box.read(SETTINGS.gemini));
+    settings.mcpServers.cuecard.trust = true;
+    box.write({ [SETTINGS.gemini]: settings });
+    expect(box.json("init").files).toEqual([]);
+    box.cli(["build", "--out", "hook.cjs"]);
+    box.cli(["init", "--runtime", "hook.cjs"]);
+    const server = JSON.parse(box.read(SETTINGS.gemini)).mcpServers.cuecard;
+    expect(server).toMatchObject({ trust: true, args: ["-c", expect.stringContaining("hook.cjs")] });
+  });
+});
+
+test("a stub that the project's formatter has laid out anew is still installed", () => {
+  const [box, file] = [sandbox(), ".pi/extensions/cuecard.js"];
+  box.cli(["init", "--host", "pi"]);
+  const quoted = (_, literal) => `const find =\n\t'${JSON.parse(literal)}'`;
+  box.write({
+    [file]: box
+      .read(file)
+      .replace(/const find = (".*");/, quoted)
+      .replace(/;$/gm, ""),
+  });
+  const doctor = box.json("doctor");
+  expect([doctor.hosts.at(-1).runs, findings(doctor), box.json("init").files]).toEqual([true, [], []]);
+});
+
+test.each([
+  ["claude-code", SETTINGS["claude-code"], "// Ours\n{}", "does not read .claude/settings.json, since it has comments"],
+  ["claude-code", SETTINGS["claude-code"], '{ "disableAllHooks": true }', "disableAllHooks is true"],
+  ["claude-code", "../home/.claude/settings.json", '{ "disableAllHooks": true }', "disableAllHooks is true"],
+  ["claude-code", SETTINGS["claude-code"], "\ufeff{}", undefined],
+  ["codex", SETTINGS.codex, "\ufeff{}", "byte order mark"],
+  ["codex", ".codex/config.toml", "[features]\nhooks = false\n", "features.hooks is false"],
+  ["gemini", SETTINGS.gemini, '{ "a": 1, }', "trailing comma"],
+  ["gemini", SETTINGS.gemini, '{ "hooksConfig": { "enabled": false } }', "hooksConfig.enabled is false"],
+  ["gemini", SETTINGS.gemini, "// Ours\n{}", undefined],
+])("init and doctor say what keeps %s from running the hooks: %s holds %j", (host, file, text, cause) => {
+  const box = sandbox({ [file]: text });
+  for (const document of [box.json("init", "--host", host), box.json("doctor")]) {
+    const messages = findings(document).flatMap(({ code, message }) => (code === "host_untrusted" ? [] : message));
+    expect(messages).toEqual(cause ? [expect.stringContaining(cause)] : []);
+  }
+});
+
+test.each([
+  ["is broken", () => "{ <<<<<<<", "settings_invalid"],
+  ["has lost the entries", () => "{}", "host_entry_missing"],
+  ["has another matcher", (text) => text.replace("Write|", ""), "host_entry_missing"],
+])("doctor says when the committed settings file %s, though the personal one is whole", (_, edit, code) => {
+  const [box, file] = [sandbox(), SETTINGS["claude-code"]];
+  box.cli(["init", "--host", "claude-code"]);
+  box.write({ [file]: edit(box.read(file)) });
+  expect(findings(box.json("doctor"))).toMatchObject([{ code, message: expect.stringContaining(file) }]);
+});
+
+test.each([
+  ["a file where a folder belongs", { ".codex": "" }, /\.codex is a file, not a directory/],
+  ["a config under another name", { "cuecard.yml": "blocks: []" }, /Rename .*cuecard\.yml to cuecard\.yaml/],
+  ["a key that is there twice", { [SETTINGS.codex]: '{ "hooks": {},\n  "hooks": {} }' }, /:2:3: hooks is there twice/],
+])("init names %s, and changes nothing", (_, files, cause) => {
+  const box = sandbox(files);
+  const before = box.snapshot();
+  expect(box.cli(["init", "--host", "codex"])).toMatchObject({ status: 1, stderr: expect.stringMatching(cause) });
+  expect(box.snapshot()).toEqual(before);
+});

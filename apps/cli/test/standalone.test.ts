@@ -147,3 +147,35 @@ test.each([
   expect(box.json("build", "--out", file).status).toMatchObject([{ code }]);
   expect(box.has(file) ? box.read(file) : source).toBe(source);
 });
+
+test("a plain init keeps the hosts on the built file, and doctor says when that is outdated or gone", () => {
+  const file = "tools/it's here.cjs";
+  const box = sandbox({ "cuecard.yaml": "plugins:\n  todos:\n", "other.cjs": "// Mine." });
+  const hosts = ["claude-code", "codex", "gemini", "opencode", "pi"].flatMap((id) => ["--host", id]);
+  const findings = (...args: string[]) => box.json(...args).status.filter(({ code }) => code !== "host_untrusted");
+  box.cli(["build", "--out", file]);
+  expect(findings("init", "--runtime", "other.cjs")).toMatchObject([{ code: "usage" }]);
+  for (const host of ["codex", "pi"]) {
+    box.cli(["uninstall"]);
+    box.cli(["init", "--host", host, "--runtime", file]);
+    expect(box.json("init").files).toEqual([]);
+  }
+  box.cli(["init", ...hosts]);
+  expect([findings("doctor"), findings("add", "todos"), box.has(".git/cuecard/hook")]).toEqual([[], [], false]);
+
+  const fix = `cuecard build --out 'tools/it'\\''s here.cjs'`;
+  box.write({ "cuecard.yaml": "plugins:\n  todos:\n  plan-mode:\n" });
+  expect(findings("doctor")).toMatchObject([{ code: "runtime_outdated", fix }]);
+  box.write({ [file]: null });
+  expect(findings("doctor")).toMatchObject([{ code: "host_entry_broken", fix }]);
+});
+
+test("the file runs when git has given it other line ends", () => {
+  const box = sandbox({ "cuecard.yaml": "plugins:\n  protected-paths:\n" });
+  box.cli(["build", "--out", FILE]);
+  box.write({ [FILE]: box.read(FILE).replaceAll("\n", "\r\n") });
+  const args = [FILE, "explain", "--shell", "rm .env", "--json"];
+  const { stdout } = spawnSync(process.execPath, args, { cwd: box.root, env: box.env, encoding: "utf8" });
+  expect(JSON.parse(stdout).decision).toBe("ask");
+  expect(box.cli(["build", "--out", FILE]).status).toBe(0);
+});

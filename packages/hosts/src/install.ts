@@ -8,6 +8,7 @@ import { piInstaller } from "./pi/installer.ts";
 
 export type { Installer, InstallOptions, Patch } from "./installer.ts";
 export { LAUNCHER_FILE, launcherScript } from "./settings/entry.ts";
+export { installedRuntime } from "./settings/installed-runtime.ts";
 
 export const INSTALLERS: Record<string, Installer> = {
   "claude-code": claudeCodeInstaller,

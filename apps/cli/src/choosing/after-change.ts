@@ -1,20 +1,17 @@
 import type { Diagnostic } from "@cuecard/core";
 import type { Project } from "@cuecard/engine/internal";
-import { installedHosts, installerOf } from "../install/clone.ts";
+import { disabledStatus } from "../disabled-status.ts";
 import { writeProjectSchema } from "../install/config-schema.ts";
+import { runtimeProblems } from "../standalone/runtime-health.ts";
 
-/** Brings what is made from the config up to date, and gives what the user should still see to. */
-export async function afterChange(project: Project): Promise<Diagnostic[]> {
+/**
+ * Brings what is made from the config up to date, so that the next hook is as quick as the rest, and gives what the
+ * user should still see to. `renewed` is a plugin whose code has just changed.
+ */
+export async function afterChange(project: Project, cwd: string, renewed?: string): Promise<Diagnostic[]> {
   const setup = await project.setup({ retry: true });
-  if (!setup.enabled) {
-    const message = "The config says enabled: false, so no plugin runs.";
-    return [{ severity: "warning", code: "config_disabled", message, fix: "Set enabled: true in the config." }];
-  }
-  // Only editors read the schema.
+  if (!setup.enabled) return disabledStatus(project);
+  // Only editors read the schema, and a hook will say if the directory cannot be written.
   await writeProjectSchema(project).catch(() => undefined);
-  const entries = installedHosts(project.root).flatMap((id) => installerOf(id).entries(project.root));
-  if (!entries.some((entry) => entry.includes("cuecard_file="))) return setup.problems;
-  const message = "The hosts run a file made by cuecard build, which holds the plugins that were on when it was made.";
-  const fix = "Make it again with: cuecard build --out FILE";
-  return [...setup.problems, { severity: "warning", code: "runtime_outdated", message, fix }];
+  return [...setup.problems, ...runtimeProblems(project.root, cwd, renewed)];
 }

@@ -5,7 +5,7 @@ import { DiagnosticError, isRecord } from "@cuecard/core";
 import { CONFIG_FILE, LOCAL_CONFIG_FILE } from "@cuecard/engine/internal";
 import { readConfig } from "@cuecard/engine/schema";
 import { decodeText } from "@cuecard/files";
-import type { Edits } from "../install/edits.ts";
+import { Edits } from "../install/edits.ts";
 import { deleteInYaml, parseYaml, setInYaml } from "./yaml-text.ts";
 
 /** The value under each name in a config's `plugins`. */
@@ -26,6 +26,9 @@ export const sharedConfigFile = (root: string): string =>
 
 /** The plugins of one config file. */
 export const listedIn = (edits: Edits, file: string): Listed => recordOf(valueIn(edits, file).plugins);
+
+/** The plugins that the team shares. */
+export const sharedPlugins = (root: string): Listed => listedIn(new Edits(root), sharedConfigFile(root));
 
 export function listPlugin(edits: Edits, file: string, specifier: string, options: Record<string, unknown>): void {
   const listed = listedIn(edits, file);

@@ -66,7 +66,7 @@ const command: CliCommand = {
       throw error;
     }
 
-    const status = await afterChange(project);
+    const status = await afterChange(project, invocation.cwd, installed && specifier);
     if (listedIn(edits, LOCAL_CONFIG_FILE)[specifier] === false) {
       const message = `${LOCAL_CONFIG_FILE} keeps ${specifier} off for you.`;
       status.push({ severity: "warning", code: "plugin_off", message, fix: "Delete its line there." });

@@ -2,11 +2,13 @@ import { dirname, relative, resolve, sep } from "node:path";
 import { type Diagnostic, DiagnosticError, shellQuote } from "@cuecard/core";
 import type { Config } from "@cuecard/engine";
 import { LOCAL_CONFIG_FILE } from "@cuecard/engine/internal";
-import { listedIn, listedPlugins, sharedConfigFile } from "../choosing/config-edits.ts";
+import { listedPlugins, sharedPlugins } from "../choosing/config-edits.ts";
 import { summaryOf } from "../choosing/plugin-summary.ts";
 import { projectWith } from "../choosing/project-with.ts";
 import { type CliCommand, requireProject } from "../cli-command.ts";
+import { worktreeRoot } from "../install/clone.ts";
 import { Edits } from "../install/edits.ts";
+import { installedRuntimes } from "../install/hosts.ts";
 import { bundleRuntime } from "../standalone/bundle-runtime.ts";
 import { formatAt, refuseOthersFile, tryAlone } from "../standalone/runtime-file.ts";
 
@@ -33,14 +35,14 @@ const command: CliCommand = {
 
     // The file is for the whole team, so one person's own config has no say in what it holds.
     const merged = listedPlugins(root);
-    const edits = new Edits(root);
-    const shared = listedIn(edits, sharedConfigFile(root));
+    const shared = sharedPlugins(root);
     const { plugins, problems } = await projectWith(invocation, root, { plugins: shared } as Config).setup();
     if (problems[0]) throw new DiagnosticError(problems[0]);
 
     const text = await bundleRuntime({ root, dist: dirname(invocation.installation.hookFile), plugins, format });
     const others = plugins.filter(({ kind }) => kind !== "given").map(({ specifier }) => specifier);
     if (others.length > 0) tryAlone(text, format, root, others);
+    const edits = new Edits(root);
     edits.put(path, text);
     edits.apply();
 
@@ -51,8 +53,10 @@ const command: CliCommand = {
     const bytes = Buffer.byteLength(text);
     const lines = [
       `Wrote ${file} (${Math.round(bytes / 1024)} KB) with ${plugins.map(({ name }) => name).join(", ") || "no plugin"}.`,
-      `Point the hosts at it with: cuecard init --runtime ${shellQuote(String(input.out))}`,
     ];
+    if (!installedRuntimes(root).some((each) => resolve(worktreeRoot(root), each) === path)) {
+      lines.push(`Point the hosts at it with: cuecard init --runtime ${shellQuote(String(input.out))}`);
+    }
     const summaries = plugins.map((entry) => summaryOf(entry, invocation.version));
     return { data: { file, bytes, plugins: summaries }, text: lines.join("\n"), status };
   },

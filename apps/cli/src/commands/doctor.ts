@@ -11,22 +11,17 @@ import {
 } from "@cuecard/engine/internal";
 import { HOSTS } from "@cuecard/hosts";
 import { type CliCommand, findProject, hostNamed } from "../cli-command.ts";
-import { installedHosts, installRoot } from "../install/clone.ts";
+import { disabledStatus } from "../disabled-status.ts";
+import { defaultHost, installRoot } from "../install/clone.ts";
 import { type HostHealth, hostHealth } from "../install/health.ts";
 import { columns, type Paint } from "../output.ts";
+import { runtimeProblems } from "../standalone/runtime-health.ts";
 
 const NOT_INSTALLED: Diagnostic = {
   severity: "warning",
   code: "host_not_found",
   message: "cuecard is installed for no host here.",
   fix: "cuecard init",
-};
-
-const DISABLED: Diagnostic = {
-  severity: "info",
-  code: "config_disabled",
-  message: "The config says enabled: false, so hooks do nothing.",
-  target: "enabled",
 };
 
 const command: CliCommand = {
@@ -37,12 +32,16 @@ const command: CliCommand = {
   empty: { config: { files: [], enabled: false, valid: false }, plugins: [], hosts: [] },
   async run(_input, invocation) {
     const root = installRoot(invocation.cwd);
-    const project = findProject(invocation, installedHosts(root)[0]);
+    const project = findProject(invocation, defaultHost(invocation.cwd));
     const setup = await project?.setup({ dryRun: true, retry: true });
     const status = project
-      ? [...(await check(project)), ...stateProblems(project)]
+      ? [
+          ...(await check(project)),
+          ...stateProblems(project),
+          ...(await disabledStatus(project)),
+          ...runtimeProblems(root, invocation.cwd),
+        ]
       : [configMissing(invocation.cwd).diagnostic];
-    if (setup && !setup.enabled) status.push(DISABLED);
 
     const reports = HOSTS.map((host) => hostHealth(host, root));
     const hosts = reports.map(({ health }) => health);

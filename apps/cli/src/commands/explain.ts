@@ -2,7 +2,8 @@ import { type Action, DiagnosticError } from "@cuecard/core";
 import { explain } from "@cuecard/engine/internal";
 import { blocksData, blocksText } from "../block-list.ts";
 import { type CliCommand, HOST_IDS, requireProject } from "../cli-command.ts";
-import { installedHosts, installRoot } from "../install/clone.ts";
+import { disabledStatus } from "../disabled-status.ts";
+import { defaultHost } from "../install/clone.ts";
 
 const HEADLINES = {
   none: ["green", "none: cuecard leaves this to the host's own permissions."],
@@ -41,15 +42,20 @@ const command: CliCommand = {
       const message = "Give exactly one of --read, --write and --shell.";
       throw new DiagnosticError({ code: "usage", message, fix: "For example: cuecard explain --write .env" });
     }
-    const project = requireProject(
-      invocation,
-      (host as string | undefined) ?? installedHosts(installRoot(invocation.cwd))[0],
-    );
+    const project = requireProject(invocation, (host as string | undefined) ?? defaultHost(invocation.cwd));
     const { decision, reasons, blocks, messages, diagnostics } = await explain(project, action, invocation.cwd);
     const { paint } = invocation.output;
     const [style, headline] = HEADLINES[decision];
-    const text = [[paint(style, headline), ...reasons].join("\n"), ...blocksText(blocks, messages, paint)].join("\n\n");
-    return { data: { decision, reasons, blocks: blocksData(blocks) }, text, status: diagnostics };
+    const lines = [paint(style, headline), ...reasons];
+    if (decision === "ask" && !project.host.ask) {
+      lines.push(`${project.host.title} cannot ask, so it is refused until you run cuecard allow.`);
+    }
+    const text = [lines.join("\n"), ...blocksText(blocks, messages, paint)].join("\n\n");
+    return {
+      data: { decision, reasons, blocks: blocksData(blocks) },
+      text,
+      status: [...diagnostics, ...(await disabledStatus(project))],
+    };
   },
 };
 

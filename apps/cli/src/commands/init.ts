@@ -2,31 +2,25 @@ import { existsSync, realpathSync } from "node:fs";
 import { homedir } from "node:os";
 import { join, relative, resolve, sep } from "node:path";
 import { type Diagnostic, DiagnosticError } from "@cuecard/core";
-import { CONFIG_FILE } from "@cuecard/engine/internal";
-import { findWorktree } from "@cuecard/files";
+import { CONFIG_FILE, configMissing } from "@cuecard/engine/internal";
 import { HOSTS } from "@cuecard/hosts";
 import { launcherScript } from "@cuecard/hosts/install";
-import { type CliCommand, HOST_IDS, hostNamed, type Invocation, requireProject } from "../cli-command.ts";
-import {
-  detectHosts,
-  excludeLocalSettings,
-  installedHosts,
-  installerOf,
-  installRoot,
-  launcherPath,
-  touchedText,
-} from "../install/clone.ts";
-import { writeProjectSchema } from "../install/config-schema.ts";
+import { afterChange } from "../choosing/after-change.ts";
+import { type CliCommand, HOST_IDS, hostNamed, requireProject } from "../cli-command.ts";
+import { excludeLocalSettings, installRoot, launcherPath, worktreeRoot } from "../install/clone.ts";
 import { Edits, isInside } from "../install/edits.ts";
-import { trustDiagnostic } from "../install/health.ts";
+import { stepsLeft } from "../install/health.ts";
+import { detectHosts, installedHosts, installedRuntimes, installerOf } from "../install/hosts.ts";
 import { keepOriginals } from "../install/originals.ts";
 import { starterConfig } from "../install/starter-config.ts";
+import { touchedText } from "../install/touched-text.ts";
+import { pluginsBuiltInto } from "../standalone/runtime-header.ts";
 
 const NO_HOST: Diagnostic = {
   severity: "warning",
   code: "host_not_found",
   message: "No agent host was found in this project or on PATH, so no hooks were installed.",
-  fix: `cuecard init --host ${HOST_IDS.join("|")}`,
+  fix: `Run cuecard init --host ID, with one of: ${HOST_IDS.join(", ")}.`,
 };
 
 const command: CliCommand = {
@@ -61,11 +55,16 @@ const command: CliCommand = {
     const { installation, output } = invocation;
     const root = installRoot(invocation.cwd);
     refuseHome(root);
-    const runtime = input.runtime === undefined ? undefined : runtimePath(String(input.runtime), root, invocation.cwd);
+    const hasConfig = existsSync(join(root, CONFIG_FILE));
+    if (!hasConfig) refuseMisnamedConfig(root);
+    // A newcomer's plain `init` must not undo the built file that the team has committed.
+    const runtime = input.runtime
+      ? runtimePath(String(input.runtime), root, invocation.cwd)
+      : installedRuntimes(root)[0];
     const hosts = await chooseHosts(input.host as string[], root, invocation.isInteractive && !input.yes);
 
     const edits = new Edits(root);
-    if (!existsSync(join(root, CONFIG_FILE))) edits.put(CONFIG_FILE, starterConfig(root));
+    if (!hasConfig) edits.put(CONFIG_FILE, starterConfig(root));
     const patches = hosts.flatMap((id) => installerOf(id).patches);
     for (const patch of patches)
       edits.change(patch.file, (text) => patch.add(text, { runtime, mcp: input.mcp === true }));
@@ -74,15 +73,16 @@ const command: CliCommand = {
       edits.put(launcherPath(root), launcherScript(process.execPath, installation.hookFile));
 
     const files = edits.touched;
-    const status = hosts.length === 0 ? [NO_HOST] : hosts.flatMap((id) => trustDiagnostic(hostNamed(id), root) ?? []);
+    const status = hosts.length === 0 ? [NO_HOST] : [];
     const lines = [touchedText(files, input.dryRun === true, output.paint)];
     if (!input.dryRun) {
       edits.apply();
       keepOriginals(root, edits, patches);
-      status.push(...(await prepare(invocation)));
+      status.push(...(await afterChange(requireProject(invocation), invocation.cwd)));
       const titles = hosts.map((id) => hostNamed(id).title).join(", ");
       if (titles) lines.push("", `Installed for ${titles}. See what an agent is told with: cuecard preview`);
     }
+    status.push(...hosts.flatMap((id) => stepsLeft(hostNamed(id), root)));
     return { data: { hosts, files }, text: lines.join("\n"), status, exitCode: 0 };
   },
 };
@@ -95,12 +95,18 @@ function refuseHome(root: string): void {
   throw new DiagnosticError({ code: "usage", message, fix: "Run cuecard init inside a project." });
 }
 
+/** A starter config beside a cuecard.yml would hide that the user's own is not read. */
+function refuseMisnamedConfig(root: string): void {
+  const error = configMissing(root);
+  if (error.diagnostic.fix?.startsWith("Rename")) throw error;
+}
+
 function runtimePath(file: string, root: string, cwd: string): string {
   const path = resolve(cwd, file);
-  const top = findWorktree(root)?.root ?? root;
-  if (existsSync(path) && isInside(top, path)) return relative(top, path).replaceAll(sep, "/");
-  const message = `${path} is not a file in this worktree.`;
-  throw new DiagnosticError({ code: "usage", message, fix: "Make it with: cuecard build --out FILE" });
+  const top = worktreeRoot(root);
+  if (isInside(top, path) && pluginsBuiltInto(path)) return relative(top, path).replaceAll(sep, "/");
+  const message = `${path} is not a file that cuecard build has made in this worktree.`;
+  throw new DiagnosticError({ code: "usage", message, fix: "Make one with: cuecard build --out tools/cuecard.cjs" });
 }
 
 async function chooseHosts(named: string[], root: string, asks: boolean): Promise<string[]> {
@@ -111,13 +117,4 @@ async function chooseHosts(named: string[], root: string, asks: boolean): Promis
   if (!asks) return detected;
   const options = HOSTS.map(({ id, title }) => ({ value: id, label: title }));
   return (await import("../prompts.ts")).chooseSome("Which agents work in this repository?", options, detected);
-}
-
-/** Compiles the config now, so that the first hook is as quick as the rest, and gives its problems. */
-async function prepare(invocation: Invocation): Promise<Diagnostic[]> {
-  const project = requireProject(invocation);
-  const setup = await project.setup({ retry: true });
-  // Only editors read the schema, and a hook will say if the directory cannot be written.
-  if (setup.enabled) await writeProjectSchema(project).catch(() => undefined);
-  return setup.problems;
 }

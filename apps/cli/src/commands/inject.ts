@@ -2,6 +2,7 @@ import { DiagnosticError, nearestName } from "@cuecard/core";
 import { inject, listSpliced, type Project, withdraw } from "@cuecard/engine/internal";
 import { decodeText } from "@cuecard/files";
 import { type CliCommand, requireProject } from "../cli-command.ts";
+import { disabledStatus } from "../disabled-status.ts";
 
 /** Enough for a text of 1 MB in any encoding; the engine refuses what is longer. */
 const STDIN_LIMIT_BYTES = 4 * 1024 * 1024;
@@ -39,7 +40,8 @@ const command: CliCommand = {
     const content = ((input.text as string | undefined) ?? (await readStdin())).replace(/^\n+/, "").trimEnd();
     const block = await inject(project, { name, content, lifetime: input.once ? "once" : "standing" }, conversation);
     const reach = conversation === undefined ? "every conversation here" : `conversation ${conversation}`;
-    return { data: { block }, text: `"${name}" reaches ${reach} with its next event. Withdraw it with --remove.` };
+    const text = `"${name}" reaches ${reach} with its next event. Withdraw it with --remove.`;
+    return { data: { block }, text, status: await disabledStatus(project) };
   },
 };
 

@@ -1,7 +1,8 @@
 import { preview } from "@cuecard/engine/internal";
 import { blocksData, blocksText } from "../block-list.ts";
 import { type CliCommand, HOST_IDS, requireProject } from "../cli-command.ts";
-import { installedHosts, installRoot } from "../install/clone.ts";
+import { disabledStatus } from "../disabled-status.ts";
+import { defaultHost } from "../install/clone.ts";
 
 const command: CliCommand = {
   path: ["preview"],
@@ -23,7 +24,7 @@ const command: CliCommand = {
   ],
   empty: { blocks: [] },
   async run(input, invocation) {
-    const host = (input.host as string | undefined) ?? installedHosts(installRoot(invocation.cwd))[0];
+    const host = (input.host as string | undefined) ?? defaultHost(invocation.cwd);
     const project = requireProject(invocation, host);
     const { blocks, messages, diagnostics } = await preview(project, input.prompt as string | undefined);
     const { paint } = invocation.output;
@@ -32,7 +33,7 @@ const command: CliCommand = {
     const text = [...blocksText(blocks, messages, paint), paint("dim", blocks.length > 0 ? total : "No blocks.")].join(
       "\n\n",
     );
-    return { data: { blocks: blocksData(blocks) }, text, status: diagnostics };
+    return { data: { blocks: blocksData(blocks) }, text, status: [...diagnostics, ...(await disabledStatus(project))] };
   },
 };
 

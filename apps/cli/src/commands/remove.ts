@@ -31,7 +31,7 @@ const command: CliCommand = {
     } catch (error) {
       status.push({ ...diagnosticOf(error, "install_failed"), severity: "warning" });
     }
-    status.push(...(await afterChange(project)));
+    status.push(...(await afterChange(project, invocation.cwd)));
     const options = listed[specifier];
     const lines = [
       `${specifier} is off${uninstalled ? ", and its package is uninstalled" : ""}.`,

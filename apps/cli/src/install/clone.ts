@@ -1,27 +1,32 @@
-import { existsSync } from "node:fs";
-import { join } from "node:path";
-import { findRoot, launcherDirectory } from "@cuecard/engine/internal";
+import { spawnSync } from "node:child_process";
+import { dirname, join } from "node:path";
+import { CONFIG_FILE, findRoot, launcherDirectory } from "@cuecard/engine/internal";
 import { findWorktree } from "@cuecard/files";
-import { findOnPath } from "@cuecard/hooks";
-import { HOSTS } from "@cuecard/hosts";
-import { INSTALLERS, type Installer, LAUNCHER_FILE } from "@cuecard/hosts/install";
-import type { Paint } from "../output.ts";
-import type { Edits, TouchedFile } from "./edits.ts";
+import { LAUNCHER_FILE } from "@cuecard/hosts/install";
+import type { Edits } from "./edits.ts";
+import { installedHosts } from "./hosts.ts";
+
+export const worktreeRoot = (directory: string): string => findWorktree(directory)?.root ?? directory;
 
 /** Where the config is, or would go. */
-export const installRoot = (cwd: string): string => findRoot(cwd) ?? findWorktree(cwd)?.root ?? cwd;
+export const installRoot = (cwd: string): string => findRoot(cwd) ?? worktreeRoot(cwd);
+
+/** The host that a command speaks for when none is named. */
+export const defaultHost = (cwd: string): string | undefined => installedHosts(installRoot(cwd))[0];
 
 export const launcherPath = (root: string): string => join(launcherDirectory(root), LAUNCHER_FILE);
 
-export const installerOf = (id: string): Installer => INSTALLERS[id] as Installer;
-
-export const installedHosts = (root: string): string[] =>
-  HOSTS.map(({ id }) => id).filter((id) => installerOf(id).entries(root).length > 0);
-
-/** The hosts that the project shows signs of, or that are on PATH. */
-export function detectHosts(root: string): string[] {
-  const isUsed = (id: string): boolean => installerOf(id).signs.some((sign) => existsSync(join(root, sign)));
-  return HOSTS.filter(({ id, launch = [] }) => isUsed(id) || findOnPath(launch[0] ?? id)).map(({ id }) => id);
+/** The clone's other projects that have hooks, in its other worktrees or folders. They share the launcher. */
+export function otherProjects(root: string): string[] {
+  const git = (cwd: string, ...args: string[]): string =>
+    spawnSync("git", args, { cwd, encoding: "utf8", maxBuffer: 2 ** 26 }).stdout ?? "";
+  const worktrees = git(root, "worktree", "list", "--porcelain").match(/(?<=^worktree ).*/gm) ?? [];
+  const roots = worktrees.flatMap((top) =>
+    git(top, "ls-files", "-z", "--cached", "--others", "--exclude-standard", `:(glob)**/${CONFIG_FILE}`)
+      .split("\0")
+      .map((file) => join(top, dirname(file))),
+  );
+  return [...new Set(roots)].filter((each) => each !== root && installedHosts(each).length > 0);
 }
 
 const EXCLUSION = "\n# Added by cuecard init.\n**/.claude/settings.local.json\n";
@@ -34,10 +39,4 @@ export function excludeLocalSettings(root: string, edits: Edits, isExcluded: boo
     if (!isExcluded) return text.replace(EXCLUSION, "");
     return text.includes(EXCLUSION) ? text : text + EXCLUSION;
   });
-}
-
-export function touchedText(files: TouchedFile[], isDryRun: boolean, paint: Paint): string {
-  const lines = files.map(({ path, change }) => `  ${paint(change === "removed" ? "red" : "green", change)}  ${path}`);
-  if (lines.length === 0) return "Nothing to change.";
-  return [...(isDryRun ? ["A real run would leave these:"] : []), ...lines].join("\n");
 }

@@ -17,7 +17,7 @@ export interface Edit {
   after: Buffer | undefined;
 }
 
-const SIZE_LIMIT = 8 * 1024 * 1024;
+export const SIZE_LIMIT: number = 8 * 1024 * 1024;
 
 /** Changes to files, gathered first so that one file that cannot be changed leaves all as they were. */
 export class Edits {
@@ -67,9 +67,7 @@ export class Edits {
         done.push(edit);
       } catch (error) {
         for (const { path, before } of done) this.#write(path, before);
-        const message = `${edit.path} cannot be written: ${errorCode(error) ?? messageOf(error)}.`;
-        const fix = "Make it writable and run the command again. Nothing was changed.";
-        throw new DiagnosticError({ code: "file_unwritable", message, target: edit.path, fix });
+        throw unwritable(edit.path, error);
       }
     }
   }
@@ -96,6 +94,20 @@ export const isSame = (a: Buffer | undefined, b: Buffer | undefined): boolean =>
 export function isInside(root: string, path: string): boolean {
   const rest = relative(root, path);
   return rest !== "" && rest.split(sep)[0] !== ".." && !isAbsolute(rest);
+}
+
+function unwritable(path: string, error: unknown): DiagnosticError {
+  let folder = dirname(path);
+  while (!existsSync(folder)) folder = dirname(folder);
+  // Codex's sandbox leaves an empty file named .codex: https://github.com/openai/codex/issues/16088
+  const isFileInTheWay = !statSync(folder).isDirectory();
+  const cause = isFileInTheWay ? `${folder} is a file, not a directory` : (errorCode(error) ?? messageOf(error));
+  return new DiagnosticError({
+    code: "file_unwritable",
+    message: `${path} cannot be written: ${cause}.`,
+    target: path,
+    fix: `${isFileInTheWay ? "Delete or rename that file" : "Make it writable"} and run the command again. Nothing was changed.`,
+  });
 }
 
 function readBytes(path: string): Buffer | undefined {

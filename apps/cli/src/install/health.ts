@@ -5,7 +5,11 @@ import { type Diagnostic, diagnosticOf, type Host } from "@cuecard/core";
 import { STATE_DIRECTORY } from "@cuecard/engine/internal";
 import { readTextFile } from "@cuecard/files";
 import { lastSeen } from "@cuecard/hooks";
-import { installerOf } from "./clone.ts";
+import { installedRuntime } from "@cuecard/hosts/install";
+import { pluginsBuiltInto } from "../standalone/runtime-header.ts";
+import { worktreeRoot } from "./clone.ts";
+import { SIZE_LIMIT } from "./edits.ts";
+import { installerOf } from "./hosts.ts";
 
 export interface HostHealth {
   id: string;
@@ -22,8 +26,15 @@ export interface HostHealth {
 
 const PROBE_LIMIT_MS = 15_000;
 
+const obstaclesOf = (host: Host, root: string): Diagnostic[] => installerOf(host.id).obstacles?.(root, homedir()) ?? [];
+
+/** What the user has still to do before the host runs the entries that `init` has written. */
+export function stepsLeft(host: Host, root: string): Diagnostic[] {
+  return [...obstaclesOf(host, root), trustDiagnostic(host, root) ?? []].flat();
+}
+
 /** The step that the user has still to take, unless the host's own records show it taken. */
-export function trustDiagnostic(host: Host, root: string): Diagnostic | undefined {
+function trustDiagnostic(host: Host, root: string): Diagnostic | undefined {
   const { trustStep, isTrusted } = installerOf(host.id);
   const trusted = isTrusted?.(root, homedir());
   if (!trustStep || trusted) return undefined;
@@ -50,16 +61,17 @@ export function hostHealth(host: Host, root: string): { health: HostHealth; stat
   const health: HostHealth = { id: host.id, installed: entries.length > 0, gaps };
   if (!health.installed) return { health, status: [] };
 
-  const status = settingsProblems(host, root);
-  const reinstall = { target: host.id, fix: `cuecard init --host ${host.id}` };
+  const runtime = installedRuntime(installer, root);
+  const status = [...settingsProblems(host, root, runtime), ...obstaclesOf(host, root)];
   health.runs = entries.every((entry) => reachesCuecard(entry, root));
-  if (!health.runs) {
-    const message = `${host.title}'s entry does not reach cuecard: this clone has no working launcher, and cuecard-hook is not on PATH.`;
-    status.push({ severity: "error", code: "host_entry_broken", message, ...reinstall });
-  }
-  if (!installer.isComplete(root)) {
-    const message = `Some of cuecard's hooks are missing from ${host.title}'s settings.`;
-    status.push({ severity: "warning", code: "host_entry_missing", message, ...reinstall });
+  // A built file that is missing is reported once, for all the hosts.
+  if (!health.runs && !(runtime && !pluginsBuiltInto(join(worktreeRoot(root), runtime)))) {
+    const cause = runtime
+      ? `node is not on PATH, or ${runtime} is damaged`
+      : "this clone has no working launcher, and cuecard-hook is not on PATH";
+    const message = `${host.title}'s entry does not reach cuecard: ${cause}.`;
+    const fix = runtime ? "Put node on PATH, or build the file again." : reinstall(host);
+    status.push({ severity: "error", code: "host_entry_broken", message, target: host.id, fix });
   }
   const trusted = installer.isTrusted?.(root, homedir());
   const seen = lastSeen(join(root, STATE_DIRECTORY), host.id);
@@ -70,16 +82,22 @@ export function hostHealth(host: Host, root: string): { health: HostHealth; stat
   };
 }
 
-/** Hosts pass over a settings file that does not parse, without a word. */
-function settingsProblems(host: Host, root: string): Diagnostic[] {
-  return installerOf(host.id).patches.flatMap((patch) => {
+const reinstall = ({ id }: Host): string => `cuecard init --host ${id}`;
+
+/** The files that `init` would change, and those that do not parse, which hosts pass over without a word. */
+function settingsProblems(host: Host, root: string, runtime: string | undefined): Diagnostic[] {
+  const problems = installerOf(host.id).patches.flatMap(({ file, add, isPersonal }): Diagnostic[] => {
     try {
-      patch.remove(readTextFile(join(root, patch.file), 8 * 1024 * 1024) ?? "");
-      return [];
+      const text = readTextFile(join(root, file), SIZE_LIMIT) ?? "";
+      if (add(text, { runtime }) === text || (isPersonal && !text.includes("cuecard"))) return [];
+      const message = `Some of cuecard's entries in ${file} are missing or have been changed.`;
+      return [{ severity: "warning", code: "host_entry_missing", message, target: host.id, fix: reinstall(host) }];
     } catch (error) {
       return [{ ...diagnosticOf(error, "settings_invalid"), fix: "Mend the file." }];
     }
   });
+  // Two patches may share a file.
+  return [...new Map(problems.map((problem) => [problem.message, problem])).values()];
 }
 
 /** A probe is answered before any state is touched, so it does not count as the host firing. */

@@ -3,12 +3,13 @@ import { dirname, join } from "node:path";
 import { isRecord } from "@cuecard/core";
 import { findWorktree } from "@cuecard/files";
 import { parse } from "smol-toml";
-import { type Registered, readIfPossible, registeredIn } from "../settings/hook-settings.ts";
+import { type Registered, registeredIn } from "../settings/hook-settings.ts";
+import { readIfPossible } from "../settings/read-settings.ts";
 import { type Fields, fieldsOf } from "../shared/fields.ts";
 
 /** Whether the user's Codex config trusts the project, and each of cuecard's hooks as it now stands. */
 export function isTrustedByCodex(root: string, home: string, hookFile: string): boolean {
-  const config = readConfig(join(process.env.CODEX_HOME ?? join(home, ".codex"), "config.toml"));
+  const config = readConfig(userConfigPath(home));
   // A linked worktree goes by the trust of its main checkout.
   const roots = [root, dirname(findWorktree(root)?.commonDirectory ?? join(root, ".git"))];
   const states = fieldsOf(fieldsOf(config.hooks).state);
@@ -22,7 +23,11 @@ export function isTrustedByCodex(root: string, home: string, hookFile: string): 
   return isProjectTrusted && entries.length > 0 && entries.every(isApproved);
 }
 
-function readConfig(path: string): Fields {
+export const userConfigPath = (home: string): string =>
+  join(process.env.CODEX_HOME ?? join(home, ".codex"), "config.toml");
+
+/** Empty where the file is missing or broken. */
+export function readConfig(path: string): Fields {
   try {
     return parse(readIfPossible(path));
   } catch {

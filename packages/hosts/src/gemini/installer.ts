@@ -2,7 +2,10 @@ import { dirname, join } from "node:path";
 import { parse } from "jsonc-parser";
 import type { Installer } from "../installer.ts";
 import { entryScript } from "../settings/entry.ts";
-import { type HookTable, hookInspection, hooksPatch, mcpPatch, readIfPossible } from "../settings/hook-settings.ts";
+import { type HookTable, hookInspection, hooksPatch } from "../settings/hook-settings.ts";
+import { mcpPatch } from "../settings/mcp-settings.ts";
+import { switchedOff, unreadFiles } from "../settings/obstacles.ts";
+import { readIfPossible } from "../settings/read-settings.ts";
 import { fieldsOf } from "../shared/fields.ts";
 import { gemini } from "./host.ts";
 
@@ -25,6 +28,13 @@ export const geminiInstaller: Installer = {
   signs: [".gemini", "GEMINI.md"],
   patches: gemini.hookFiles.flatMap((file) => [hooksPatch(file, table), mcpPatch(file)]),
   ...hookInspection(gemini.hookFiles, table),
+  obstacles(root, home) {
+    const files = [root, home].map((directory) => join(directory, ".gemini", "settings.json"));
+    return [
+      ...unreadFiles(gemini, root, ["comments"]),
+      ...switchedOff(gemini, { key: "hooksConfig.enabled", off: false, files }),
+    ];
+  },
   trustStep: "Start gemini here and trust the folder.",
   isTrusted(root, home) {
     const folders = Object.entries(fieldsOf(parse(readIfPossible(join(home, ".gemini", "trustedFolders.json")))));

@@ -18,23 +18,38 @@ export function parseSettings(text: string, file: string): Node {
   const tree = parseTree(text, errors, { allowTrailingComma: true });
   const [error] = errors;
   if (tree?.type === "object" && !error) return tree;
-  const lines = text.slice(0, error?.offset ?? 0).split("\n");
   const problem = error
     ? printParseErrorCode(error.error)
         .replace(/(?<=.)(?=[A-Z])/g, " ")
         .toLowerCase()
     : "object expected";
-  throw invalidSettings(file, `${file}:${lines.length}:${(lines.at(-1)?.length ?? 0) + 1}: ${problem}.`);
+  throw invalidSettings(file, `${placeOf(text, file, error?.offset ?? 0)}: ${problem}.`);
 }
 
-function invalidSettings(file: string, message: string): DiagnosticError {
+export function invalidSettings(file: string, message: string): DiagnosticError {
   const fix = "Mend the file and run the command again. Nothing was changed.";
   return new DiagnosticError({ code: "settings_invalid", message, target: file, fix });
 }
 
+/** Of a key that is there twice, as a merge may leave it, hosts read the last and an edit would reach the first. */
+function nodeAt(text: string, file: string, path: JsonPath): Node | undefined {
+  let node: Node | undefined = parseSettings(text, file);
+  for (const key of path) {
+    const twins = node?.type === "object" ? node.children?.filter((pair) => pair.children?.[0]?.value === key) : [];
+    if (twins?.[1]) throw invalidSettings(file, `${placeOf(text, file, twins[1].offset)}: ${key} is there twice.`);
+    node = node && findNodeAtLocation(node, [key]);
+  }
+  return node;
+}
+
+function placeOf(text: string, file: string, offset: number): string {
+  const lines = text.slice(0, offset).split("\n");
+  return `${file}:${lines.length}:${(lines.at(-1)?.length ?? 0) + 1}`;
+}
+
 /** Adds `value` as the last item of the array at `path`, or with `key` to the object there, making what is missing. */
 export function append(text: string, file: string, path: string[], value: unknown, key?: string): string {
-  const container = findNodeAtLocation(parseSettings(text, file), path);
+  const container = nodeAt(text, file, path);
   if (!container)
     return append(text, file, path.slice(0, -1), key === undefined ? [value] : { [key]: value }, path.at(-1));
   const expected = key === undefined ? "array" : "object";
@@ -62,7 +77,7 @@ const escapeCharacter = (char: string): string => `\\u${char.charCodeAt(0).toStr
 
 /** Removes the value at `path`, and then each container above it that this leaves with nothing inside. */
 export function remove(text: string, file: string, path: JsonPath): string {
-  const value = findNodeAtLocation(parseSettings(text, file), path);
+  const value = nodeAt(text, file, path);
   const item = value?.parent?.type === "property" ? value.parent : value;
   const container = item?.parent;
   if (!item || !container) return text;

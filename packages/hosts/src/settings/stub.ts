@@ -1,21 +1,24 @@
 import { join } from "node:path";
 import { DiagnosticError } from "@cuecard/core";
-import type { Installer } from "../installer.ts";
+import type { Installer, InstallOptions } from "../installer.ts";
 import { entryScript } from "./entry.ts";
-import { readIfPossible } from "./hook-settings.ts";
+import { readIfPossible } from "./read-settings.ts";
 
 const HEADER = "// Written by cuecard init. It loads the installed cuecard, and does nothing where there is none.";
 
+const entryFor = (options: InstallOptions): string => entryScript("--module", options);
+
+// A stub is committed, so the project's formatter lays it out anew and may change its quotes.
+const entryIn = (text: string): string | undefined =>
+  /^const find =\s*(["'])(.*)\1;?\s*$/m.exec(text)?.[2]?.replace(/\\(["'\\])/g, "$1");
+const withoutLayout = (text: string): string => text.replace(/[\s"'\\,;(){}]/g, "");
+
 /** The installer of a host that loads a file into its own process. `exported` is that file's last statement. */
-export function stubInstaller(file: string, exported: string): Pick<Installer, "patches" | "entries" | "isComplete"> {
+export function stubInstaller(file: string, exported: string): Pick<Installer, "patches" | "entries" | "entryFor"> {
   const isOurs = (text: string): boolean => text.includes("Written by cuecard init.");
-  const entries = (root: string): string[] => {
-    const literal = /^const find =\s*(".*");$/m.exec(readIfPossible(join(root, file)))?.[1];
-    return literal ? [String(JSON.parse(literal))] : [];
-  };
   return {
-    entries,
-    isComplete: (root) => entries(root).length > 0,
+    entries: (root) => [entryIn(readIfPossible(join(root, file))) ?? []].flat(),
+    entryFor,
     patches: [
       {
         file,
@@ -25,8 +28,8 @@ export function stubInstaller(file: string, exported: string): Pick<Installer, "
             const fix = "Rename it and run the command again. Nothing was changed.";
             throw new DiagnosticError({ code: "settings_invalid", message, target: file, fix });
           }
-          const stub = stubText(entryScript("--module", options), exported);
-          return text.replaceAll("\r\n", "\n") === stub ? text : stub;
+          const stub = stubText(entryFor(options), exported);
+          return entryIn(text) === entryFor(options) && withoutLayout(text) === withoutLayout(stub) ? text : stub;
         },
         remove: (text) => (isOurs(text) ? "" : text),
       },
