@@ -26,6 +26,7 @@ describe("without --json", () => {
     ["instructions design --change refunds", "## Project context\nA shop.\n\n## Project rules\n- Be brief."],
     ["instructions specs --change refunds", "  - tax: Payments are taken"],
     ["instructions apply --change refunds", "## Tasks (1 of 2 done)\n- [x] One\n- [ ] Two"],
+    ["instructions archive --change refunds", "`cuecard openspec archive refunds --yes` merges its deltas"],
     ["new change gifts", "Next: cuecard openspec status --change gifts"],
     ["archive refunds -y", "Requirements: 0 added, 1 modified, 0 removed, 0 renamed."],
     ["doctor", "(healthy)\nReference team: "],
@@ -55,6 +56,8 @@ describe("without --json", () => {
 
 it.each([
   ["lsit", {}, "Did you mean list?"],
+  ["init", {}, "Only OpenSpec itself has it."],
+  ["--version", {}, '"cuecard openspec --version" is not a command.'],
   ["list --spces", { changes: [], root: null }, "Did you mean --specs?"],
   ["archive refunds --yes=no", { archive: null }, "--yes takes no value."],
   ["archive refunds pay -y", { archive: null }, '"pay" is one word too many.'],

@@ -37,6 +37,7 @@ async function answers(save) {
 describe("files as people save them", () => {
   it.each([
     ["CRLF (OSP-1)", (text) => text.replaceAll("\n", "\r\n")],
+    ["CR alone", (text) => text.replaceAll("\n", "\r")],
     ["a BOM (OSP-2)", (text) => `\ufeff${text}`],
     ["UTF-16", (text) => Buffer.from(`\ufeff${text.replaceAll("\n", "\r\n")}`, "utf16le")],
     ["Windows-1252", (text) => Buffer.from(text, "latin1")],
@@ -52,6 +53,14 @@ describe("files as people save them", () => {
       [`${CHANGE}/specs/pay/spec.md`]: `\ufeff${section("ADDED", requirement("N", "", ""))}`,
     });
     expect(await sandbox.failure("archive add-refunds -y")).toBe("archive_validation_failed");
+  });
+
+  it("a change's file is read through a link, and a broken link is a missing file", async () => {
+    const tasksLinkedTo = async (linkTo) => {
+      const sandbox = createSandbox({ ...FILES, "todo.md": "- [ ] a", [`${CHANGE}/tasks.md`]: { linkTo } });
+      return (await sandbox.json("list")).document.changes[0].totalTasks;
+    };
+    expect([await tasksLinkedTo("todo.md"), await tasksLinkedTo("gone.md")]).toEqual([1, 0]);
   });
 
   it("a file over 4 MB fails alone, and is named", async () => {

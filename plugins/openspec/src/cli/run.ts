@@ -11,6 +11,8 @@ const CANCELLED_EXIT_CODE = 130;
 /** The codes of cuecard's file helpers, which a program written against OpenSpec does not know. */
 const FOREIGN_CODES = ["file_unreadable", "file_too_large", "state_busy"];
 
+const ONLY_IN_OPENSPEC = "init update view config schema workset change spec completion feedback".split(" ");
+
 /** Runs the words after `cuecard openspec`. Every failure comes back as a result. */
 export async function runOpenspec(argv: string[], context: Context): Promise<CommandResult> {
   const start = argv.findIndex((word) => word !== "--json" && word !== "--no-color");
@@ -68,15 +70,17 @@ async function answerUnknown(words: string[], json: boolean): Promise<CommandRes
   if (wantsHelp) return { text: (await import("./help.ts")).renderOverview(choices) };
   const typed = words
     .slice(0, group.length > 0 ? 2 : 1)
-    .filter((word) => !word.startsWith("-"))
+    .filter((word, index) => index === 0 || !word.startsWith("-"))
     .join(" ");
   const names = choices.map(({ name }) => name);
   const nearest = typed && nearestName(typed, names);
+  const known = `Use one of: ${names.join(", ")}.`;
+  const guess = nearest ? `Did you mean ${nearest}?` : known;
   const failure: Diagnostic = {
     severity: "error",
     code: words[0] === "store" ? "unknown_store_subcommand" : "openspec_usage",
     message: `"${`${COMMAND} ${typed}`.trim()}" is not a command.`,
-    fix: nearest ? `Did you mean ${nearest}?` : `Use one of: ${names.join(", ")}.`,
+    fix: ONLY_IN_OPENSPEC.includes(typed) ? `Only OpenSpec itself has it. ${known}` : guess,
   };
   return { ...(json ? { document: { status: [failure] } } : { status: [failure] }), exitCode: 1 };
 }

@@ -10,7 +10,7 @@ import type { Root } from "../project/root.ts";
 import { type IndexedReference, indexReferences, renderReference } from "../stores/reference-index.ts";
 import { describeWork } from "./apply.ts";
 import { chooseChange, suggest } from "./choose.ts";
-import { outputPaths, planningHome, unlessEmpty } from "./workflow.ts";
+import { commandIn, outputPaths, planningHome, unlessEmpty } from "./workflow.ts";
 
 interface Briefing {
   project: Project;
@@ -27,7 +27,8 @@ export async function instructions(call: Call): Promise<Answer> {
   await noteConfigProblems(call, project);
   if (call.operand === "archive") {
     const advice = adviceFor(config, "archive");
-    const lines = (): string[] => [`# Archiving ${changeName}`, ...renderAdvice(advice)];
+    const how = `When its tasks are done, ${commandIn(root, ["archive", changeName, "--yes"])} merges its deltas and moves it.`;
+    const lines = (): string[] => [`# Archiving ${changeName}`, how, ...renderAdvice(advice)];
     return { document: { changeName, ...advice, root }, lines };
   }
   const graph = await readGraph(project, changeName, call.value("schema"));

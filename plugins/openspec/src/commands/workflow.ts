@@ -21,9 +21,14 @@ export function outputPaths(
   };
 }
 
-export function instructionsCommand(subject: string, change: string, { store_id }: Root): string {
-  const store = store_id ? ` --store ${store_id}` : "";
-  return `\`${COMMAND} instructions ${shellQuote(subject)} --change ${shellQuote(change)}${store}\``;
+/** A command to run in the same root, in backticks. */
+export function commandIn({ store_id }: Root, words: string[]): string {
+  const store = store_id ? ["--store", store_id] : [];
+  return `\`${COMMAND} ${[...words, ...store].map(shellQuote).join(" ")}\``;
+}
+
+export function instructionsCommand(subject: string, change: string, root: Root): string {
+  return commandIn(root, ["instructions", subject, "--change", change]);
 }
 
 /** A list for an optional key, which is left out when it would be empty. */
