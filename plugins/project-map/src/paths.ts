@@ -35,6 +35,11 @@ export function isInside(directory: string, path: string): boolean {
   return directory === "." || (path.startsWith(directory) && path[directory.length] === "/");
 }
 
+/** Whether a path begins with a hidden name, as the folders of editors and tools do. */
+export function isDotted(path: string): boolean {
+  return path.startsWith(".");
+}
+
 export function isOutsideRoot(path: string): boolean {
   return /^(?:\/|[A-Za-z]:\/|\.\.(?:\/|$))/.test(path);
 }

@@ -11,7 +11,7 @@ import { areas, mapped, pairsOf, projectOf, run, SHOP } from "./shop.ts";
 const PACKAGE = fileURLToPath(new URL("..", import.meta.url));
 const scratch = mkdtempSync(join(tmpdir(), "cuecard-bundled-"));
 
-// Runs one map command. It prints its progress, and stands still at the step that STOP_AT names.
+// Runs one map command, or starts a conversation. It prints its progress, and stands still at the step that STOP_AT names.
 const RUNNER = `
 import { openProject } from "@cuecard/engine";
 import plugin from "./src/index.ts";
@@ -20,8 +20,11 @@ const progress = (text) => {
   console.log(text);
   if (text.startsWith(process.env.STOP_AT ?? "?")) for (;;);
 };
-openProject(root, { plugins: [plugin] }).commands().then(async (commands) => {
-  console.log(JSON.stringify(await commands.find(({ path }) => path[1] === name).run({}, { progress })));
+const engine = openProject(root, { plugins: [plugin], cli: "cuecard", host: { userMessages: true } });
+engine.commands().then(async (commands) => {
+  const command = commands.find(({ path }) => path[1] === name);
+  const start = { kind: "start", conversation: String(process.pid) };
+  console.log(JSON.stringify(await (command ? command.run({}, { progress }) : engine.handle(start))));
 });`;
 
 beforeAll(async () => {
@@ -87,4 +90,19 @@ test("a bundle without the parsers says so, and shows the map that exists as sta
     exitCode: 0,
     text: expect.stringMatching(/^Stale: main\.ts changed/),
   });
+});
+
+test("a bundle without the parsers names no command that needs them", async () => {
+  const project = await projectOf();
+  const unmapped = runBundle("bare", project, "start");
+  expect(unmapped).toMatchObject({ context: "", messages: [expect.stringContaining("cannot make one")] });
+  expect(runBundle("whole", project, "start").context).toContain("`cuecard map init` builds one.");
+
+  await run(project, "init");
+  project.write({ "main.ts": "" });
+  const { context, messages } = runBundle("bare", project, "start");
+  expect(context).toContain("Each directory has a pair like");
+  expect(context).not.toContain("map context");
+  expect(messages.join()).toContain("Install the cuecard package");
+  expect(runBundle("whole", project, "start").context).toContain("`cuecard map context QUERY`");
 });

@@ -1,16 +1,18 @@
 import type { Definition } from "../parse/facts.ts";
-import { below, compareText, isInside, nameOf } from "../paths.ts";
+import { compareText } from "../paths.ts";
 import { type Allowance, countOf, printable } from "./allowance.ts";
 import type { Directory } from "./directories.ts";
 import type { RankedFile } from "./rank.ts";
+import { headingOf, sharedDependencies } from "./render-heading.ts";
 import type { Rendered } from "./render-index.ts";
 
 const MAX_FILES = 40;
 const MAX_DEFINITIONS_A_FILE = 12;
-const MAX_DEPENDENCIES = 3;
 const MAX_KEY_FILES = 20;
 /** Kept for the heading, and for the line that says what is left out. */
 const CLOSING_TOKENS = 30;
+/** Names that a language gives to every type, so that their mentions say nothing of this one. */
+const CONVENTIONAL = /^(?:[tT]oString|[eE]quals|hashCode|GetHashCode|Dispose|~\w+|operator\W+)$/;
 
 /**
  * The detail half of a pair: each file's purpose, dependencies and main definitions, as far as there is room.
@@ -24,16 +26,19 @@ export function renderDetail(directory: Directory, room: Allowance, keyFiles: Ra
   const telling = directory.files.filter(
     ({ facts }) => facts.definitions?.length || (facts.definitions && facts.purpose),
   );
+  const shared = sharedDependencies(telling.slice(0, MAX_FILES));
+  const lines = [title];
+  const sharedLine = `Most files use ${printable(shared.join(", "))}`;
+  if (shared.length > 0 && room.spend(sharedLine)) lines.push(sharedLine);
   const headingReserve = (room.left + CLOSING_TOKENS) / 2;
   const headings = new Map<RankedFile, string>();
   for (const file of telling.slice(0, MAX_FILES)) {
-    const heading = headingOf(file);
+    const heading = headingOf(file, shared);
     if (!room.spend(heading, headingReserve)) break;
     headings.set(file, heading);
   }
 
   const chosen = chooseDefinitions([...headings.keys()], room);
-  const lines = [title];
   for (const [file, heading] of [...headings].sort(([, left], [, right]) => compareText(left, right))) {
     lines.push(heading, ...(file.facts.definitions ?? []).filter((each) => chosen.has(each)).map(lineOf));
   }
@@ -51,22 +56,12 @@ function ownShare({ files, score }: Directory): number {
   return Math.min(0.8, Math.max(0.25, files.reduce((sum, file) => sum + file.score, 0) / score));
 }
 
-function headingOf({ facts, directory, dependencies }: RankedFile): string {
-  const inside = dependencies.inside
-    .slice(0, MAX_DEPENDENCIES + 1)
-    .map((path) => (isInside(directory, path) ? `./${below(directory, path)}` : path));
-  const used = [...inside, ...dependencies.outside];
-  const more = used.length > MAX_DEPENDENCIES ? ", …" : "";
-  const uses = used.length > 0 ? ` (uses ${printable(used.slice(0, MAX_DEPENDENCIES).join(", "))}${more})` : "";
-  return `- ${printable(nameOf(facts.path))}${facts.purpose ? `: ${facts.purpose}` : ""}${uses}`;
-}
-
 /** A file's definitions, most referred to first. */
 function mainDefinitions({ facts, references }: RankedFile, most: number): { definition: Definition; worth: number }[] {
   return (facts.definitions ?? [])
     .map((definition, index) => {
       const base = (definition.hidden ? 0.1 : 0.5) * (definition.owner ? 0.5 : 1);
-      return { definition, worth: base + (references[index] ?? 0) };
+      return { definition, worth: CONVENTIONAL.test(definition.name) ? 0.01 : base + (references[index] ?? 0) };
     })
     .sort((left, right) => right.worth - left.worth)
     .slice(0, most);
@@ -77,14 +72,20 @@ function chooseDefinitions(files: RankedFile[], room: Allowance): Set<Definition
   const candidates = files
     .flatMap((file) =>
       mainDefinitions(file, MAX_DEFINITIONS_A_FILE).map(({ definition, worth }, place) => ({
+        file,
         definition,
         worth: (Math.sqrt(worth) * file.standing) / (1 + place),
       })),
     )
     .sort((left, right) => right.worth - left.worth);
   const chosen = new Set<Definition>();
-  for (const { definition } of candidates) {
-    if (!room.spend(lineOf(definition), CLOSING_TOKENS)) break;
+  const said = new Set<string>();
+  for (const { file, definition } of candidates) {
+    const line = lineOf(definition);
+    // Each branch of an `#if` may define the same thing.
+    if (said.has(file.facts.path + line)) continue;
+    if (!room.spend(line, CLOSING_TOKENS)) break;
+    said.add(file.facts.path + line);
     chosen.add(definition);
   }
   return chosen;

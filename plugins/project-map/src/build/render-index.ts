@@ -1,6 +1,7 @@
 import { oneLine } from "@cuecard/core";
 import type { FileFacts } from "../parse/facts.ts";
-import { below, compareText, nameOf } from "../paths.ts";
+import { isTest } from "../parse/languages.ts";
+import { below, compareText, isDotted, nameOf } from "../paths.ts";
 import { type Allowance, countOf, printable } from "./allowance.ts";
 import { type Directory, describerOf } from "./directories.ts";
 
@@ -11,6 +12,7 @@ const SHARES = {
 };
 /** A nested directory earns a line in the root's index with this share of the whole score. */
 const NOTABLE_SHARE = 0.004;
+const NAMES_A_LINE = 3;
 
 export interface Rendered {
   text: string;
@@ -36,8 +38,12 @@ export function renderIndex(directory: Directory, room: Allowance): Rendered {
     return fits;
   };
   const children = directory.children.map(passThrough);
-  const unfit = children.findIndex((child) => !show(child, shares.children));
-  const unshown = unfit < 0 ? [] : children.slice(unfit).map((child) => `${printable(below(path, child.path))}/`);
+  // Editors' and tools' folders are known by their names.
+  const described = children.filter((child) => !isDotted(below(path, child.path)));
+  for (const child of described) if (!show(child, shares.children)) break;
+  const unshown = children
+    .filter((child) => !shown.has(child))
+    .map((child) => `${printable(below(path, child.path))}/`);
   const others = room.list(unshown, total * (0.9 - shares.children));
   if (shares.nested > 0)
     showNested([...shown.keys()], directory.score * NOTABLE_SHARE, (child) => show(child, shares.nested));
@@ -47,13 +53,17 @@ export function renderIndex(directory: Directory, room: Allowance): Rendered {
   const names = files.map(({ facts }) => printable(nameOf(facts.path)));
   const reserve = Math.max(total * (1 - shares.files), room.left - total * 0.2);
   if (names.length > 0) lines.push(`Files: ${room.list(names, reserve)}`);
-  return { text: lines.join("\n"), quoted: [directory, ...shown.keys()].flatMap((each) => describerOf(each) ?? []) };
+  const quoted = [describerOf(directory), ...[...shown.keys()].map(speakerFor)].filter((facts) => facts !== undefined);
+  return { text: lines.join("\n"), quoted };
 }
 
-/** Goes down from the directories shown, always to the best that is left. */
+/** Goes down from the directories shown, always to the best that is left, and never among tests. */
 function showNested(shown: Directory[], leastScore: number, show: (directory: Directory) => boolean): void {
-  const notableIn = ({ children }: Directory): Directory[] =>
-    children.filter(({ score }) => score >= leastScore).map(passThrough);
+  const notableIn = (parent: Directory): Directory[] => {
+    if (isTest(`${parent.path}/`)) return [];
+    const notable = parent.children.filter(({ score }) => score >= leastScore).map(passThrough);
+    return notable.flatMap((child) => (child === sourceOf(parent) ? notableIn(child) : child));
+  };
   const candidates = shown.flatMap(notableIn);
   for (;;) {
     const best = candidates.sort((left, right) => right.score - left.score).shift();
@@ -69,16 +79,31 @@ function passThrough(directory: Directory): Directory {
 }
 
 function lineOf(directory: Directory, from: string): string {
-  const { files, children } = directory;
-  const best = [
-    ...files.slice(0, 3).map(({ facts, score }) => ({ name: nameOf(facts.path), score })),
-    ...children.slice(0, 3).map(({ path, score }) => ({ name: `${nameOf(path)}/`, score })),
-  ].sort((left, right) => right.score - left.score);
-  const holds =
-    describerOf(directory)?.purpose ??
-    best
-      .slice(0, 3)
-      .map(({ name }) => name)
-      .join(", ");
+  const holds = speakerFor(directory)?.purpose ?? bestIn(directory).join(", ");
   return `- ${printable(below(from, directory.path))}/ (${directory.fileCount}): ${oneLine(holds, 90)}`;
+}
+
+/** A package is what its `src` holds. */
+function sourceOf({ children }: Directory): Directory | undefined {
+  return children.find(({ path }) => nameOf(path) === "src");
+}
+
+function speakerFor(directory: Directory): FileFacts | undefined {
+  const source = sourceOf(directory);
+  return describerOf(directory) ?? (source && describerOf(source));
+}
+
+function bestIn(directory: Directory): string[] {
+  const source = sourceOf(directory);
+  const entries = (source ? [directory, source] : [directory]).flatMap(({ files, children }) => [
+    ...files.slice(0, NAMES_A_LINE).map(({ facts, score }) => ({ name: facts.path, score })),
+    ...children
+      .slice(0, NAMES_A_LINE)
+      .filter((child) => child !== source)
+      .map(({ path, score }) => ({ name: `${path}/`, score })),
+  ]);
+  return entries
+    .sort((left, right) => right.score - left.score)
+    .slice(0, NAMES_A_LINE)
+    .map(({ name }) => below(directory.path, name));
 }

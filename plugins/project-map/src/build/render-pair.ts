@@ -1,4 +1,5 @@
 import type { FileFacts } from "../parse/facts.ts";
+import { isDotted } from "../paths.ts";
 import { Allowance } from "./allowance.ts";
 import { byScore, type Directory } from "./directories.ts";
 import type { RankedFile } from "./rank.ts";
@@ -28,7 +29,7 @@ function renderPair(directory: Directory, files: RankedFile[]): RenderedPair {
   const isRoot = directory.path === ".";
   const room = new Allowance(PAIR_TOKENS, isRoot);
   const isKey = ({ directory, standing, facts }: RankedFile): boolean =>
-    directory !== "." && standing === 1 && Boolean(facts.definitions?.length);
+    directory !== "." && !isDotted(directory) && standing === 1 && Boolean(facts.definitions?.length);
   const index = renderIndex(directory, room);
   const detail = renderDetail(directory, room, isRoot ? files.filter(isKey).sort(byScore) : []);
   return { directory, halves: [`${index.text}\n`, `${detail.text}\n`], quoted: [...index.quoted, ...detail.quoted] };

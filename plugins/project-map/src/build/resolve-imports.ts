@@ -5,6 +5,8 @@ import { distance, nameOf, parentOf, stemOf } from "../paths.ts";
 
 const STANDS_FOR_DIRECTORY = /\/(?:index|mod|__init__)$/;
 const EXTENSION = /\.(?:[cm]?[jt]sx?|py|rb|php|sh|bash)$/;
+const STANDARD_HEADER =
+  /^(?:[a-z_]+$|sys\/|(?:std[a-z]+|assert|ctype|errno|fcntl|float|inttypes|limits|math|signal|strings?|time|unistd)\.h$)/;
 /** Past this many modules of one name, only an exact path is worth looking for. */
 const MAX_NAMESAKES = 300;
 
@@ -39,7 +41,9 @@ class ImportResolver {
         this.#packages.set(nameOf(parentOf(path)).replaceAll("-", "_"), parentOf(path));
       if (!definitions) continue;
       const family = familyOf(languageOf(path));
-      if (family === "go" || family === "c-sharp") this.#add(family, parentOf(path), parentOf(path));
+      if (family === "go") this.#add(family, parentOf(path), parentOf(path));
+      // The folder `Shop.Api/Models` holds the namespace `Shop.Api.Models`.
+      else if (family === "c-sharp") this.#add(family, parentOf(path).replace(/(?<=\w)\./g, "/"), parentOf(path));
       else if (family === "cpp") this.#add(family, path, path);
       else this.#add(family, stemOf(path).replace(/\.d$/, ""), path);
     }
@@ -151,9 +155,12 @@ function dropHead(module: string, find: (module: string) => string | undefined, 
 
 /** The outside package that an import names; empty for a relative one, or the language's own library. */
 function packageOf(family: string, imported: string): string {
-  if (/^(?:\.|node:|(?:std|core|alloc|crate|self|super|javax?|System|__future__|typing)(?:\/|$))/.test(imported))
+  if (
+    /^(?:\.|node:|(?:std|core|alloc|crate|self|super|javax?|System|Microsoft|__future__|typing)(?:\/|$))/.test(imported)
+  )
     return "";
   if (family === "go") return imported.includes(".") ? nameOf(imported.replace(/\/v\d+$/, "")) : "";
+  if (family === "cpp" && STANDARD_HEADER.test(imported)) return "";
   if (family === "java") return imported.split("/", 2).join(".");
   return imported.split("/", imported.startsWith("@") ? 2 : 1).join("/");
 }

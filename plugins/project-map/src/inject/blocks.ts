@@ -40,7 +40,7 @@ function startUpHint(context: MapContext, hasMap: boolean): Block[] {
   if (event.kind !== "start" || event.agent !== MAIN_AGENT || !host.userMessages) return [];
   if (state.worktree.get<WorktreeState>()?.isHinted) return [];
   amend<WorktreeState>(state.worktree, { isHinted: true });
-  return [{ id: "hint", name: "Project map", content: hintText(context.cli() ?? "cuecard", hasMap), audience: "user" }];
+  return [{ id: "hint", name: "Project map", content: hintText(context, hasMap), audience: "user" }];
 }
 
 /** Once a conversation, so that a compaction does not bring them all back. */

@@ -4,7 +4,7 @@ import { type Atlas, pairOf } from "../store/atlas.ts";
 import type { Half } from "../store/pair.ts";
 import { revisionOf } from "./own-edits.ts";
 import { blockIdOf, type ContextState, type MapContext } from "./state.ts";
-import { CHECKOUT_NOTE, FOREIGN_NOTE, moreText, staleNote, UNCHECKED_NOTE } from "./wording.ts";
+import { CHECKOUT_NOTE, FOREIGN_NOTE, moreText, staleFix, staleNote, UNCHECKED_NOTE } from "./wording.ts";
 
 export interface PairBlock extends Block {
   revision: string;
@@ -69,7 +69,7 @@ async function cautions(context: MapContext, atlas: Atlas, directory: string, ha
 }
 
 function reportStale(context: MapContext, notes: string[]): string[] {
-  const fix = `Run: ${context.cli() ?? "cuecard"} map update`;
+  const fix = staleFix(context);
   context.report({ severity: "info", code: "map_stale", message: "The project map is stale.", fix });
   return notes;
 }

@@ -18,6 +18,7 @@ export interface ContextState {
   edited?: Record<string, OwnEdits>;
   /** Tells this context from the conversation's others, so that each is refused once. */
   serial?: number;
+  hasParsers?: boolean;
 }
 
 export interface ConversationState {

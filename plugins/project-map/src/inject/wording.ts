@@ -1,5 +1,6 @@
 import { oneLine } from "@cuecard/core";
-import type { MapContext } from "./state.ts";
+import { hasParsers, PARSER_FIX } from "../parse/parser-package.ts";
+import { amend, type ContextState, type MapContext } from "./state.ts";
 
 const MAX_PATHS_NAMED = 5;
 
@@ -14,6 +15,7 @@ export function staleNote(paths: string[]): string {
 
 /** Undefined where the agent has no way to make a map. */
 export function noMapText(context: MapContext): string | undefined {
+  if (!canParse(context)) return undefined;
   if (context.hasTools()) return "None yet. The tool project_map_init builds one.";
   const cli = context.cli();
   return cli && `None yet. \`${cli} map init\` builds one.`;
@@ -22,15 +24,33 @@ export function noMapText(context: MapContext): string | undefined {
 /** Says that the root pair is not the whole map, and how to get the rest. */
 export function moreText(context: MapContext, pairFile: string): string {
   const start = `Partial: the top of ${context.root}.`;
+  const byFile = `${start} Each directory has a pair like ${pairFile}`;
+  // A search begins by parsing what has changed.
+  if (!canParse(context)) return byFile;
   if (context.hasTools()) return `${start} The tool project_map_context finds the files for a task.`;
   const cli = context.cli();
   if (cli)
     return `${start} \`${cli} map context QUERY\` finds the files for a task; \`map show DIR\` maps a directory.`;
-  return `${start} Each directory has a pair like ${pairFile}`;
+  return byFile;
 }
 
-export function hintText(cli: string, hasMap: boolean): string {
-  return hasMap
-    ? `The agent is given the project map. \`${cli} map status\` says whether it is up to date.`
-    : `There is no project map yet. Run \`${cli} map init\` to give the agent one.`;
+export function hintText(context: MapContext, hasMap: boolean): string {
+  const cli = context.cli() ?? "cuecard";
+  if (hasMap) return `The agent is given the project map. \`${cli} map status\` says whether it is up to date.`;
+  return canParse(context)
+    ? `There is no project map yet. Run \`${cli} map init\` to give the agent one.`
+    : "There is no project map, and this runtime cannot make one. Commit one made with `location: tree`.";
+}
+
+export function staleFix(context: MapContext): string {
+  return canParse(context) ? `Run: ${context.cli() ?? "cuecard"} map update` : PARSER_FIX;
+}
+
+/** Looked up once a context, since every event asks. */
+function canParse({ state }: MapContext): boolean {
+  const known = state.context.get<ContextState>()?.hasParsers;
+  if (known !== undefined) return known;
+  const found = hasParsers();
+  amend<ContextState>(state.context, { hasParsers: found });
+  return found;
 }

@@ -156,8 +156,8 @@ export const GRAMMARS: Record<Language, Grammar> = {
     isHidden: isPrivate,
   },
   bash: {
-    roles: roles({ function: "function_definition", import: "command" }),
-    importsIn: (text) => captures(text, /^(?:source|\.)\s.*?([\w.-]+)["']?$/g),
+    roles: roles({ wrapper: "if_statement else_clause list", function: "function_definition", import: "command" }),
+    importsIn: (text) => captures(text, /^(?:source|\.)\s.*?(?<![\w$.-])([\w.-]+)["']?$/g),
     isHidden: ({ name }) => name.startsWith("_"),
   },
 };

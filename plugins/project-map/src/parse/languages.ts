@@ -2,9 +2,9 @@ export type Language =
   "bash" | "c-sharp" | "cpp" | "go" | "java" | "javascript" | "php" | "python" | "ruby" | "rust" | "tsx" | "typescript";
 
 const EXTENSIONS: Record<Language, string> = {
-  bash: "sh bash",
+  bash: "sh bash ksh zsh bats",
   "c-sharp": "cs",
-  cpp: "c h cc cpp cxx hh hpp hxx",
+  cpp: "c h cc cpp cxx hh hpp hxx inl ipp tpp",
   go: "go",
   java: "java",
   javascript: "js jsx mjs cjs",
@@ -23,17 +23,22 @@ const BY_EXTENSION = new Map(
 const INTERPRETERS: Record<string, Language> = {
   sh: "bash",
   bash: "bash",
+  dash: "bash",
+  ksh: "bash",
+  zsh: "bash",
   node: "javascript",
   python: "python",
   ruby: "ruby",
   php: "php",
 };
 
+const SHEBANG = new RegExp(String.raw`^#!.*?\b(${Object.keys(INTERPRETERS).join("|")})[\d.]*\b`);
+
 /** By the extension, or else by the `#!` line of `text`. */
 export function languageOf(path: string, text = ""): Language | undefined {
   const known = BY_EXTENSION.get(path.slice(path.lastIndexOf(".") + 1).toLowerCase());
   if (known || !text.startsWith("#!")) return known;
-  return INTERPRETERS[/^#!.*?\b(sh|bash|node|python|ruby|php)[\d.]*\b/.exec(text)?.[1] ?? ""];
+  return INTERPRETERS[SHEBANG.exec(text)?.[1] ?? ""];
 }
 
 const TEST_DIRECTORY =

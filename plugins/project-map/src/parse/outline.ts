@@ -1,8 +1,9 @@
-import { oneLine } from "@cuecard/core";
 import type { Node, Parser, Tree } from "@vscode/tree-sitter-wasm";
 import type { Definition } from "./facts.ts";
 import { GRAMMARS, type Grammar, type Role } from "./grammars.ts";
 import type { Language } from "./languages.ts";
+import { withoutMacros } from "./macros.ts";
+import { type Source, signatureOf } from "./signature.ts";
 import { mayCutWrongly, skeletonOf } from "./skeleton.ts";
 import { parserFor } from "./tree-sitter.ts";
 
@@ -10,7 +11,6 @@ const MAX_DEFINITIONS = 600;
 const CHUNK_LENGTH = 4096;
 const MAX_DEPTH = 24;
 const MAX_NAME_LENGTH = 80;
-const MAX_SIGNATURE_LENGTH = 130;
 /** Sound code of the largest size allowed takes a fraction of this; text that is not code can take minutes. */
 const MAX_PARSE_MS = 5000;
 
@@ -20,9 +20,7 @@ export interface Outline {
   hasSyntaxErrors: boolean;
 }
 
-interface Walk extends Outline {
-  text: string;
-  language: Language;
+interface Walk extends Outline, Source {
   grammar: Grammar;
 }
 
@@ -30,12 +28,14 @@ interface Place {
   depth: number;
   owner?: string;
   isExported?: boolean;
+  /** After `private:` in C++. */
+  isPrivate?: boolean;
 }
 
 /** What a source file defines and imports. A file with syntax errors gives what could be made out. */
 export async function outlineOf(source: string, language: Language): Promise<Outline> {
   const parser = await parserFor(language);
-  let text = skeletonOf(source, language);
+  let text = skeletonOf(language === "cpp" ? withoutMacros(source) : source, language);
   let tree = parse(parser, text);
   if (text !== source && mayCutWrongly(language) && tree?.rootNode.hasError) {
     tree.delete();
@@ -74,7 +74,9 @@ function visitChildren(node: Node, place: Place, walk: Walk): void {
   if (place.depth > MAX_DEPTH) return;
   const inner = { ...place, depth: place.depth + 1 };
   for (const child of node.namedChildren) {
-    const role = child && walk.grammar.roles.get(child.type);
+    const type = child?.type ?? "";
+    if (type === "access_specifier") inner.isPrivate = textOf(child, walk) === "private";
+    const role = child && walk.grammar.roles.get(type);
     if (role && walk.definitions.length < MAX_DEFINITIONS) visit(child, role, inner, walk);
   }
 }
@@ -104,13 +106,15 @@ function define(node: Node, role: Role, place: Place, walk: Walk): string | unde
   const spelled = textOf(nameNode, walk);
   const name = /[^\s.:]*$/.exec(spelled.slice(-MAX_NAME_LENGTH))?.[0];
   if (!nameNode || !name || /[[\]{}(),"']/.test(name) || (role === "value" && place.owner)) return undefined;
-  const signature = tidy(role === "value" ? valueSignature(node, nameNode, walk) : headOf(node, nameNode, walk));
+  const signature = signatureOf(node, nameNode, role, walk);
+  if (walk.language === "cpp" && /= ?(?:delete|default)$/.test(signature)) return undefined;
   const receiver = node.type === "method_declaration" && walk.language === "go" && node.childForFieldName("receiver");
   // Ruby's modules serve as namespaces, so a class in one is not a member.
   const outer = role === "type" && walk.language === "ruby" ? undefined : place.owner;
   const owner = receiver ? typeName(receiver.firstNamedChild?.childForFieldName("type"), walk) : outer;
   const isMember = owner !== undefined;
-  const hidden = walk.grammar.isHidden({ name, signature, isMember, isExported: place.isExported === true });
+  const hidden =
+    place.isPrivate || walk.grammar.isHidden({ name, signature, isMember, isExported: place.isExported === true });
   walk.definitions.push({
     name,
     signature,
@@ -139,47 +143,6 @@ function nameNodeOf(node: Node, role: Role, walk: Walk): Node | null {
     declarator = declarator.childForFieldName("declarator") ?? declarator.lastNamedChild;
   }
   return isFunction || role === "value" ? declarator : null;
-}
-
-/** The declaration up to its body, without the annotations before it. */
-function headOf(node: Node, nameNode: Node, walk: Walk): string {
-  const body = node.childForFieldName("body") ?? node.childForFieldName("accessors") ?? node.childForFieldName("value");
-  const isBodyless = walk.language === "ruby" || node.type === "macro_definition";
-  const last = isBodyless
-    ? (node.childForFieldName("parameters") ?? node.childForFieldName("superclass") ?? nameNode)
-    : node;
-  const end = body && !isBodyless ? body.startIndex : last.endIndex;
-  const start = Math.max(node.startIndex, nameNode.startIndex - 300);
-  const before = walk.text.slice(start, nameNode.startIndex).replace(/^\s*(?:@(?!interface)|#?\[).*\n/gm, "");
-  return before + walk.text.slice(nameNode.startIndex, Math.min(end, nameNode.startIndex + 600));
-}
-
-const VALUE_KEYWORDS: Record<string, string> = {
-  type_spec: "type ",
-  type_alias: "type ",
-  const_spec: "const ",
-  var_spec: "var ",
-};
-
-function valueSignature(node: Node, nameNode: Node, walk: Walk): string {
-  if (node.type === "type_definition") return `typedef ${textOf(nameNode, walk)}`;
-  const keyword = node.type === "variable_declarator" ? `${node.parent?.firstChild?.type} ` : VALUE_KEYWORDS[node.type];
-  const value = node.childForFieldName("value") ?? node.childForFieldName("right");
-  const body = value?.type.includes("function") ? value.childForFieldName("body") : null;
-  const head = walk.text.slice(
-    node.startIndex,
-    Math.min((body ?? value)?.startIndex ?? node.endIndex, node.startIndex + 600),
-  );
-  return (keyword ?? "") + (node.type === "type_spec" ? (head.split("{", 1)[0] ?? "") : head);
-}
-
-function tidy(head: string): string {
-  const plain = oneLine(head.replace(/\/\*[\s\S]*?\*\/|(?:^|\s)(?:\/\/|#(?![\w[])).*/g, " "))
-    .replace(/([([]|\w<) |,? ([)\]])/g, "$1$2")
-    // A default argument can be a password.
-    .replace(/(= ?)(["'`]).{12,}?\2/g, "$1…")
-    .replace(/ ?(?:=>|[=:;{])$/, "");
-  return oneLine(plain, MAX_SIGNATURE_LENGTH);
 }
 
 function typeName(node: Node | null | undefined, walk: Walk): string | undefined {

@@ -5,11 +5,15 @@ import type { Language } from "./languages.ts";
 const MAX_PURPOSE_LENGTH = 140;
 const HEAD_LENGTH = 6000;
 
-const PREAMBLE = /\s+|#!(?!\[).*|<\?php|["']use \w+["'];?|declare\s*\(.*\);|#pragma once/y;
+const PREAMBLE = /\s+|#!(?!\[).*|<\?php|["']use \w+["'];?|declare\s*\(.*\);|#pragma once|#ifndef (\w+)\s+#define \1\b/y;
 const SLASH_COMMENT = /\/\*[\s\S]*?\*\/|(?:[ \t]*\/\/.*\n?)+/y;
 const HASH_COMMENT = /(?:[ \t]*#.*\n?)+|[ru]?"""[\s\S]*?"""|[ru]?'''[\s\S]*?'''|=begin[\s\S]*?=end/y;
 const LEGAL =
   /copyright|\(c\) |©|\bspdx-|all rights reserved|\blicen[cs]ed (?:under|to)|\b(?:mit|bsd|apache|public) licen[cs]e|@license|licen[cs]e file|this file is part of/i;
+const LEGAL_SMALL_PRINT =
+  /licen[cs]|warrant|liab|redistribut|permi(?:ssion|tted)|notice|conditions|restrict|proprietary|confidential|author|contribut|written by|^\s*(?:\d\.|https?:)/i;
+/** A README's row of translations, or its menu. */
+const ONLY_LINKS = /^(?:\[[^\]]*\]\([^)]*\)[ |·•]*)+$/;
 const DIRECTIVE =
   /^(?:@|<reference|-\*-|(?:en)?coding[:=]|eslint|biome-ignore|prettier-|tslint|jshint|global |istanbul |go:|\+build|frozen_string|typed:|rubocop:|pylint:|mypy:|ruff:|flake8:|pyright:|noqa|type:|shellcheck |vim?:|#?region\b|todo\b|fixme\b|https?:|:\w+:$)/i;
 
@@ -31,7 +35,6 @@ export function leadingPurpose(text: string, language: Language): string | undef
 /** The first sentence of a comment, without its markers. */
 function summarize(comment: string): string | undefined {
   const head = comment.slice(0, HEAD_LENGTH);
-  if (LEGAL.test(head)) return undefined;
   const lines = head
     .replace(/^[ru]?("""|''')|("""|''')$|\*\/$|^=begin|=end$/g, "")
     .split("\n")
@@ -41,8 +44,16 @@ function summarize(comment: string): string | undefined {
         .replace(/[-=*~#/]{3,}/g, "")
         .trim(),
     )
-    .map((line) => (DIRECTIVE.test(line) ? "" : line));
-  return firstSentence(lines);
+    .map((line) => line.replace(/<(?:see|(?:type)?paramref) \w+="([^"]*)" ?\/>|<\/?c>/g, "$1"));
+  const told = LEGAL.test(head) ? afterLicence(lines) : lines;
+  return firstSentence(told.map((line) => (DIRECTIVE.test(line) ? "" : line)));
+}
+
+/** In C and its kin, one comment often holds the licence and then says what the file is. */
+function afterLicence(lines: string[]): string[] {
+  const paragraphs = lines.join("\n").split(/\n{2,}/);
+  const last = paragraphs.findLastIndex((text) => LEGAL.test(text) || LEGAL_SMALL_PRINT.test(text));
+  return last < 0 ? [] : paragraphs.slice(last + 1).flatMap((text) => [...text.split("\n"), ""]);
 }
 
 function firstSentence(lines: string[]): string | undefined {
@@ -57,7 +68,9 @@ export function describeDocument(name: string, text: string): Pick<FileFacts, "p
   let purpose: string | undefined;
   if (/^readme(?:\.(?:md|markdown|rst|txt))?$/i.test(name)) purpose = readmePurpose(text);
   if (name === "Cargo.toml" || name === "pyproject.toml") {
-    purpose = firstSentence([/^description\s*=\s*"+\s*([^"]*)/m.exec(text)?.[1] ?? ""]);
+    // A workspace's description is a default for its members.
+    const own = text.replace(/^\[workspace\.package\].*(?:\n(?!\[).*)*/m, "");
+    purpose = firstSentence([/^description\s*=\s*"+\s*([^"]*)/m.exec(own)?.[1] ?? ""]);
   }
   return purpose ? { purpose } : {};
 }
@@ -69,6 +82,7 @@ function readmePurpose(text: string): string | undefined {
     .split("\n")
     .map((line) => line.replace(/^\s*>\s*/, "").trim())
     .map((line) => (/^(?:[#<|:=-]|\.\. |\* |!\[|\[!|\[[^\]]*\]:)|^\w+="/.test(line) ? "" : line))
+    .map((line) => (ONLY_LINKS.test(line) ? "" : line))
     .map((line) => line.replace(/\[([^\]]*)\](?:\([^)]*\)|\[[^\]]*\])|\*\*/g, "$1"));
   return firstSentence(lines);
 }
@@ -92,7 +106,7 @@ export function namesakePurpose(name: string, text: string, definitions: Definit
   if (!namesake) return undefined;
   const lines = text.split("\n", namesake.line + 12);
   let end = namesake.line - 1;
-  while (/^\s*(?:@|#?\[)/.test(lines[end - 1] ?? "")) end--;
+  while (/^\s*(?:@|#?\[|template\b|#(?:pragma|if|else|endif)\b)/.test(lines[end - 1] ?? "")) end--;
   let start = end;
   while (/^\s*(?:\/[/*]|\*|#(?:\s|$))/.test(lines[start - 1] ?? "")) start--;
   const docstring = /^\s*("""[\s\S]*?(?:"""|$))/.exec(lines.slice(namesake.line).join("\n"))?.[1];

@@ -47,22 +47,27 @@ export function skeletonOf(text: string, language: Language): string {
       if (indents[next] !== indent || !lines[next]?.startsWith(closer, indent)) continue;
       if (language !== "ruby" && !isBalanced(lines, indents, row + 1, next)) continue;
       lines.fill("", row + 1, next);
+      // The shell has no empty bodies.
+      if (language === "bash") lines[last] = ":";
     }
     row = last;
   }
   return lines.join("\n");
 }
 
-/** Whether a syntax error in a skeleton is a reason to parse the whole text. In C, macros cause nearly all of them. */
+/**
+ * Whether a syntax error in a skeleton is a reason to parse the whole text. In C, macros cause nearly all of them,
+ * and in the shell, zsh's own syntax.
+ */
 export function mayCutWrongly(language: Language): boolean {
-  return !LITERALS[language] && language !== "cpp";
+  return !LITERALS[language] && language !== "cpp" && language !== "bash";
 }
 
 function opensBody(line: string, start: string, language: Language): boolean {
   if (language === "python") return line.endsWith(":") && /^(?:async )?def /.test(start);
   if (language === "ruby") return line.startsWith("def ") && !/[(,]$/.test(line);
-  // The shell has no empty bodies.
-  if (language === "bash" || !line.endsWith("{")) return false;
+  if (!line.endsWith("{")) return false;
+  if (language === "bash") return /^(?:function |[\w:.-]+ ?\(\))/.test(start);
   if (language === "rust") return /^(?:[\w()]+ )*fn /.test(start);
   if (language === "go") return start.startsWith("func ") && !/(?:struct|interface) ?\{$/.test(line);
   if (/^(?:[/*#]|if\b)/.test(start) || HOLDS_DECLARATIONS.test(start.split("(", 1)[0] ?? "")) return false;

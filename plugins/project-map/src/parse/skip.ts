@@ -23,6 +23,7 @@ const BINARY_NAME =
   /\.(?:png|jpe?g|gif|webp|avif|ico|bmp|pdf|zip|gz|tgz|bz2|xz|zst|7z|tar|jar|class|wasm|so|dylib|dll|exe|pyc|woff2?|ttf|otf|eot|mp[34]|wav|ogg|webm|mov|sqlite3?)$/i;
 const GENERATED_NOTICE =
   /^[ \t]*(?:\/\/|#|\/?\*|<!--|--).{0,200}?(?:@generated\b|<auto-?generated|generated\b.{0,160}\bdo not (?:edit|modify)|do not (?:edit|modify)\b.{0,160}generated)/im;
+const OPENS_LONG_STRING = /^[ \t]*\w.*?(?:[=(] ?\w?(?:"""|'''|`)|<<[-~]? ?["']?[A-Z]{3})/m;
 const PRIVATE_KEY = /-----BEGIN [A-Z ]*PRIVATE KEY-----(?:\\n|\s)+[A-Za-z0-9+/]{40}/;
 // biome-ignore lint/suspicious/noControlCharactersInRegex: they are what marks a file as binary
 const CONTROL_BYTES = /[\u0000-\u0006]/;
@@ -39,8 +40,14 @@ export function skipByName(path: string): SkipReason | undefined {
 export function skipByText(text: string, isCode: boolean): SkipReason | undefined {
   if (CONTROL_BYTES.test(text.slice(0, 8000))) return "binary";
   if (text.includes("PRIVATE KEY-----") && PRIVATE_KEY.test(text)) return "secret";
-  if (GENERATED_NOTICE.test(text.slice(0, 1200))) return "generated";
+  if (hasGeneratedNotice(text.slice(0, 1200))) return "generated";
   return isCode && isMinified(text) ? "minified" : undefined;
+}
+
+/** The same words inside a string belong to the generator. */
+function hasGeneratedNotice(head: string): boolean {
+  const at = head.search(GENERATED_NOTICE);
+  return at >= 0 && !OPENS_LONG_STRING.test(head.slice(0, at));
 }
 
 function isMinified(text: string): boolean {

@@ -4,8 +4,7 @@ import { dirname, join } from "node:path";
 import { DiagnosticError } from "@cuecard/core";
 import type * as TreeSitter from "@vscode/tree-sitter-wasm";
 import type { Language } from "./languages.ts";
-
-const PACKAGE = "@vscode/tree-sitter-wasm";
+import { PARSER_FIX, PARSER_PACKAGE } from "./parser-package.ts";
 
 interface Runtime {
   library: typeof TreeSitter;
@@ -18,12 +17,12 @@ const parsers = new Map<Language, Promise<TreeSitter.Parser>>();
 /** Throws `map_parser_missing` where the grammars are not installed, as in a standalone runtime. */
 function locateTreeSitter(): string {
   try {
-    return createRequire(import.meta.url).resolve(PACKAGE);
+    return createRequire(import.meta.url).resolve(PARSER_PACKAGE);
   } catch {
     throw new DiagnosticError({
       code: "map_parser_missing",
-      message: `The map cannot be built here: this copy of cuecard comes without ${PACKAGE}.`,
-      fix: "Install the cuecard package and run `cuecard map update` with it.",
+      message: `The map cannot be built here: this copy of cuecard comes without ${PARSER_PACKAGE}.`,
+      fix: PARSER_FIX,
     });
   }
 }
