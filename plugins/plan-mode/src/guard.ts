@@ -1,6 +1,6 @@
 import { resolve } from "node:path";
 import { type Action, type Context, oneLine, type Program, type Verdict } from "@cuecard/core";
-import { isAllowed, isCuecard, isHarmlessInvocation } from "./allowed.ts";
+import { isAllowed, isCuecard, isFileTool, isHarmlessInvocation } from "./allowed.ts";
 import type { Mode } from "./mode.ts";
 import type { PlanModeOptions } from "./options.ts";
 import { planFileTest } from "./plan-files.ts";
@@ -18,20 +18,25 @@ export function judge(action: Action, context: Context<PlanModeOptions>, mode: M
 }
 
 function knownChange(action: Action, context: Context<PlanModeOptions>): string | undefined {
+  if (action.effect !== "changes" && action.writes.length === 0) return undefined;
   const { root, cwd, options, event } = context;
-  const isPlanFile = action.writes.length > 0 ? planFileTest(context) : () => false;
-  const written = action.writes.find((path) => !isPlanFile(resolve(root, path)));
+  const isInPlans = planFileTest(context);
+  const isPlanFile = (path: string): boolean => isInPlans(resolve(root, path));
+  const written = action.writes.find((path) => !isPlanFile(path));
   if (written !== undefined) return `this would write ${oneLine(written, 200)}`;
-  if (action.effect !== "changes") return undefined;
 
+  // A target that is not known, such as `plans/$(date +%F).md`, is among the mentions.
+  const mentions = action.mentions ?? [];
   const changing = action.programs?.filter(({ effect }) => effect === "changes") ?? [];
-  const writesPlan = ({ argv }: Program): boolean =>
-    argv.some((word) => isPlanFile(resolve(cwd, word.replace(/^~(?=\/)/, process.env.HOME ?? "~"))));
-  const culprit = changing.find((program) => !isAllowed(program, options.allow) && !writesPlan(program));
+  const namesPlan = ({ argv }: Program): boolean =>
+    argv.slice(1).some((word) => isInPlans(resolve(cwd, word.replace(/^~(?=\/)/, process.env.HOME ?? "~"))));
+  const onlyWritesPlans = (program: Program): boolean =>
+    isFileTool(program) && mentions.every(isPlanFile) && (action.writes.length > 0 || namesPlan(program));
+  const culprit = changing.find((program) => !isAllowed(program, options.allow) && !onlyWritesPlans(program));
   if (culprit) return `${quoted(culprit.argv)} makes changes`;
-  // What is left is a tool that names no path, or a redirection whose target is not known.
+  // What is left is a tool that names no path, or a redirection.
   if (changing.length > 0 || options.allow.includes(event.tool ?? "")) return undefined;
-  return action.writes.length === 0 || action.mentions?.length ? "this makes changes" : undefined;
+  return action.writes.length + mentions.length > 0 && mentions.every(isPlanFile) ? undefined : "this makes changes";
 }
 
 function unknownPart(action: Action, { options, event }: Context<PlanModeOptions>): string | undefined {

@@ -47,7 +47,7 @@ describe("`plan on`", () => {
 
 describe("the guard under `plan on`", async () => {
   const project = await create({
-    allow: ["npm test", "npx vitest run", "git fetch", "lookup"],
+    allow: ["npm test", "npx vitest run", "git fetch", "docker compose exec -T web pytest", "lookup"],
     planDirectories: ["docs/plans"],
   });
   await project.run(["plan", "on"]);
@@ -76,7 +76,21 @@ describe("the guard under `plan on`", async () => {
     ['npm test > "$OUT"', "deny"],
     ["mkdir -p docs/plans && echo x | tee docs/plans/a.md", "none"],
     ["echo x > docs/plans/a.md; git commit -am x", "deny"],
+    ["echo x > docs/plans/a.md; git commit -m x docs/plans/a.md", "deny"],
+    ["echo x > docs/plans/a.md; gh issue create --body-file docs/plans/a.md", "deny"],
+    ["cd docs/plans && touch a.md && git push", "deny"],
+    ['touch docs/plans/a.md "$OTHER"', "deny"],
+    ['touch docs/plans/a.md; ls > "$OUT"', "deny"],
+    ["mkdir -p docs/plans; cat > docs/plans/$(date +%F)-cache.md <<'END'\nPlan\nEND", "none"],
+    ["apply_patch '*** Begin Patch\n*** Add File: docs/plans/a.md\n+x\n*** End Patch'", "none"],
     ["echo x > docs/plans/../a.md", "deny"],
+    ["docker compose exec -T web pytest -q", "none"],
+    ["docker compose exec web ls", "none"],
+    ["docker compose exec web ./build.sh", "ask"],
+    ["npm install --help", "none"],
+    ["gh pr create --help", "none"],
+    ['sed -n "$SCRIPT" src/a.ts', "ask"],
+    ['cuecard openspec archive "x --help"', "ask"],
     ["cuecard todo add x && cuecard plan status", "none"],
     ["cuecard todo list; ./build.sh", "ask"],
     ["cuecard openspec archive x", "ask"],
