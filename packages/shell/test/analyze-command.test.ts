@@ -96,6 +96,39 @@ describe("changing", () => {
   });
 });
 
+describe("a script's own functions and variables", () => {
+  const python = (...lines) => `python3 - <<'END'\n${lines.join("\n")}\nEND`;
+  const node = (...lines) => `node - <<'END'\n${lines.join("\n")}\nEND`;
+  const EDIT = ["def edit(path: str, new='b'):", "    # Why", "", "    open(path, 'w').write(new)"];
+
+  test.each([
+    python(...EDIT, "edit('db/a.sql', 'see .env')"),
+    python(...EDIT, "edit(new='.env', path='db/a.sql')"),
+    python("def main():", "  inside('a.sql')", "def inside(name): edit('db/' + name)", ...EDIT, "main()"),
+    python("path = 'db/a.sql'", "def look(path): print(path)", "look('.env')", "open(path, 'w')"),
+    python("class Log:", "  def open(self):", "    open('db/a.sql', 'w')"),
+    python("def again(n):", "  open('db/a.sql', 'w')", "  again(n)", "again(1)"),
+    python("p = 'db'", "p += '/a.sql'", "open(p, 'w')"),
+    node("function edit(file, text) { fs.writeFileSync(file, text); }", "edit('db/a.sql', '.env');"),
+    node("const edit = (file, text) =>", "  fs.writeFileSync(file, text)", "edit('db/a.sql', '.env');"),
+  ])("are followed to the file: %s", (command) => {
+    expect(analyze(command)).toMatchObject({ writes: ["db/a.sql"], mentions: [] });
+  });
+
+  test.each([
+    python(...EDIT, "for name in ['db/a.sql']: edit(name)"),
+    python(...EDIT, "edit('x')", "list(map(edit, ['db/a.sql']))"),
+    python("def wipe(path='db/a.sql'): open(path, 'w')", "wipe()"),
+    python("def wipe(*paths):", "  for p in paths: open(p, 'w')", "wipe('x', 'db/a.sql')"),
+    python("p = 'x'", "print(p)", "for n, p in enumerate(['db/a.sql']): open(p, 'w')"),
+    python("for p in [Path('db/a.sql')]: p.open('w')"),
+    node("const f = 'x'; console.log(f);", "['db/a.sql'].forEach((f) => fs.writeFileSync(f, ''));"),
+    `perl -e 'sub wipe { open my $f, ">", shift } wipe("db/a.sql")'`,
+  ])("leave a mention where they cannot be: %s", (command) => {
+    expect(analyze(command)).toMatchObject({ effect: "changes", mentions: expect.arrayContaining(["db/a.sql"]) });
+  });
+});
+
 describe("programs", () => {
   test.each([
     ["sudo env A=1 timeout 5 ls -l", [["ls", "-l"]]],

@@ -23,6 +23,12 @@ function problemOf(pattern: string, root: string): [problem: string, fix: string
   if (/\{[^}]*,[^}]*\}/.test(pattern)) {
     return ["has braces, which .gitignore syntax lacks", "Write one pattern for each alternative."];
   }
+  // As web frameworks name a route's directory. A set of characters does not look like a word.
+  const route = /(?:^|\/)(\[{1,2}(?:\.{3})?[a-z]{2,}(?:[_-][a-z]{2,})*\]{1,2})(?=\/|\.\w+$|$)/i.exec(pattern)?.[1];
+  if (route) {
+    const escaped = route.replace(/[[\]]/g, "\\$&");
+    return [`has ${route}, which stands for one character`, `For that name write ${escaped}, in single quotes.`];
+  }
   if (/\w\\[\w*.]/.test(pattern)) return ["has a backslash, which is an escape", "Separate directories with /."];
   return undefined;
 }

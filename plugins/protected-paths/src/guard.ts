@@ -1,5 +1,5 @@
 import { existsSync, statSync } from "node:fs";
-import { relative, resolve } from "node:path";
+import { dirname, relative, resolve } from "node:path";
 import { type Action, oneLine, type ProjectContext, type Verdict } from "@cuecard/core";
 import { createMatcher } from "./matcher.ts";
 import { isWithin, ownFiles } from "./own-files.ts";
@@ -66,13 +66,19 @@ function mayBeDirectory(path: string, byShell: boolean): boolean {
 }
 
 function describe(hits: Hit[]): string {
-  const sentences = hits.slice(0, MAX_NAMED).map(({ path, pattern }) => {
+  // A directory that is named stands for what it holds.
+  const paths = new Set(hits.map(({ path }) => path));
+  const isInside = (path: string): boolean =>
+    dirname(path) !== path && (paths.has(dirname(path)) || isInside(dirname(path)));
+  const outermost = hits.filter(({ path }) => !isInside(path));
+  const sentences = outermost.slice(0, MAX_NAMED).map(({ path, pattern }) => {
     const name = oneLine(path, 200);
     return pattern
       ? `${name} is protected by the pattern ${oneLine(pattern.pattern)}.`
       : `${name} is protected: cuecard's guards depend on it.`;
   });
-  if (hits.length > MAX_NAMED) sentences.push(`So are ${hits.length - MAX_NAMED} more.`);
+  const more = outermost.length - MAX_NAMED;
+  if (more > 0) sentences.push(`So ${more === 1 ? "is" : "are"} ${more} more.`);
   const reasons = new Set(hits.flatMap(({ pattern }) => (pattern?.reason ? [asSentence(pattern.reason)] : [])));
   return [...sentences, ...reasons].join(" ");
 }

@@ -127,6 +127,19 @@ describe("the shell", async () => {
     "npm test -- vault/a.txt",
     'gh pr create --title x --body "Keeps vault/a.txt"',
     "frob 'unclosed",
+    "echo A=1 > /nowhere/run-$$/.env",
+    "npx dotenv-cli -e .env -- next dev",
+    "dotenvx run -f .env -- node app.js",
+    "node -r dotenv/config app.js dotenv_config_path=.env",
+    `node -e "require('dotenv').config({ path: '.env' })"`,
+    `python3 -c "print(Settings(_env_file='.env').port)"`,
+    'docker run -v "$PWD/.env:/app/.env:ro" app',
+    "docker compose exec web cat .env",
+    "docker cp .env web:/app/.env",
+    "aws s3 cp vault/a.txt s3://bucket/a.txt",
+    "goose -dir vault postgres up",
+    "sops -d vault/a.txt",
+    "code .env",
   ])("SHL-2, SHL-3: %s passes", async (command) => {
     expect((await agent.shell(command)).decision).toBe("none");
   });
@@ -136,14 +149,33 @@ describe("the shell", async () => {
     ["mv .claude elsewhere", ".claude/settings.json"],
     ["rm -rf ../$(basename $PWD)", "vault"],
     ["prettier --write vault", "vault"],
-  ])("%s is stopped for what the directory holds", async (command, path) => {
+    ["dotenv set A 1", ".env"],
+    ["docker cp web:/app/.env .", ".env"],
+    ["docker compose exec web rm .env", ".env"],
+    ['docker run -v "$PWD/vault:/data" app', "vault"],
+    ["goose -dir vault create up sql", "vault"],
+    ["sops -d -i vault/a.txt", "vault/a.txt"],
+  ])("%s is stopped for %s", async (command, path) => {
     expect(await agent.shell(command)).toMatchObject({ decision: "ask", reason: expect.stringContaining(path) });
+  });
+
+  test("a directory is named without its files, and a long list is counted", async () => {
+    expect((await agent.shell("rm -r vault")).reason).toMatch(/^vault is protected by the pattern \S+ Changing/);
+    expect((await agent.shell("touch vault/{1..4}")).reason).toContain(" So is 1 more. ");
   });
 
   test.each(["frob vault/a.txt", "cat vault/a.txt 'unclosed", "cd vault && ./generate"])(
     "%s is not understood, and is stopped for naming a protected path",
     async (command) => expect((await agent.shell(command)).reason).toContain("cannot tell that it only reads"),
   );
+});
+
+test("a name in brackets is reported, and protected once it is written as the fix says", async () => {
+  const { project } = await protecting(["app/[...slug]/**", "*.[ch]", "logs/[0-9]/**"]);
+  const found = (await project.check()).filter(({ code }) => code === "protected_pattern_ineffective");
+  expect(found.map(({ fix }) => fix)).toEqual(["For that name write \\[...slug\\], in single quotes."]);
+  const { agent } = await protecting(["app/\\[...slug\\]/**"]);
+  expect((await agent.write("app/[...slug]/page.tsx")).decision).toBe("ask");
 });
 
 test("doctor names the patterns that cannot do what they seem to", async () => {

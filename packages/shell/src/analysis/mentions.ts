@@ -1,6 +1,6 @@
 import { dirname, isAbsolute, resolve } from "node:path";
 import type { Analysis } from "./analysis.ts";
-import { isKnown, knownEnd } from "./unknowns.ts";
+import { isKnown, knownEnd, knownStart } from "./unknowns.ts";
 
 const MAX_LIKELY = 1000;
 const MAX_UNLIKELY = 100;
@@ -15,7 +15,8 @@ export function mentionUnknownPath(analysis: Analysis, cwd: string, path: string
   mentions.add(resolve(cwd, unknowns.show(path)));
   // `$ROOT/vault/a.txt`: the unknown part is often the project itself.
   const end = knownEnd(path);
-  if (end.length > 1 && end.startsWith("/")) mentions.add(resolve(analysis.cwd, `.${end}`));
+  const mayBeProject = knownStart(path) === "" || analysis.cwd.startsWith(resolve(cwd, knownStart(path)));
+  if (mayBeProject && end.length > 1 && end.startsWith("/")) mentions.add(resolve(analysis.cwd, `.${end}`));
   for (const candidate of unknowns.candidates(path, MAX_GUESSES)) {
     // A guess may come from a file's content, so only what is plainly a path is let out.
     const absolute = resolve(cwd, candidate);

@@ -12,6 +12,15 @@ export function isKnown(text: string): boolean {
   return !text.includes(OPEN);
 }
 
+export function isWhollyUnknown(text: string): boolean {
+  return text.startsWith(OPEN) && text.indexOf(CLOSE) === text.length - 1;
+}
+
+/** The text before the first unknown. */
+export function knownStart(text: string): string {
+  return text.split(OPEN, 1)[0] ?? "";
+}
+
 /** The text after the last unknown. */
 export function knownEnd(text: string): string {
   return text.slice(text.lastIndexOf(CLOSE) + 1);

@@ -1,3 +1,4 @@
+import { isWhollyUnknown } from "../analysis/unknowns.ts";
 import type { Call } from "../programs/call.ts";
 import { Options } from "../programs/options.ts";
 import type { Handler } from "../programs/usage.ts";
@@ -30,6 +31,7 @@ export const awk: Handler = (call, args) => {
     call.read(path);
     if (isInPlace) call.write(path);
   }
+  if (sources.some(isWhollyUnknown)) call.raise("unknown");
   followProgram(call, sources.join("\n").match(TOKEN) ?? [], variables);
 };
 

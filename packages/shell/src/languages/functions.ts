@@ -26,7 +26,7 @@ const FUNCTIONS: [Behaviour, string][] = [
   ["open", "open openSync fopen sysopen File.new FileIO ZipFile TarFile GzipFile"],
   [
     "read",
-    "readFileSync readFile createReadStream read_text read_bytes File.read IO.read File.readlines IO.readlines File.foreach File.binread file_get_contents readfile readTextFile readTextFileSync Bun.file load_file read_csv read_json read_excel read_parquet loadtxt load_dotenv dotenv_values parse_ini_file",
+    "readFileSync readFile createReadStream read_text read_bytes File.read IO.read File.readlines IO.readlines File.foreach File.binread file_get_contents readfile readTextFile readTextFileSync Bun.file load_file read_csv read_json read_excel read_parquet loadtxt load_dotenv dotenv.config loadEnvFile dotenv_values parse_ini_file",
   ],
   [
     "write",
@@ -78,7 +78,8 @@ const PURE_NAMES =
   "read readline readlines write writelines close flush seek tell split splitlines rsplit strip lstrip rstrip trim trimEnd chomp replace replaceAll sub gsub join lower upper uc lc toLowerCase toUpperCase startswith endswith startsWith endsWith find findall finditer search match matchAll test group groups includes indexOf index slice substr substring padStart padEnd ljust rjust repeat concat encode decode toString toFixed toISOString isoformat strftime " +
   "title capitalize partition rpartition zfill isdigit isalpha removeprefix removesuffix rfind rindex charAt lastIndexOf findIndex localeCompare fill splice unshift union intersection difference " +
   "get keys values items entries has add append extend insert pop push shift update setdefault forEach each each_line flatMap flat some every first last select lines to_s to_i inspect then at most_common hexdigest digest createHash load loads dump dumps safe_load parse stringify json_decode json_encode strlen implode explode " +
-  "exists existsSync exist is_file is_dir isfile isdir isFile isDirectory stat statSync lstatSync getsize access accessSync listdir readdirSync readdir scandir iterdir walk glob rglob getcwd cwd getenv relative_to with_suffix resolve version Counter defaultdict Set Map Error RegExp URL Date Number Boolean parseInt parseFloat on log cpus homedir namelist";
+  "exists existsSync exist is_file is_dir isfile isdir isFile isDirectory stat statSync lstatSync getsize access accessSync listdir readdirSync readdir scandir iterdir walk glob rglob getcwd cwd getenv relative_to with_suffix resolve version Counter defaultdict Set Map Error RegExp URL Date Number Boolean parseInt parseFloat on log cpus homedir namelist " +
+  "head tail describe unique nunique value_counts signature getsource getdoc";
 
 /** What a function does, by its name and the name before the dot; undefined if it is not known. */
 export function behaviourOf(name: string, owner: string | undefined): Behaviour | undefined {
@@ -89,4 +90,12 @@ export function behaviourOf(name: string, owner: string | undefined): Behaviour 
     FUNCTIONS.find(isOwn);
   if (found) return found[0];
   return isListed(name, PURE_NAMES) || isListed(owner ?? "", PURE_MODULES) ? "pure" : undefined;
+}
+
+/** The methods of a path object that differ from the functions of the same name. */
+export function methodBehaviour(name: string): Behaviour | undefined {
+  if (isListed(name, "rename replace")) return "move";
+  if (isListed(name, "write chmod symlink_to hardlink_to")) return "write";
+  if (isListed(name, "unlink delete")) return "remove";
+  return isListed(name, "resolve absolute") ? "path" : undefined;
 }

@@ -73,6 +73,10 @@ export function applyBehaviour(
   }
 }
 
+export function isMode(value: Value | undefined): boolean {
+  return /^[rwaxbtc+]{1,3}(:.*)?$/.test(value?.text ?? "");
+}
+
 function open(call: Call, args: Value[], pathOf: (value?: Value) => string): void {
   // Perl puts a handle first, and the mode before the path or joined to it.
   const modeAt = args.findIndex((arg, index) => index > 0 && /^\s*(\+?[<>]|\||-\|)/.test(arg.text ?? ""));
@@ -87,7 +91,6 @@ function open(call: Call, args: Value[], pathOf: (value?: Value) => string): voi
   const target = args.find((arg) => arg.keyword === "file") ?? file;
   const mode = args.find((arg) => arg.keyword === "mode" || arg.keyword === "flags") ?? second;
   if (!mode || /^r[bt]?(:.*)?$/.test(mode.text ?? "") || mode.name === "O_RDONLY") call.read(target?.text ?? "");
-  else if (mode.text !== undefined && isKnown(mode.text) && !/^[rwaxbtc+]{1,3}(:.*)?$/.test(mode.text))
-    call.read(mode.text);
+  else if (mode.text !== undefined && isKnown(mode.text) && !isMode(mode)) call.read(mode.text);
   else call.write(pathOf(target));
 }

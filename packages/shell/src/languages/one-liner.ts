@@ -2,13 +2,13 @@ import { COST } from "../analysis/budget.ts";
 import { isKnown } from "../analysis/unknowns.ts";
 import type { Call } from "../programs/call.ts";
 import { isListed } from "../programs/options.ts";
-import { type Behaviour, behaviourOf } from "./functions.ts";
-import { applyBehaviour, type Value } from "./library-calls.ts";
-import { type Language, type Token, tokenize } from "./tokens.ts";
+import { boundNames, type Definition, definitionAt } from "./definitions.ts";
+import { behaviourOf, methodBehaviour } from "./functions.ts";
+import { applyBehaviour, isMode, type Value } from "./library-calls.ts";
+import { CLOSERS, type Language, type Token, tokenize } from "./tokens.ts";
 
 const TAKES_TEXT =
   "print log puts write replace replaceAll sub gsub split includes startswith endswith exists existsSync";
-const CLOSERS: Record<string, string> = { "(": ")", "[": "]", "{": "}" };
 const INTERPOLATIONS: Record<Language, RegExp> = {
   python: /\{([^{}]{1,200})\}/g,
   javascript: /\$\{([^{}]{1,200})\}/g,
@@ -20,12 +20,13 @@ const INTERPOLATIONS: Record<Language, RegExp> = {
 
 /**
  * Follows a program in a scripting language far enough to see which files its library calls touch: it tracks
- * strings through variables, joins and path objects. Where a target is lost, or a function is not known, every
+ * strings through variables, joins, path objects and its own functions. Where a target is lost, or a function is not known, every
  * path that the program spells out and does not simply read is a mention.
  */
 export function followOneLiner(call: Call, source: string, language: Language, args: string[]): void {
   const reader = new Reader(call, language, args);
   reader.follow(source);
+  reader.followUncalled();
   if (!isKnown(source)) call.raise("unknown");
   if (!reader.hasLostTrack) return;
   const environment = [...new Set(source.match(/\b[A-Z][A-Z\d_]*\b/g))].flatMap((name) => call.variable(name) ?? []);
@@ -40,8 +41,14 @@ class Reader {
   readonly #call: Call;
   readonly #language: Language;
   readonly #args: string[];
-  readonly #variables = new Map<string, Value>();
-  readonly #unused = new Set<string>();
+  #variables = new Map<string, Value>();
+  /** The variables that have not been used since they were set. */
+  #unused = new Set<string>();
+  readonly #definitions = new Map<string, Definition>();
+  readonly #uncalled = new Set<Definition>();
+  /** The functions that are named without a call, as a callback is, or that call themselves. */
+  readonly #handedOn = new Set<Definition>();
+  readonly #running = new Set<Definition>();
   #tokens: Token[] = [];
   #at = 0;
 
@@ -52,13 +59,57 @@ class Reader {
   }
 
   follow(source: string): Value | undefined {
-    const { budget } = this.#call.analysis;
+    this.#call.analysis.budget.spend(COST.word + source.length * 5);
+    return this.#followTokens(tokenize(source, this.#language));
+  }
+
+  /** Follows the functions that may be called where it is not seen, with arguments that are not known. */
+  followUncalled(): void {
+    for (const definition of this.#uncalled) this.#followCall(definition, []);
+    for (const definition of this.#handedOn) this.#followCall(definition, []);
+  }
+
+  #followTokens(tokens: Token[]): Value | undefined {
     const outer = [this.#tokens, this.#at] as const;
-    budget.spend(COST.word + source.length * 5);
-    [this.#tokens, this.#at] = [tokenize(source, this.#language), 0];
-    const [value] = budget.nested(() => this.#list(""));
+    [this.#tokens, this.#at] = [tokens, 0];
+    const [value] = this.#call.analysis.budget.nested(() => this.#list(""));
     [this.#tokens, this.#at] = outer;
     return value;
+  }
+
+  /** Returns whether its body is put off until a call. Any other is followed where it stands. */
+  #define(definition: Definition): boolean {
+    const { name, header, callable } = definition;
+    // A method is not what its bare name calls.
+    if (name && !isListed(header[0]?.text ?? "", "self cls")) this.#definitions.set(name, definition);
+    for (const { kind, text } of header) {
+      if (kind === "string") this.loose.add({ text });
+      else if (!callable) this.#variables.delete(text);
+    }
+    if (!callable) return false;
+    this.#call.analysis.budget.spend(callable.body.length * 10);
+    this.#uncalled.add(definition);
+    this.#at = callable.end;
+    return true;
+  }
+
+  #followCall(definition: Definition, args: Value[]): void {
+    if (this.#running.has(definition)) this.#handedOn.add(definition);
+    if (!definition.callable || this.#running.has(definition)) return;
+    const { parameters, body } = definition.callable;
+    const outer = [this.#variables, this.#unused] as const;
+    this.#call.analysis.budget.spend(COST.word + (this.#variables.size + body.length) * 10);
+    [this.#variables, this.#unused] = [new Map(this.#variables), new Set()];
+    const positional = args.filter((arg) => !arg.keyword);
+    for (const [index, name] of parameters.entries()) {
+      const value = args.find((arg) => arg.keyword === name) ?? positional[index];
+      this.#variables.set(name, { ...value, keyword: undefined, literals: [] });
+    }
+    this.#uncalled.delete(definition);
+    this.#running.add(definition);
+    this.#followTokens(body);
+    this.#running.delete(definition);
+    [this.#variables, this.#unused] = outer;
   }
 
   #symbol(offset = 0): string {
@@ -99,13 +150,20 @@ class Reader {
       const isOneOfSeveral = this.#symbol(-1) === "," && this.#language !== "javascript";
       this.#at += 2;
       const value = this.#call.analysis.budget.nested(() => this.#expression(false));
-      if (isArgument && this.#language !== "perl") return { ...value, keyword: token.text };
+      if (isArgument && this.#language !== "perl")
+        return { ...value, keyword: token.text, literals: literalsOf([value]) };
       // One that is set again before any use, as in two branches, may be either.
       const isChoice = this.#unused.has(token.text) || isListed(this.#tokens[this.#at]?.text ?? "", "? | if or");
       const kept = isChoice || isOneOfSeveral ? { isPath: value.isPath } : { ...value, literals: [] };
       this.#variables.set(token.text, kept);
       if (value.text !== undefined) this.#unused.add(token.text);
       return value;
+    }
+    if (token?.kind === "name" && this.#symbol(1) === "+=") {
+      this.#at += 2;
+      const added = this.#call.analysis.budget.nested(() => this.#expression(false));
+      this.#variables.set(token.text, { text: this.#join([this.#variables.get(token.text) ?? {}, added], "") });
+      return {};
     }
     let value = this.#term();
     const joiners = this.#language === "perl" || this.#language === "php" ? "." : "+ / .. %";
@@ -156,6 +214,8 @@ class Reader {
     const token = this.#tokens[this.#at];
     const closer = CLOSERS[this.#symbol()];
     if (!token || (token.kind === "symbol" && !closer)) return {};
+    const definition = definitionAt(this.#tokens, this.#at, this.#language);
+    if (definition && this.#define(definition)) return {};
     this.#at++;
     if (closer) {
       const items = this.#call.analysis.budget.nested(() => this.#list(closer));
@@ -171,10 +231,14 @@ class Reader {
   }
 
   #named(name: string): Value {
-    const next = this.#tokens[this.#at];
-    // `for name in …` and the like give a variable a value that is not followed; a definition is no call.
-    if (isListed(name, "for as") && next?.kind === "name") this.#variables.delete(next.text);
-    if (isListed(name, "def function sub") && next?.kind === "name") this.#variables.set(next.text, { name: "print" });
+    // These give a variable a value that is not followed.
+    if (isListed(name, "for lambda as")) {
+      const names = boundNames(this.#tokens, this.#at);
+      for (const bound of name === "as" ? names.slice(0, 1) : names) this.#variables.delete(bound);
+    }
+    const definition = this.#definitions.get(name);
+    if (definition && this.#symbol() !== "(") this.#handedOn.add(definition);
+    if (definition && this.#symbol() === "(") return { name };
     this.#unused.delete(name);
     return this.#variables.get(name) ?? { name };
   }
@@ -196,12 +260,19 @@ class Reader {
 
   #invoke(callee: Value, given: Value[], receiver: Value | undefined): Value {
     const { name = "", owner } = callee;
-    const isMethod = receiver?.isPath === true && owner !== undefined;
+    const definition = owner === undefined ? this.#definitions.get(name) : undefined;
+    if (definition) {
+      this.#followCall(definition, given);
+      return {};
+    }
+    // `path.open("w")` shows by its mode what `path` is.
+    const isMethod = owner !== undefined && (receiver?.isPath === true || (name === "open" && isMode(given[0])));
     const behaviour = (isMethod ? methodBehaviour(name) : undefined) ?? behaviourOf(name, owner);
     const actsOnReceiver =
       isMethod || (owner !== undefined && /^(write_|read_(text|bytes))/.test(name) && name !== "write_file");
     const args = actsOnReceiver ? [receiver ?? {}, ...given] : given;
     const [first] = args;
+    this.#account(args.filter(({ keyword }) => /env_file$|^dotenv_path$/.test(keyword ?? "")));
 
     if (isListed(name, TAKES_TEXT) && behaviour === "pure") this.#account(args);
     if (behaviour === "pure") return {};
@@ -251,14 +322,6 @@ class Reader {
     this.#call.analysis.budget.spend(text.length);
     return text;
   }
-}
-
-/** The methods of a path object that differ from the functions of the same name. */
-function methodBehaviour(name: string): Behaviour | undefined {
-  if (isListed(name, "rename replace")) return "move";
-  if (isListed(name, "write chmod symlink_to hardlink_to")) return "write";
-  if (isListed(name, "unlink delete")) return "remove";
-  return isListed(name, "resolve absolute") ? "path" : undefined;
 }
 
 function literalsOf(values: Value[]): Value[] {

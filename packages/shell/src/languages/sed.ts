@@ -1,4 +1,4 @@
-import { isKnown } from "../analysis/unknowns.ts";
+import { isKnown, isWhollyUnknown } from "../analysis/unknowns.ts";
 import type { Call } from "../programs/call.ts";
 import { Options } from "../programs/options.ts";
 import type { Handler } from "../programs/usage.ts";
@@ -15,6 +15,7 @@ export const sed: Handler = (call, args) => {
     call.read(file);
     scripts.push(call.analysis.unknowns.reveal(call.textOf([file])));
   }
+  if (scripts.some(isWhollyUnknown)) call.raise("unknown");
   followScript(call, scripts.join("\n"));
   // Also with no files: a list that is empty now may not be when it runs.
   if (options.has("-i -I --in-place")) call.raise("changes");

@@ -6,10 +6,15 @@ export interface Token {
   text: string;
   /** For a string: whether it has code in it, as `f"{a}"` or `${a}` in a template has. */
   interpolates?: boolean;
+  /** For a line break: how far the next line is indented. */
+  indent?: number;
 }
+
+export const CLOSERS: Record<string, string> = { "(": ")", "[": "]", "{": "}" };
 
 const NAME = /[$@]?[A-Za-z_$][\w$]*|\d[\w]*/y;
 const SYMBOL = /->|::|=>|[=!<>+]=+|\?\.|\.\.|[^ \t\r]/y;
+const LINE_BREAK = /\n[ \t]*/y;
 const SLASHED = /\/(?:\\.|\[[^\]\n]{1,100}\]|[^/\\\n]){1,500}\/[a-z]*/y;
 const PERL_OPERATOR = /(?:s|tr|y)([/|#,!:])(?:(?:\\.|(?!\1)[^\\\n]){0,500}\1){2}[a-df-z]*(?![a-z])/y;
 const PERL_QUOTE = /q[qwx]?(?:\{([^}]{0,999})\}|\(([^)]{0,999})\)|\[([^\]]{0,999})\]|\/([^/]{0,999})\/)/y;
@@ -55,6 +60,8 @@ export function tokenize(source: string, language: Language): Token[] {
       !last ||
       (last.kind === "symbol" ? !")]".includes(last.text) : /^(if|unless|split|return|and|or)$/.test(last.text));
     if (" \t\r".includes(char)) at++;
+    else if (char === "\n")
+      tokens.push({ kind: "symbol", text: char, indent: (take(LINE_BREAK)?.[0].length ?? 1) - 1 });
     else if (source.startsWith(comment, at) && source[at - 1] !== "$") skipTo("\n");
     else if (comment === "//" && source.startsWith("/*", at)) skipTo("*/");
     else if ("\"'`".includes(char) && takeString(char)) continue;

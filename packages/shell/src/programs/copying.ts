@@ -134,6 +134,13 @@ export const rsync: Handler = (call, args) => {
   }
 };
 
+/** `docker cp`, `aws s3 cp` and the like, which copy from one place to another as scp does. */
+export const transfer: Handler = (call, args) => {
+  const valued = "-c --container -n --namespace --profile --region --exclude --include";
+  call.raise("changes");
+  rsync(call, ["--", ...new Options(args, { valued }).operands.slice(0, 2)]);
+};
+
 export const dd: Handler = (call, args) => {
   for (const arg of args) {
     if (arg.startsWith("if=")) call.read(arg.slice(3));

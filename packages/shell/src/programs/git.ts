@@ -1,38 +1,13 @@
-import { dirname, join } from "node:path";
-import { isKnown } from "../analysis/unknowns.ts";
-import { hasWildcard, Pattern } from "../syntax/pattern.ts";
+import { dirname } from "node:path";
+import { hasWildcard } from "../syntax/pattern.ts";
 import type { Call } from "./call.ts";
 import { mv } from "./copying.ts";
+import { expandPathspecs, topLevel, trackedFiles } from "./git-paths.ts";
 import { Options } from "./options.ts";
 import { gitApply } from "./patching.ts";
-import { apply, CHANGES, type Handler, LOOKS, RUNS, type Table, UNKNOWN, type Usage } from "./usage.ts";
-
-const MAX_MATCHED = 5000;
-
-function topLevel(call: Call): string | undefined {
-  for (let directory = call.cwd; isKnown(directory); directory = dirname(directory)) {
-    if (call.exists(join(directory, ".git"))) return directory;
-    if (dirname(directory) === directory) break;
-  }
-  return undefined;
-}
-
-/** The paths that pathspecs name. Unlike the shell's, git's `*` crosses directories. */
-function expandPathspecs(call: Call, pathspecs: string[]): string[] {
-  return pathspecs.flatMap((pathspec) => {
-    if (/^:([!^]|\(exclude)/.test(pathspec)) return [];
-    const path = pathspec.replace(/^:(\/|\(top\))/, () => `${topLevel(call) ?? "."}/`).replace(/^:\(\w+\)/, "");
-    if (!hasWildcard(path) || !isKnown(path)) return [path];
-    const pattern = new Pattern(path.replace(/^\.\//, ""), call.analysis.budget);
-    const found: string[] = [];
-    call.analysis.disk.walk(
-      call.knownCwd,
-      MAX_MATCHED,
-      (name, { kind }) => kind === "directory" || !pattern.matches(name) || found.push(name),
-    );
-    return found;
-  });
-}
+import { fileTest } from "./searching.ts";
+import { apply, CHANGES, type Handler, LOOKS, parseUsage, RUNS, type Table, UNKNOWN, type Usage } from "./usage.ts";
+import { orUnknown } from "./wrappers.ts";
 
 function changePaths(call: Call, pathspecs: string[], change: "writeTree" | "removeTree"): void {
   call.raise("changes");
@@ -91,16 +66,40 @@ const revParse: Handler = (call, args) => {
   if (root) call.printLines(() => [root]);
 };
 
-/** A command that lists files, taken to list all that its pathspecs name. */
 const listFiles: Handler = (call, args) => {
-  const { operands } = new Options(args, { valued: "-x --exclude" });
-  for (const path of operands.length > 0 ? operands : ["."]) call.list(path);
-  if (operands.length > 0)
-    call.printLines(() =>
-      expandPathspecs(call, operands).map((path) =>
-        call.isDirectory(path) ? `${path}/${call.analysis.unknowns.add("…")}` : path,
-      ),
+  const options = new Options(args, { valued: "-x --exclude" });
+  const pathspecs = options.operands.length > 0 ? options.operands : ["."];
+  for (const path of pathspecs) call.list(path);
+  const listsAll = !options.has("-o --others -m --modified -d --deleted -u --unmerged") || options.has("-c --cached");
+  // A directory's files are only a guess, so that a command which looks at them all does not count as reading each.
+  const filesIn = (directory: string): string => {
+    const selecting = [directory, ...pathspecs.filter((pathspec) => pathspec.startsWith(":"))];
+    return call.analysis.unknowns.add(`${directory}/…`, () =>
+      listsAll ? trackedFiles(call, selecting).join("\n") : "",
     );
+  };
+  call.printLines(() =>
+    expandPathspecs(call, pathspecs).map((path) => (call.isDirectory(path) ? filesIn(path) : path)),
+  );
+};
+
+const GREP: Usage = {
+  valued: "-e -f -A -B -C -m",
+  operands: ["text", "list"],
+  when: { "-O --open-files-in-pager": UNKNOWN },
+};
+
+const grep: Handler = (call, args) => {
+  apply(GREP, call, args);
+  const options = parseUsage(GREP, args);
+  if (!options.has("-l --name-only --files-with-matches -L --files-without-match")) return;
+  const pathspecs = [...options.operands];
+  const patterns = options.has("-e -f") ? options.values("-e") : pathspecs.splice(0, 1);
+  call.printLines(() => {
+    const isListed = fileTest(call, patterns, options);
+    const files = isListed || pathspecs.length > 0 ? trackedFiles(call, pathspecs) : [];
+    return orUnknown(call, isListed ? files.filter(isListed) : files);
+  });
 };
 
 /** `git branch` and `git tag` list when given no name, or an option that selects. */
@@ -123,7 +122,7 @@ const SUBCOMMANDS: Table = {
     LOOKS,
   "diff log show whatchanged": { writes: "--output", valued: "-S -G -L -n --grep --author" },
   "blame annotate": { valued: "-L", operands: ["read"] },
-  grep: { valued: "-e -f -A -B -C -m", operands: ["text", "list"], when: { "-O --open-files-in-pager": UNKNOWN } },
+  grep,
   "rev-parse": revParse,
   "ls-files": listFiles,
   checkout,
@@ -200,5 +199,5 @@ export const git: Handler = (call, args) => {
       args[index - 1] === "-c" && /^(?:alias\.[\w-]+=!|(?:core\.(?:pager|editor)|diff\.external)=)(.*)/s.exec(arg)?.[1];
     if (source) call.runShell(source);
   }
-  if (args.at(-1) !== "--help" || args.length > 2) apply(usage, call, args);
+  apply(usage, call, args);
 };

@@ -1,14 +1,26 @@
 import { basename } from "node:path";
-import { isKnown } from "../analysis/unknowns.ts";
+import { isKnown, isWhollyUnknown } from "../analysis/unknowns.ts";
 import { expandBraces } from "../syntax/braces.ts";
 import { Pattern, quotePattern } from "../syntax/pattern.ts";
 import type { Call } from "./call.ts";
 import { Options } from "./options.ts";
+import { exactTest, roughTest, type TextTest } from "./search-patterns.ts";
 import type { Handler } from "./usage.ts";
 import { orUnknown, runForEach } from "./wrappers.ts";
 
 const MAX_SEARCHED = 3000;
-const MAX_FILE_BYTES = 256 * 1024;
+const MAX_FILE_BYTES = 2 * 1024 * 1024;
+
+/** The names of ripgrep's commonest file types. Any other is taken to cover every file. */
+const TYPE_GLOBS = new Map([
+  ["ts", "*.{ts,tsx,cts,mts}"],
+  ["js", "*.{js,jsx,cjs,mjs,vue}"],
+  ["py", "*.{py,pyi}"],
+  ["go", "*.go"],
+  ["rust", "*.rs"],
+  ["java", "*.{java,jsp,jspx,properties}"],
+  ["md", "*.{md,mdx,markdown}"],
+]);
 
 const GREP_VALUED =
   "-e --regexp -f --file -m --max-count -A -B -C --after-context --before-context --context --include --exclude --exclude-dir --exclude-from";
@@ -27,60 +39,57 @@ export const grep: Handler = (call, args) => {
   for (const path of [...options.values("-f --file"), ...paths]) call.read(path);
   for (const program of options.values("--pre")) call.run([program, ...paths]);
 
-  const test = (): ((text: string) => boolean) | undefined => lineTest(call, patterns, options);
-  if (listsFiles) call.printLines(() => matchingFiles(call, paths, options, test()));
-  else if (isPiped && !options.has("-o -c -q -n")) {
-    call.printLines(() => {
-      const matches = test();
-      const keeps = (line: string): boolean =>
-        !matches || !isKnown(line) || matches(line) !== options.has("-v --invert-match");
-      return call
-        .input()
-        .split(/[\n\0]/)
-        .filter(keeps);
-    });
-  }
+  if (listsFiles) call.printLines(() => matchingFiles(call, paths, options, fileTest(call, patterns, options)));
+  else if (isPiped && !options.has("-o -c -q -n")) call.printLines(() => keptLines(call, patterns, options));
 };
 
-/** A test for the patterns, if they are simple enough to be said as globs. */
-function lineTest(call: Call, patterns: string[], options: Options): ((text: string) => boolean) | undefined {
-  const isFixed = options.has("-F --fixed-strings");
-  const fold = (text: string): string => (options.has("-i --ignore-case -S") ? text.toLowerCase() : text);
-  if (patterns.length === 0 || !patterns.every(isKnown)) return undefined;
-  if (isFixed || patterns.every((pattern) => /^[\w\s/=:@"'-]*$/.test(pattern))) {
-    return (text) => patterns.some((pattern) => fold(text).includes(fold(pattern)));
-  }
-  if (!patterns.every((pattern) => /^\^?([\w /=:@.-]|\\\.)*\$?$/.test(pattern))) return undefined;
-  // With no repetition or choice in it, a regular expression cannot backtrack.
-  const expressions = patterns.map((pattern) => new RegExp(fold(pattern), "m"));
-  return (text) => {
-    call.analysis.budget.spend(text.length / 10);
-    return expressions.some((expression) => expression.test(fold(text)));
+/** The lines of the input that may pass. Of an unknown line, it is the guess that is filtered. */
+function keptLines(call: Call, patterns: string[], options: Options): string[] {
+  const { unknowns, budget } = call.analysis;
+  const matches = lineTest(call, patterns, options, options.has("-v --invert-match"));
+  const keep = (text: string): string[] => {
+    budget.spend(text.length);
+    return text.split(/[\n\0]/).flatMap((line) => {
+      if (!matches) return [line];
+      if (isWhollyUnknown(line))
+        return [unknowns.add(unknowns.show(line), () => keep(unknowns.reveal(line)).join("\n"))];
+      return !isKnown(line) || matches(line) ? [line] : [];
+    });
   };
+  return keep(call.input());
 }
 
-function matchingFiles(call: Call, paths: string[], options: Options, test?: (text: string) => boolean): string[] {
+/** Whether a search that lists files may list this one; undefined if that cannot be told. */
+export function fileTest(call: Call, patterns: string[], options: Options): TextTest | undefined {
+  if (options.has("-v --invert-match")) return undefined;
+  const test = lineTest(call, patterns, options, options.has("-L --files-without-match"));
+  return test && ((path) => test(call.analysis.disk.read(call.resolve(path), MAX_FILE_BYTES)?.toString() ?? ""));
+}
+
+function lineTest(call: Call, patterns: string[], options: Options, isInverted: boolean): TextTest | undefined {
+  const { budget } = call.analysis;
+  const exact = exactTest(patterns, options, budget);
+  if (isInverted) return exact && ((text) => !exact(text));
+  const isBasic = /^(g?grep|git)$/.test(call.name) && !options.has("-E -P --extended-regexp --perl-regexp");
+  return exact ?? roughTest(patterns, options, isBasic, budget);
+}
+
+function matchingFiles(call: Call, paths: string[], options: Options, test?: TextTest): string[] {
   const { disk, unknowns } = call.analysis;
   const globs = options.values("-g --glob");
   const included = namePatterns(call, [
     ...options.values("--include"),
+    ...options.values("-t --type").map((type) => TYPE_GLOBS.get(type) ?? "*"),
     ...globs.filter((text) => !text.startsWith("!")),
   ]);
   const negated = globs.flatMap((text) => (text.startsWith("!") ? [text.slice(1)] : []));
   const excluded = namePatterns(call, [...options.values("--exclude --exclude-dir"), ...negated]);
   const skipsHidden = !call.name.endsWith("grep") && !options.has("--hidden -. -u");
-  const isInverted = options.has("-v --invert-match");
-  const isListed = (path: string): boolean => {
-    if (included && !included(path)) return false;
-    if (!test || isInverted || !isKnown(path)) return true;
-    return (
-      test(disk.read(call.resolve(path), MAX_FILE_BYTES)?.toString() ?? "") !== options.has("-L --files-without-match")
-    );
-  };
+  const isListed = (path: string): boolean => included?.(path) !== false && (!isKnown(path) || test?.(path) !== false);
 
   return paths.flatMap((path) => {
     if (!call.isDirectory(path)) return isListed(path) ? [path] : [];
-    // Which files of the whole project match a real regular expression is not guessed at.
+    // A pattern that tells nothing of the files is not taken to match the whole project.
     if (!test && !included && call.resolve(path) === call.analysis.cwd) return [unknowns.add("…")];
     const found: string[] = [];
     const isWhole = disk.walk(call.resolve(path), MAX_SEARCHED, (name, entry) => {

@@ -44,7 +44,8 @@ export const UNKNOWN: Usage = { effect: "unknown", operands: ["mention"] };
 
 // By wide convention these name a file that is only read, whatever the program.
 const INPUT_OPTIONS =
-  "--env-file --envfile --dotenv --config --config-file --input --requirement --schema --exclude --ignore";
+  "--env --env-file --envfile --dotenv --cacert --var-file --config --config-file --input --requirement --schema --exclude --ignore";
+const INPUT_SETTING = /^(\w*env_?file|dotenv_config_path)=/i;
 
 export function findIn(table: Table, name: string): Usage | Handler | undefined {
   for (const names in table) if (isListed(name, names)) return table[names];
@@ -67,6 +68,7 @@ function applySubcommand(usage: Usage, call: Call, args: string[]): boolean {
   const options = parseUsage(usage, args, true);
   const [name = "", ...rest] = options.operands;
   const entry = name ? findIn(usage.subcommands, name) : undefined;
+  if (rest.length === 1 && rest[0] === "--help" && entry !== RUNS) return true;
   if (!entry) return false;
   applyOptions(usage, call, options);
   apply(entry, call, rest);
@@ -109,7 +111,7 @@ function applyOptions(usage: Usage, call: Call, options: Options): void {
 }
 
 function applyRole(role: Role | undefined, call: Call, operand: string): void {
-  if (operand === "-") return;
+  if (operand === "-" || (role === "mention" && INPUT_SETTING.test(operand))) return;
   if (role === "read" || role === "list" || role === "write" || role === "remove" || role === "mention")
     call[role](operand);
   else if (role === "tree") call.writeTree(operand);

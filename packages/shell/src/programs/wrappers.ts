@@ -1,6 +1,6 @@
 import { isKnown } from "../analysis/unknowns.ts";
 import type { Call } from "./call.ts";
-import { Options } from "./options.ts";
+import { isListed, Options } from "./options.ts";
 import { which } from "./printing.ts";
 import { apply, type Handler, parseUsage, UNKNOWN, type Usage } from "./usage.ts";
 
@@ -27,6 +27,17 @@ export const env: Handler = (call, args) => {
   const split = options.value("-S --split-string");
   if (split === undefined) wrapper(usage)(call, args[0] === "-" ? args.slice(1) : args);
   else call.runShell(`${split} "$@"`, ["env", ...options.operands]);
+};
+
+/** The programs of this name run a command with a file's variables, and some also edit the file. */
+export const dotenv: Handler = (call, args) => {
+  const usage: Usage = { reads: "-e -f --file --env-file", valued: "-c -v --env" };
+  const { operands } = parseUsage(usage, args, true);
+  const [verb = "", ...rest] = operands;
+  if (isListed(verb, "set unset encrypt decrypt rotate")) {
+    const files = parseUsage(usage, args).values(usage.reads);
+    for (const path of files.length > 0 ? files : [".env"]) call.write(path);
+  } else wrapper(usage)(call, verb === "run" ? [...args.slice(0, -operands.length), ...rest] : args);
 };
 
 export const command: Handler = (call, args) => (/^-p?[vV]/.test(args[0] ?? "") ? which : wrapper())(call, args);

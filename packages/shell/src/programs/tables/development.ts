@@ -47,6 +47,12 @@ const make: Handler = (call, args) => {
   if (written && call.effect !== "none") call.mentionSpelledOut(written());
 };
 
+/** Migrations are only read when they are applied or listed. */
+const migrator: Handler = (call, args) => {
+  const verb = args.find((arg) => /^(up|down|status|version|create|new)$/.test(arg));
+  apply(verb === undefined || verb === "create" || verb === "new" ? UNKNOWN : RUNS, call, args);
+};
+
 /** Formatters, linters, compilers, test runners and build tools. */
 export const developmentTools = (): Table => ({
   "tsc vue-tsc tsgo": tsc,
@@ -65,7 +71,9 @@ export const developmentTools = (): Table => ({
   "gofmt goimports gofumpt shfmt codespell typos": linter("-w --write --write-changes", { valued: "-i" }),
   "clang-format autopep8 yapf autoflake": linter("-i --in-place", { singleDash: true }),
   rubocop: linter("-a -A -x --autocorrect --autocorrect-all --auto-correct"),
-  "golangci-lint swiftlint": linter("--fix"),
+  "golangci-lint swiftlint zizmor": linter("--fix"),
+  sqlfluff: { ...UNKNOWN, subcommands: { "lint parse": READS, "fix format": FIXING } },
+  "migrate goose dbmate": migrator,
   "ast-grep sg": { ...linter("-U --update-all -i --interactive"), valued: "-p --pattern -r --rewrite -l --lang" },
   "mypy pyright flake8 pylint pycodestyle pyflakes bandit shellcheck hadolint yamllint actionlint staticcheck": {
     ...READS,

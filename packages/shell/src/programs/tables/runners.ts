@@ -1,6 +1,6 @@
 import { evaluateJavaScript, interpreter, lineProcessor, node, python } from "../../languages/interpreters.ts";
 import { LOOKS, READS, RUNS, type Table, UNKNOWN } from "../usage.ts";
-import { command, env, flock, parallel, shell, source, trap, watch, wrapper, xargs } from "../wrappers.ts";
+import { command, dotenv, env, flock, parallel, shell, source, trap, watch, wrapper, xargs } from "../wrappers.ts";
 
 /** Programs that run other commands or code. */
 export const runners = (): Table => ({
@@ -22,7 +22,7 @@ export const runners = (): Table => ({
   exec: wrapper({ valued: "-a" }),
   "builtin nohup setsid busybox toybox shx caffeinate unbuffer chronic cross-env xvfb-run noglob": wrapper(),
   "strace ltrace": wrapper({ valued: "-e -p -s", writes: "-o" }),
-  "dotenv env-cmd": wrapper({ reads: "-e -f --file", valued: "-c -v" }),
+  "dotenv dotenv-cli dotenvx env-cmd": dotenv,
   script: { runs: "-c --command", operands: ["write", "mention"], bare: { effect: "changes" } },
   "python pypy py": python,
   "node nodejs tsx ts-node": node,

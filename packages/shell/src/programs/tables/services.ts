@@ -1,5 +1,7 @@
+import { transfer } from "../copying.ts";
 import { Options } from "../options.ts";
 import { apply, CHANGES, type Handler, LOOKS, READS, RUNS, type Table, UNKNOWN, type Usage } from "../usage.ts";
+import { wrapper } from "../wrappers.ts";
 
 const ghApi: Handler = (call, args) => {
   const fields = "-f -F --field --raw-field --input";
@@ -22,6 +24,8 @@ const ghNoun: Usage = {
   },
 };
 
+const READ_ONLY_MOUNT = /^\S*[:,](ro|readonly)(,\w+)?$/;
+
 const containerVerbs = (): Table => ({
   "ps ls list images logs inspect version info stats top port history diff search config df events": {
     when: { "-o --output": UNKNOWN },
@@ -29,14 +33,23 @@ const containerVerbs = (): Table => ({
   "rm rmi stop start restart kill pull push tag up down prune create": CHANGES,
   build: { effect: "changes", writes: "-o --output --iidfile" },
   "save export": { writes: "-o --output" },
-  cp: { effect: "changes", operands: ["read", "write"] },
+  cp: transfer,
+  // The project is often mounted where the command runs, so it is judged as if it ran here.
+  exec: wrapper({ valued: "-u --user -w --workdir -e --env --env-file --index" }, 1),
+  run: (call, args) =>
+    apply(
+      UNKNOWN,
+      call,
+      args.filter((arg) => !READ_ONLY_MOUNT.test(arg)),
+    ),
 });
 
 /** Cloud clients name their verb last, or first in a compound such as `describe-instances`. */
 const cloud: Handler = (call, args) => {
   const verbs = new Options(args, { valued: "--profile --region --project" }).operands.slice(0, 4);
   const isQuery = verbs.some((verb) => /^(ls|list|describe|show|get-caller-identity)(-|$)/.test(verb));
-  apply(isQuery ? LOOKS : UNKNOWN, call, args);
+  if (/^(s3|storage)$/.test(args[0] ?? "") && args[1] === "cp") transfer(call, args.slice(2));
+  else apply(isQuery ? LOOKS : UNKNOWN, call, args);
 };
 
 /** Clients of forges, containers, clusters and clouds. */
@@ -72,6 +85,7 @@ export const services = (): Table => ({
         subcommands: { "view current-context get-contexts can-i status history list": LOOKS },
       },
       "apply create delete patch replace scale label annotate install upgrade uninstall": CHANGES,
+      cp: transfer,
     },
   },
   "terraform tofu": {

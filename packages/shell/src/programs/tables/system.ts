@@ -1,5 +1,5 @@
 import { which } from "../printing.ts";
-import { CHANGES, LOOKS, type Table, UNKNOWN } from "../usage.ts";
+import { CHANGES, LOOKS, READS, RUNS, type Table, UNKNOWN } from "../usage.ts";
 
 /** The shell's plain builtins, and programs that report on the machine or act on it. */
 export const systemTools = (): Table => ({
@@ -32,7 +32,13 @@ export const systemTools = (): Table => ({
     when: { "-CAcreateserial": CHANGES },
   },
   "ssh-keygen": { effect: "changes", writes: "-f", when: { "-l -y -F": { effect: "none", writes: "", reads: "-f" } } },
-  "gpg age sops": {
+  "open xdg-open code cursor": RUNS,
+  sops: {
+    ...UNKNOWN,
+    writes: "--output",
+    when: { "-d --decrypt": READS, "-i --in-place": { effect: "changes", operands: ["write"] } },
+  },
+  "gpg age": {
     effect: "unknown",
     writes: "-o --output",
     operands: ["mention"],

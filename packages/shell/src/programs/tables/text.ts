@@ -32,7 +32,7 @@ export const textTools = (): Table => ({
   "wc strings sum cksum b2sum md5 md5sum sha1sum sha224sum sha256sum sha384sum sha512sum base32 comm tsort zcat gzcat bzcat xzcat zstdcat zless zipinfo colordiff delta difft diffstat diff3 look nm objdump readelf size otool ldd identify pdfinfo ffprobe glow":
     READS,
   "cut paste": { ...READS, valued: "-d --delimiter -f --fields -b -c" },
-  "fold fmt expand unexpand pr": { ...READS, valued: "-w --width" },
+  "col fold fmt expand unexpand pr": { ...READS, valued: "-w --width" },
   join: { ...READS, valued: "-a -e -j -o -t -v -1 -2" },
   column: { ...READS, valued: "-s -o -c -N" },
   nl: { ...READS, valued: "-b -n -s -v -w" },

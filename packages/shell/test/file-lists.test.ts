@@ -1,0 +1,65 @@
+import { execFileSync } from "node:child_process";
+import { join, relative, resolve } from "node:path";
+import { expect, test } from "vitest";
+import { analyzeCommand } from "../src/index.ts";
+import { scratchTree } from "./tree.ts";
+
+const root = scratchTree({
+  ".gitignore": ".env\n",
+  ".env": "oldName\n",
+  ".github/ci.yml": "run: oldName\n",
+  "lock.json": `${"padding\n".repeat(50_000)}oldName\n`,
+  "docs/café.md": "a|b oldThing\n",
+  "src/app.ts": "oldName(1)\n",
+  "src/util.ts": "colour a]b\n",
+});
+const env = {
+  PATH: process.env.PATH,
+  HOME: root,
+  GIT_CONFIG_NOSYSTEM: "1",
+  GIT_CONFIG_PARAMETERS: "'core.quotepath=off'",
+};
+const run = (command, cwd) => execFileSync("sh", ["-c", command], { cwd, env, encoding: "utf8" });
+const linked = join(scratchTree({}), "linked");
+run(`git init -q && git add . && git -c user.name=A -c user.email=a@example.invalid commit -qm A`, root);
+run(`git worktree add -q '${linked}' && touch new.ts && git add -N new.ts`, root);
+
+const inProject = (paths) => paths.filter((path) => !/…|\/\.git\//.test(path)).sort();
+
+function filesEditedAfter(listing, cwd) {
+  const { writes, mentions = [] } = analyzeCommand(`${listing} | xargs sed -i s/a/b/`, { cwd });
+  return inProject([...writes, ...mentions]);
+}
+
+test.each([
+  ["grep -rl oldName ."],
+  ["grep -rlE 'old(Name|Thing)' ."],
+  ["grep -rl '\\boldName(\\|oldThing' ."],
+  ["grep -rl 'a|b' ."],
+  ["grep -rliE 'COLOU?R|^nothing+$' ."],
+  ["grep -rlE 'oldNamex*\\([0-9]{1,2}\\)' ."],
+  ["git grep -l oldName"],
+  ["git grep -lE 'old(Name|Thing)' -- '*.ts' docs"],
+  ["git grep -l oldName -- . ':!lock.json'"],
+  ["git ls-files"],
+  ["git ls-files src"],
+  ["git ls-files | grep -v '\\.ts$'"],
+  ["git ls-files", join(root, "src")],
+  ["git grep -l oldName", linked],
+])("the files edited after `%s` are those that it really lists", (listing, cwd = root) => {
+  const listed = run(listing, cwd).split("\n").filter(Boolean);
+  expect(filesEditedAfter(listing, cwd)).toEqual(inProject(listed.map((path) => resolve(cwd, path))));
+});
+
+test.each([
+  ["rg -l '\\boldName\\b' -t ts", ["src/app.ts"]],
+  ["rg -l '\\x6fldName' src", ["src/app.ts", "src/util.ts"]],
+  ["rg -l 'a[\\]x]b' src", ["src/app.ts", "src/util.ts"]],
+  ["rg -l '.*'", []],
+])("`%s` is taken to list %j", (listing, expected) => {
+  expect(filesEditedAfter(listing, root).map((path) => relative(root, path))).toEqual(expected);
+});
+
+test("a look at every tracked file is not a read of each", () => {
+  expect(analyzeCommand("git ls-files | xargs wc -l", { cwd: root })).toMatchObject({ reads: [], effect: "none" });
+});
