@@ -1,9 +1,10 @@
-import { type Command, DiagnosticError, nearestName } from "@cuecard/core";
+import { type Command, type Diagnostic, DiagnosticError, nearestName } from "@cuecard/core";
 import type { BoundCommand } from "@cuecard/engine";
-import { bindCommands, configMissing, importPlugin } from "@cuecard/engine/internal";
+import { bindCommands, configMissing, importPlugin, type Project } from "@cuecard/engine/internal";
 import { HOSTS } from "@cuecard/hosts";
 import { type CliCommand, callerOf, findProject, type Invocation } from "./cli-command.ts";
 import { INSTALLED_COMMANDS } from "./installed-commands.ts";
+import { printable } from "./plugin-result.ts";
 
 /** The CLI's own commands, each loaded only when it is asked for. */
 export const OWN_COMMANDS: Record<string, () => Promise<{ default: CliCommand }>> = {
@@ -20,6 +21,10 @@ export const OWN_COMMANDS: Record<string, () => Promise<{ default: CliCommand }>
 
 /** This built-in's commands work in any OpenSpec project, whatever the config says. */
 const ALWAYS_ON = "openspec";
+
+/** Whether a command line that begins with `word` never reaches the chosen plugins. */
+export const isOwnWord = (word = ""): boolean =>
+  word === "help" || word === ALWAYS_ON || Object.hasOwn(OWN_COMMANDS, word);
 
 const startsWith = (words: string[], path: string[]): boolean => path.every((word, index) => words[index] === word);
 
@@ -41,19 +46,28 @@ export async function availableCommands(invocation: Invocation, word?: string): 
   const bound = project
     ? await bindCommands(project, await project.setup({ retry: true, dryRun: word === undefined }))
     : [];
-  const chosen = bound
-    .filter(({ path: [first = ""] }) => first !== ALWAYS_ON && !Object.hasOwn(OWN_COMMANDS, first))
-    .map(served);
+  const chosen = bound.filter(({ path }) => !isOwnWord(path[0])).map(served);
   if (word !== undefined) return chosen.filter(({ path }) => path[0] === word);
   const all = await Promise.all(Object.values(OWN_COMMANDS).map(async (load) => (await load()).default));
   return [...all, ...chosen, ...(await alwaysOn(invocation))];
+}
+
+/** A warning for each plugin's command that the command line cannot reach. */
+export async function shadowedCommands(project: Project): Promise<Diagnostic[]> {
+  const commands = await bindCommands(project, await project.setup({ dryRun: true }));
+  return commands.flatMap(({ path, plugin }) => {
+    const owner = isOwnWord(path[0]) ? "cuecard itself" : commandFor(commands, path)?.plugin;
+    if (owner === plugin || plugin === ALWAYS_ON) return [];
+    const message = `${plugin}'s command ${path.join(" ")} cannot be run, since ${owner} has taken that name.`;
+    return { severity: "warning", code: "plugin_name_clash", message, fix: "Give the command another path." };
+  });
 }
 
 function served(command: BoundCommand): CliCommand {
   return {
     ...command,
     category: `Plugin ${command.plugin}`,
-    run: (input, invocation) => command.run(input, callerOf(invocation)),
+    run: async (input, invocation) => printable(await command.run(input, callerOf(invocation)), command.plugin),
   };
 }
 

@@ -47,17 +47,19 @@ export function parseCommandLine(command: CliCommand, words: string[]): CommandI
 function usageError(command: CliCommand, words: string[], problem: string): DiagnosticError {
   const usage = `Usage: cuecard ${usageOf(command)}`;
   const flags = (command.arguments ?? []).filter(isFlag).map(flagOf);
+  const takesText = flags.length < (command.arguments ?? []).length;
   const unknown = words
     .map((word) => /^--?[\w][\w-]*(?==|$)/.exec(word)?.[0])
     .find((flag) => flag && !flags.includes(flag));
   if (unknown) {
     const nearest = nearestName(unknown, flags);
-    const fix = nearest ? `Did you mean ${nearest}?` : usage;
+    const otherwise = takesText ? `${usage}. A text that starts with a dash goes after --.` : usage;
+    const fix = nearest ? `Did you mean ${nearest}?` : otherwise;
     return new DiagnosticError({ code: "usage", message: `There is no option ${unknown}.`, fix });
   }
   // With one command to choose from, this is how clipanion says that words were left over.
   if (!/^(Extraneous|Command not found)/.test(problem))
     return new DiagnosticError({ code: "usage", message: problem, fix: usage });
-  const fix = `Quote a text of several words. ${usage}`;
+  const fix = takesText ? `Quote a text of several words. ${usage}` : usage;
   return new DiagnosticError({ code: "usage", message: "There are too many arguments.", fix });
 }

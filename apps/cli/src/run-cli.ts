@@ -1,9 +1,9 @@
 import { realpathSync, statSync } from "node:fs";
 import { resolve } from "node:path";
-import { type CommandResult, DiagnosticError, nearestName } from "@cuecard/core";
+import { type CommandInput, type CommandResult, DiagnosticError, nearestName } from "@cuecard/core";
 import { checkedInput, finish } from "@cuecard/engine/internal";
 import type { Installation } from "@cuecard/hooks";
-import { availableCommands, commandFor, ownCommand, whyUnavailable } from "./catalogue.ts";
+import { availableCommands, commandFor, isOwnWord, ownCommand, whyUnavailable } from "./catalogue.ts";
 import type { Invocation } from "./cli-command.ts";
 import { openOutput } from "./output.ts";
 import { overview } from "./overview.ts";
@@ -32,11 +32,12 @@ function splitCommandLine(argv: string[]): CommandLine {
 }
 
 function workingDirectory(directories: CommandLine["directories"]): string {
+  const isGiven = directories.every(Boolean);
   const directory = resolve(...directories.map((each) => each ?? ""));
-  if (!directories.includes(undefined) && statSync(directory, { throwIfNoEntry: false })?.isDirectory()) {
+  if (isGiven && statSync(directory, { throwIfNoEntry: false })?.isDirectory()) {
     return realpathSync.native(directory);
   }
-  const message = directories.includes(undefined) ? "-C needs a directory." : `${directory} is not a directory.`;
+  const message = isGiven ? `${directory} is not a directory.` : "-C needs a directory.";
   throw new DiagnosticError({ code: "usage", message, fix: "Give -C a directory that exists." });
 }
 
@@ -89,5 +90,14 @@ async function dispatch(invocation: Invocation, line: CommandLine, shape: { empt
   }
   if (help) return { data: listing, text: commandHelp(command, paint) };
   const { parseCommandLine } = await import("./command-line.ts");
-  return command.run(checkedInput(command, parseCommandLine(command, words)), invocation);
+  const input = checkedInput(command, parseCommandLine(command, words));
+  if (isOwnWord(words[0])) refuseEmptyValues(input);
+  return command.run(input, invocation);
+}
+
+/** An empty word is most often a shell variable that was not set, and as a path it would mean the whole directory. */
+function refuseEmptyValues(input: CommandInput): void {
+  const name = Object.keys(input).find((key) => [input[key]].flat().includes(""));
+  if (name)
+    throw new DiagnosticError({ code: "usage", message: `The argument ${name} is empty.`, fix: "Give it a value." });
 }

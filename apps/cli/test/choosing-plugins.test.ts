@@ -1,8 +1,7 @@
-import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { describe, expect, test } from "vitest";
-import { pluginSource, runIn, WORKSPACE, writePackage } from "./support/plugin-packages.ts";
-import { DIST, type Sandbox, sandbox } from "./support/sandbox.ts";
+import { pluginSource, writePackage } from "./support/plugin-packages.ts";
+import { type Sandbox, sandbox } from "./support/sandbox.ts";
 
 const CONFIG = "# Ours.\nplugins:\n  todos: # the list\n\n# The end.\n";
 const contents = (box: Sandbox) => box.json("preview").blocks.map(({ content }) => content);
@@ -37,18 +36,13 @@ describe("a package", () => {
     expect(contents(box)).toContain("From jira: {}");
   });
 
-  test("is installed by pnpm in a pnpm workspace", async () => {
-    const { packageManager } = JSON.parse(readFileSync(join(WORKSPACE, "package.json"), "utf8"));
-    const box = sandbox({
-      "cuecard.yaml": CONFIG,
-      "package.json": { name: "shop" },
-      "pnpm-workspace.yaml": "packages: [apps/*]\n",
-    });
-    const { tarball } = writePackage(box.base, "cuecard-plugin-jira", pluginSource("jira"));
-    const withPnpm = ["npx", "--yes", "--package", packageManager, "--"];
-    await runIn(box.root, [...withPnpm, "node", join(DIST, "cuecard.cjs"), "add", tarball]);
-    expect([box.has("pnpm-lock.yaml"), box.has("package-lock.json")]).toEqual([true, false]);
-    expect(contents(box)).toContain("From jira: {}");
+  test("that a teammate lacks is not offered to them by name, which the registry may have given to a stranger", () => {
+    const box = sandbox({ "cuecard.yaml": CONFIG });
+    writePackage(box.root, "notes", pluginSource("notes"));
+    expect(box.cli(["add", "notes-1.2.3.tgz"]).stdout).toContain("each clone runs: cuecard add notes-1.2.3.tgz");
+    box.write({ ".cuecard": null });
+    const [{ code, fix }] = box.json("plugins").status;
+    expect([code, fix.includes("tarball"), fix.includes("add notes")]).toEqual(["plugin_not_found", true, false]);
   });
 
   test("that is no plugin leaves the config, the manifest and node_modules as they were", () => {
@@ -89,6 +83,7 @@ const NEEDS_KEY = `options: { "~standard": { validate: (value) => value.key ? { 
 
 test.each([
   ["a file that does not exist", "./gone.mjs", "", "plugin_not_found"],
+  ["a path that looks like a package's", "cuecard-tools/freeze", "", "plugin_not_found"],
   ["a slip for a built-in", "todo", "", "plugin_not_found"],
   ["a module that is no plugin", "./p.mjs", "export const a = 1;", "plugin_invalid"],
   ["a module that throws", "./p.mjs", "throw new Error('no');", "plugin_load_failed"],
@@ -140,4 +135,14 @@ test("plugins gives each one's source, options and cost, and why one does not ru
   expect(listing.plugins[1].milliseconds).toBeGreaterThan(190);
   expect(listing.off).toContain("rules");
   expect(box.has(".cuecard")).toBe(false);
+});
+
+test("add shows the option's value that it replaces", () => {
+  const box = sandbox({ "cuecard.yaml": "plugins:\n  protected-paths: { paths: [.env] }\n" });
+  expect(box.cli(["add", "protected-paths", "--option", 'paths=["*.pem"]']).stdout).toContain('paths was: [".env"]');
+});
+
+test("add names the file that a package's directory has not built yet", () => {
+  const box = sandbox({ "cuecard.yaml": CONFIG, "frost/package.json": { name: "frost", exports: "./dist/a.js" } });
+  expect(box.json("add", "./frost").status[0].message).toContain("frost/dist/a.js does not exist");
 });

@@ -37,6 +37,12 @@ test.each([
   [["todo", "lst"], "usage", {}, "Did you mean cuecard todo list?"],
   [["previw"], "usage", {}, "Did you mean cuecard preview?"],
   [["log", "-C", "nowhere"], "usage", { entries: [] }, "-C"],
+  [["allow", "vault", ""], "usage", { allowed: [] }, "value"],
+  [["inject", "a", "b", "--conversation", ""], "usage", {}, "value"],
+  [["uninstall", "-C", ""], "usage", { files: [] }, "-C"],
+  [["todo", "add", "-5"], "usage", { todos: [] }, "after --"],
+  [["add", "protected-paths", "--option", "paths=[*.pem]"], "usage", { files: [] }, "Quote"],
+  [["add", "protected-paths", "--option", "paths=[.env, !.env.example]"], "usage", { files: [] }, "Quote"],
   [["inject", "Empty", " "], "block_invalid", {}, "text"],
   [["inject", "Nothing", "--remove"], "block_not_found", {}, "none"],
   [["spec", "of", "a.ts"], "plugin_off", { files: [] }, "cuecard add spec-pointer"],
@@ -126,4 +132,53 @@ test("what a plugin prints stays out of a JSON document", () => {
     "a.mjs": 'console.log("hi"); export default { name: "a", apiVersion: 1 };',
   });
   expect(box.json("preview")).toEqual({ blocks: [], status: [] });
+});
+
+test("with cuecard switched off, the commands whose answer that changes say so", () => {
+  const box = sandbox({ "cuecard.yaml": CONFIG, "cuecard.local.yaml": "enabled: false\n" });
+  for (const args of [
+    ["init", "--host", "opencode"],
+    ["preview"],
+    ["explain", "--write", "vault/a"],
+    ["inject", "a", "b"],
+  ]) {
+    expect(box.json(...args).status).toMatchObject([{ code: "config_disabled" }]);
+  }
+});
+
+test("explain says where an ask becomes a refusal", () => {
+  const box = sandbox({ "cuecard.yaml": CONFIG });
+  const explained = (host: string) => box.cli(["explain", "--write", "vault/a", "--host", host]).stdout;
+  expect(explained("codex")).toContain("Codex cannot ask");
+  expect(explained("pi")).not.toContain("cannot ask");
+});
+
+const withCommand = (path: string[], result: string) =>
+  sandbox({
+    "cuecard.yaml": "plugins:\n  todos:\n  ./a.mjs:\n",
+    "a.mjs": `export default { name: "a", apiVersion: 1, commands: () => [
+      { path: ${JSON.stringify(path)}, description: "Mine.", access: "cli", run: () => (${result}) }] };`,
+  });
+
+test.each(["{ text: 42 }", "{ data: { count: 1n } }", '{ status: ["bad"] }', '{ exitCode: "no" }'])(
+  "a plugin's command that returns %s fails with a diagnostic",
+  (result) => {
+    const { status, stdout } = withCommand(["mine"], result).cli(["mine", "--json"]);
+    expect([status, JSON.parse(stdout).status]).toMatchObject([1, [{ code: "plugin_failed" }]]);
+  },
+);
+
+test("a plugin's command that returns only data prints it", () => {
+  expect(JSON.parse(withCommand(["mine"], "{ data: { count: 1 } }").cli(["mine"]).stdout)).toEqual({ count: 1 });
+});
+
+test.each([
+  [["log"], 1],
+  [["todo", "add"], 1],
+  [["todo", "export"], 0],
+])("add and doctor warn of a plugin's command %j if its name is taken", (path, warnings) => {
+  const box = withCommand(path, "{}");
+  for (const { status } of [box.json("add", "./a.mjs"), box.json("doctor")]) {
+    expect(status.filter(({ code }) => code === "plugin_name_clash")).toHaveLength(warnings);
+  }
 });

@@ -36,9 +36,12 @@ export function wantedPlugin(word: string, cwd: string, { root, sources }: Proje
   const [, name, subpath = "", range] = PACKAGE.exec(word) ?? [];
   const specifier = `${name}${subpath}`;
   if (name && !range && locatePlugin(specifier, root, sources)) return { specifier };
-  if (!name || (!range && (TARBALL.test(word) || MODULE.test(word)))) {
-    const message = `${word} is not a built-in plugin, a package's name, or a file that exists.`;
-    throw new DiagnosticError({ code: "plugin_not_found", message, fix: "Correct the name or the path." });
+  // Neither a mistyped path nor GitHub's OWNER/REPO may install the package that is named as its first word.
+  const isPathLike = stats || TARBALL.test(word) || MODULE.test(word) || (subpath && !word.startsWith("@"));
+  if (!name || (!range && isPathLike)) {
+    const message = `${word} is not a built-in plugin, a plugin's file, a tarball or a package's directory.`;
+    const fix = "Correct the path. A repository is given as a git URL, and the registry's package as NAME@latest.";
+    throw new DiagnosticError({ code: "plugin_not_found", message, fix });
   }
   // A slip of the finger must not install, and run, a stranger's package.
   const meant = range ? undefined : nearestName(word, builtIns);

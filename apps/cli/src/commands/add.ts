@@ -1,6 +1,8 @@
+import { isDeepStrictEqual } from "node:util";
 import { DiagnosticError, shellQuote } from "@cuecard/core";
 import type { Config } from "@cuecard/engine";
-import { LOCAL_CONFIG_FILE, type PluginEntry } from "@cuecard/engine/internal";
+import { LOCAL_CONFIG_FILE, PACKAGES_DIRECTORY, type PluginEntry } from "@cuecard/engine/internal";
+import { shadowedCommands } from "../catalogue.ts";
 import { afterChange } from "../choosing/after-change.ts";
 import {
   type Listed,
@@ -10,11 +12,12 @@ import {
   recordOf,
   sharedConfigFile,
 } from "../choosing/config-edits.ts";
-import { installPackage, packageHome } from "../choosing/package-home.ts";
+import { installPackage } from "../choosing/install-package.ts";
+import { packageHome } from "../choosing/package-manager.ts";
+import { parseOption } from "../choosing/parse-option.ts";
 import { summaryOf } from "../choosing/plugin-summary.ts";
 import { projectWith } from "../choosing/project-with.ts";
 import { wantedPlugin } from "../choosing/wanted-plugin.ts";
-import { parseYaml } from "../choosing/yaml-text.ts";
 import { type CliCommand, type Invocation, requireProject } from "../cli-command.ts";
 import { Edits } from "../install/edits.ts";
 
@@ -33,11 +36,12 @@ const command: CliCommand = {
       placeholder: "KEY=VALUE",
       flag: true,
       many: true,
-      description: "One of its options, as KEY=VALUE; may be repeated.",
+      description: "One of its options; may be repeated. It replaces the value that the config has.",
     },
   ],
   examples: [
     ["Turn a built-in plugin on", "cuecard add spec-pointer --option gate=once"],
+    ["Set a list", `cuecard add protected-paths --option 'paths=[".env*", "*.pem"]'`],
     ["Install a packed plugin", "cuecard add ../cuecard-plugin-jira-1.0.0.tgz"],
     ["Use a file of your own", "cuecard add ./tools/freeze.mjs"],
   ],
@@ -52,7 +56,8 @@ const command: CliCommand = {
 
     if (wanted.install) invocation.output.progress(`Installing ${word}…`);
     const knownName = wanted.specifier?.match(/^(@[^/]+\/)?[^/]+/)?.[0];
-    const installed = wanted.install ? installPackage(await packageHome(root), wanted.install, knownName) : undefined;
+    const home = wanted.install ? await packageHome(root) : undefined;
+    const installed = home && wanted.install ? installPackage(home, wanted.install, knownName) : undefined;
     const specifier = wanted.specifier ?? installed?.name ?? word;
     const edits = new Edits(root);
     let entry: PluginEntry;
@@ -67,29 +72,29 @@ const command: CliCommand = {
     }
 
     const status = await afterChange(project, invocation.cwd, installed && specifier);
+    status.push(...(await shadowedCommands(project)));
     if (listedIn(edits, LOCAL_CONFIG_FILE)[specifier] === false) {
       const message = `${LOCAL_CONFIG_FILE} keeps ${specifier} off for you.`;
       status.push({ severity: "warning", code: "plugin_off", message, fix: "Delete its line there." });
     }
     const plugin = summaryOf(entry, invocation.version);
     const news = edits.touched.length > 0 || installed ? "is on" : "was on already";
-    const text = `${plugin.name} ${news}. See what an agent is told with: cuecard preview`;
+    const lines = [`${plugin.name} ${news}. See what an agent is told with: cuecard preview`];
+    for (const [key, was] of Object.entries(recordOf(listed[specifier]))) {
+      if (Object.hasOwn(options, key) && !isDeepStrictEqual(options[key], was))
+        lines.push(`Its ${key} was: ${JSON.stringify(was)}`);
+    }
+    if (home && home.directory !== root) {
+      lines.push(
+        `It is in ${PACKAGES_DIRECTORY}, which git ignores, so each clone runs: cuecard add ${shellQuote(word)}`,
+      );
+    }
+    const text = lines.join("\n");
     return { data: { plugin, installed: installed !== undefined, files: edits.touched }, text, status, exitCode: 0 };
   },
 };
 
 export default command;
-
-/** A value is a number, a boolean or a list where YAML reads all of it as one, and else the text as typed. */
-function parseOption(pair: string): [string, unknown] {
-  const [, key, text = ""] = /^([^=]+)=(.*)$/s.exec(pair) ?? [];
-  if (!key) {
-    const fix = "Write it as --option KEY=VALUE.";
-    throw new DiagnosticError({ code: "usage", message: `The option ${pair} has no key or no value.`, fix });
-  }
-  const document = /^(true|false|-?(0|[1-9]\d*)(\.\d+)?|\[.*\]|\{.*\}|".*")$/s.test(text) ? parseYaml(text) : undefined;
-  return [key, document?.errors.length === 0 ? document.toJS() : text];
-}
 
 /** Loads the plugin beside those that are on, and throws what keeps it from running. */
 async function triedOut(invocation: Invocation, root: string, plugins: Listed, specifier: string, word: string) {
@@ -99,10 +104,11 @@ async function triedOut(invocation: Invocation, root: string, plugins: Listed, s
   const failure = entry.failure ?? rival?.failure;
   if (!failure) return entry;
   const fixes: Record<string, string> = {
-    plugin_options_invalid: `${failure.fix} Options are given as: cuecard add ${shellQuote(word)} --option KEY=VALUE`,
+    plugin_options_invalid: `${failure.fix} Options are given as: cuecard add ${shellQuote(word)} --option KEY=VALUE, or 'KEY=["a","b"]' for a list`,
     plugin_load_failed: "Mend it, or use another version.",
     plugin_not_found: "Build it, or check that its package.json exports the plugin.",
   };
-  const message = `${failure.message} The config was left as it was.`;
+  // The config has no such entry to point at.
+  const message = `${failure.message.replace(/^plugins\./, "")} The config was left as it was.`;
   throw new DiagnosticError({ ...failure, message, fix: fixes[failure.code] ?? failure.fix ?? "" });
 }

@@ -10,6 +10,7 @@ import {
   unsavedDiagnostic,
 } from "@cuecard/engine/internal";
 import { HOSTS } from "@cuecard/hosts";
+import { shadowedCommands } from "../catalogue.ts";
 import { type CliCommand, findProject, hostNamed } from "../cli-command.ts";
 import { disabledStatus } from "../disabled-status.ts";
 import { defaultHost, installRoot } from "../install/clone.ts";
@@ -35,12 +36,7 @@ const command: CliCommand = {
     const project = findProject(invocation, defaultHost(invocation.cwd));
     const setup = await project?.setup({ dryRun: true, retry: true });
     const status = project
-      ? [
-          ...(await check(project)),
-          ...stateProblems(project),
-          ...(await disabledStatus(project)),
-          ...runtimeProblems(root, invocation.cwd),
-        ]
+      ? await projectProblems(project, invocation.cwd)
       : [configMissing(invocation.cwd).diagnostic];
 
     const reports = HOSTS.map((host) => hostHealth(host, root));
@@ -73,6 +69,16 @@ const command: CliCommand = {
 };
 
 export default command;
+
+async function projectProblems(project: Project, cwd: string): Promise<Diagnostic[]> {
+  return [
+    ...(await check(project)),
+    ...(await shadowedCommands(project)),
+    ...stateProblems(project),
+    ...(await disabledStatus(project)),
+    ...runtimeProblems(project.root, cwd),
+  ];
+}
 
 function stateProblems({ root, stateDirectory = root }: Project): Diagnostic[] {
   try {

@@ -1,7 +1,7 @@
 import { existsSync, readdirSync, statSync } from "node:fs";
 import { dirname, join, sep } from "node:path";
 import { DiagnosticError } from "@cuecard/core";
-import { OWN_COMMANDS } from "../catalogue.ts";
+import { isOwnWord } from "../catalogue.ts";
 import type { CliCommand, Invocation } from "../cli-command.ts";
 import { Edits } from "../install/edits.ts";
 import { type PluginNames, pluginFiles } from "../scaffold/plugin-files.ts";
@@ -9,7 +9,7 @@ import { type PluginNames, pluginFiles } from "../scaffold/plugin-files.ts";
 const NAME = /^(?:@[a-z0-9][a-z0-9._-]*\/)?((?:cuecard-plugin-)?([a-z][a-z0-9-]{0,39}))$/;
 
 /** Taken as the source of blocks, or as a word of the command line. */
-const RESERVED = ["config", "help", "todo", "plan", "spec", "dispatch", "map", "constructor"];
+const RESERVED = ["config", "todo", "plan", "spec", "dispatch", "map", "constructor"];
 
 const command: CliCommand = {
   path: ["new", "plugin"],
@@ -48,7 +48,7 @@ function namesOf(name: string, { installation }: Invocation): PluginNames & { fo
     const fix = "Use up to 40 lower-case letters, digits and dashes, as in cuecard-plugin-jira or @acme/jira.";
     throw new DiagnosticError({ code: "usage", message: `${name} cannot be a plugin package's name.`, fix });
   }
-  if ([...RESERVED, ...Object.keys(installation.plugins), ...Object.keys(OWN_COMMANDS)].includes(plugin)) {
+  if (RESERVED.includes(plugin) || Object.hasOwn(installation.plugins, plugin) || isOwnWord(plugin)) {
     const message = `The name ${plugin} is taken by one of cuecard's own plugins or commands.`;
     throw new DiagnosticError({ code: "plugin_name_clash", message, fix: "Choose another name." });
   }

@@ -3,7 +3,8 @@ import { type Diagnostic, DiagnosticError, diagnosticOf, isRecord, nearestName }
 import { CONFIG_FILE, LOCAL_CONFIG_FILE, type Project } from "@cuecard/engine/internal";
 import { afterChange } from "../choosing/after-change.ts";
 import { type Listed, listedPlugins, unlistPlugin } from "../choosing/config-edits.ts";
-import { isDevelopmentDependency, packageHome, uninstallPackage } from "../choosing/package-home.ts";
+import { isDevelopmentDependency } from "../choosing/install-package.ts";
+import { manage, packageHome } from "../choosing/package-manager.ts";
 import { pathSpecifier } from "../choosing/wanted-plugin.ts";
 import { type CliCommand, requireProject } from "../cli-command.ts";
 import { Edits } from "../install/edits.ts";
@@ -66,6 +67,6 @@ async function uninstall(root: string, name: string, listed: Listed): Promise<bo
   const home = await packageHome(root);
   const isShared = Object.keys(listed).some((specifier) => specifier.startsWith(`${name}/`));
   if (isShared || !isDevelopmentDependency(home, name)) return false;
-  uninstallPackage(home, name);
+  manage(home, "uninstall", name);
   return true;
 }

@@ -7,7 +7,7 @@ import { configDiagnostic, diagnoseIssues, type Locate } from "../config/issues.
 import { HOOK_NAMES, type PluginEntry } from "../config/setup.ts";
 import { HOOK_LIMIT_MS } from "./deadline.ts";
 import { callPlugin, importPlugin, type PluginSources, schemaOf } from "./load-plugin.ts";
-import { locatePlugin } from "./locate-plugin.ts";
+import { howToInstall, locatePlugin } from "./locate-plugin.ts";
 import { checkedCommands } from "./results.ts";
 
 export interface Described {
@@ -35,7 +35,7 @@ export async function describePlugin(
   if (!origin) {
     const builtIn = nearestName(specifier, BUILT_IN_PLUGINS);
     const isSlip = builtIn !== undefined && builtIn !== specifier;
-    const fix = isSlip ? `Did you mean ${builtIn}?` : `cuecard add ${specifier}`;
+    const fix = isSlip ? `Did you mean ${builtIn}?` : howToInstall(specifier, sources);
     const failure = fail("plugin_not_found", "No such plugin is built in or installed", fix);
     // A misspelt built-in must not turn its guard off.
     return { ...described, mistakes: isSlip ? [failure] : [] };

@@ -32,6 +32,14 @@ export function locatePlugin(specifier: string, root: string, sources: PluginSou
   return undefined;
 }
 
+/** The fix for a plugin that cannot be located. */
+export function howToInstall(specifier: string, sources: PluginSources): string {
+  if (sources.bundled) return "This file from cuecard build does not hold it: build the file again.";
+  if (BUILT_IN_PLUGINS.includes(specifier)) return `Install @cuecard/plugin-${specifier}.`;
+  // The config does not say where a package came from, and the registry's package of that name may be a stranger's.
+  return "Install the project's dependencies. If it is not among them, give cuecard add its source: its tarball, directory or git URL, or its name if its author has published it.";
+}
+
 /** A new linked worktree has nothing installed yet, so the main checkout's packages serve it. */
 function basesOf(root: string): string[] {
   const worktree = findWorktree(root);
@@ -54,7 +62,9 @@ function resolvePackage(name: string, base: string): string | undefined {
 function entryOf(directory: string): string {
   const { name, main, exports } = manifestOf(directory);
   const exported = exports && typeof name === "string" ? resolvePackage(name, directory) : undefined;
-  return exported ?? join(directory, typeof main === "string" ? main : "index.js");
+  // An export that has not been built yet does not resolve, and is the file to name as missing.
+  const declared = [exports, main].find((each): each is string => typeof each === "string");
+  return exported ?? join(directory, declared ?? "index.js");
 }
 
 function inPackage(specifier: string, path: string): PluginOrigin {
