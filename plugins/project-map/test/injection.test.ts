@@ -228,6 +228,16 @@ describe("a stale pair", () => {
     expect((await project.converse().start()).context).not.toMatch(/stale/i);
   });
 
+  test("is not made of a visit to another commit", async () => {
+    const project = await projectOf();
+    project.git("commit", "--quiet", "--allow-empty", "--message=More");
+    await run(project, "init");
+    project.git("checkout", "--quiet", "HEAD~");
+    expect((await project.converse().start()).context).toContain("May be stale");
+    project.git("checkout", "--quiet", "-");
+    expect((await project.converse().start()).context).not.toMatch(/stale/i);
+  });
+
   test("may be any in a fresh clone with committed pairs", async () => {
     const project = await mapped(SHOP, { location: "tree" });
     project.write({ ".cuecard": null });

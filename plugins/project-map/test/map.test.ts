@@ -280,3 +280,9 @@ describe("a mistake gets a diagnostic", () => {
     expect(await project.run(["map", command], input)).toMatchObject({ exitCode: 1, status: [diagnostic] });
   });
 });
+
+test("a path outside the project is not taken for a misspelt directory", async () => {
+  const project = await mapped({ "ui/a.ts": "" });
+  const { status } = await project.run(["map", "show"], { directory: "../.." });
+  expect(status).toMatchObject([{ code: "map_directory_unknown", fix: "See what is there with: cuecard map show ." }]);
+});

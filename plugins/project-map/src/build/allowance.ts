@@ -1,4 +1,4 @@
-import { estimateTokens, oneLine } from "@cuecard/core";
+import { estimateTokens } from "@cuecard/core";
 
 /** The room that is left in a pair, in tokens. */
 export class Allowance {
@@ -28,13 +28,4 @@ export class Allowance {
       .join(", ");
     return unfit < 0 ? shown : `${shown}${shown && " and "}${names.length - unfit} more`;
   }
-}
-
-/** A path as one line of a pair. */
-export function printable(path: string): string {
-  return /[^ -~]/.test(path) ? oneLine(path) : path;
-}
-
-export function countOf(count: number, noun: string): string {
-  return `${count} ${count === 1 ? noun : `${noun.replace(/y$/, "ie")}s`}`;
 }

@@ -1,5 +1,5 @@
+import { inspect } from "../disk.ts";
 import type { FileFacts } from "../parse/facts.ts";
-import { inspect } from "../parse/fingerprint.ts";
 import { parentOf } from "../paths.ts";
 import { absolute, type Layout } from "../store/layout.ts";
 import type { Survey } from "./survey.ts";

@@ -1,6 +1,7 @@
 import type { Definition } from "../parse/facts.ts";
 import { compareText } from "../paths.ts";
-import { type Allowance, countOf, printable } from "./allowance.ts";
+import { countOf, printable } from "../text.ts";
+import type { Allowance } from "./allowance.ts";
 import type { Directory } from "./directories.ts";
 import type { RankedFile } from "./rank.ts";
 import { headingOf, sharedDependencies } from "./render-heading.ts";

@@ -1,5 +1,5 @@
 import { below, isInside, nameOf, stemOf } from "../paths.ts";
-import { printable } from "./allowance.ts";
+import { printable } from "../text.ts";
 import type { RankedFile } from "./rank.ts";
 
 const MAX_DEPENDENCIES = 3;

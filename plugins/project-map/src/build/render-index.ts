@@ -2,7 +2,8 @@ import { oneLine } from "@cuecard/core";
 import type { FileFacts } from "../parse/facts.ts";
 import { isTest } from "../parse/languages.ts";
 import { below, compareText, isDotted, nameOf } from "../paths.ts";
-import { type Allowance, countOf, printable } from "./allowance.ts";
+import { countOf, printable } from "../text.ts";
+import type { Allowance } from "./allowance.ts";
 import { type Directory, describerOf } from "./directories.ts";
 
 /** The shares of the room that each part may take, counted from the start of the pair. */

@@ -1,7 +1,8 @@
 import type { Stats } from "node:fs";
+import { inspect } from "../disk.ts";
 import { runGit } from "../git.ts";
 import type { FileFacts } from "../parse/facts.ts";
-import { inspect, isUnchanged, stampFrom } from "../parse/fingerprint.ts";
+import { isUnchanged, stampFrom } from "../parse/fingerprint.ts";
 import { loadFacts } from "../store/facts-store.ts";
 import type { Layout } from "../store/layout.ts";
 

@@ -1,6 +1,6 @@
 import { type Dirent, readdirSync } from "node:fs";
 import ignore, { type Ignore } from "ignore";
-import { inspect, readIfPossible } from "../parse/fingerprint.ts";
+import { inspect, readIfPossible } from "../disk.ts";
 import { below, childOf, parentOf } from "../paths.ts";
 import { absolute } from "../store/layout.ts";
 

@@ -1,6 +1,6 @@
 import { mkdirSync, rmdirSync, rmSync } from "node:fs";
 import { writeFileAtomic } from "@cuecard/files";
-import { inspect } from "../parse/fingerprint.ts";
+import { inspect } from "../disk.ts";
 import { childOf, parentOf } from "../paths.ts";
 import type { Journal } from "../store/journal.ts";
 import { absolute, type Head, type Layout, PAIR_NAMES } from "../store/layout.ts";

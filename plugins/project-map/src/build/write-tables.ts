@@ -1,7 +1,8 @@
 import { readdirSync, readFileSync, rmSync } from "node:fs";
 import { hashText } from "@cuecard/core";
 import { writeFileAtomic } from "@cuecard/files";
-import { inspect, namesIn, stampFrom } from "../parse/fingerprint.ts";
+import { inspect, namesIn } from "../disk.ts";
+import { stampFrom } from "../parse/fingerprint.ts";
 import { compareText, nameOf } from "../paths.ts";
 import { storedForm } from "../store/facts-store.ts";
 import { absolute, type Head, headPath, type Layout, readHead, shardOf } from "../store/layout.ts";

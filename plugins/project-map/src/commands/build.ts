@@ -1,10 +1,10 @@
 import { type CommandContext, type CommandResult, DiagnosticError } from "@cuecard/core";
-import { countOf } from "../build/allowance.ts";
 import { type BuiltMap, buildMap } from "../build/build-map.ts";
+import { inspect } from "../disk.ts";
 import type { ProjectMapOptions } from "../options.ts";
-import { inspect } from "../parse/fingerprint.ts";
 import { openAtlas } from "../store/atlas.ts";
 import { headPath, layoutOf } from "../store/layout.ts";
+import { countOf } from "../text.ts";
 import { describe, summarize } from "./summary.ts";
 
 export type MapCommandContext = CommandContext<ProjectMapOptions>;

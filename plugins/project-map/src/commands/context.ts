@@ -1,7 +1,7 @@
 import { type CommandResult, DiagnosticError } from "@cuecard/core";
-import { printable } from "../build/allowance.ts";
 import { type Hit, search } from "../search/search.ts";
 import { layoutOf } from "../store/layout.ts";
+import { printable } from "../text.ts";
 import { type MapCommandContext, refresh } from "./build.ts";
 
 const MAX_QUERY_LENGTH = 10_000;

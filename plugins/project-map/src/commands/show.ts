@@ -7,9 +7,9 @@ import {
   nearestName,
   shellQuote,
 } from "@cuecard/core";
+import { inspect } from "../disk.ts";
 import { changesSince } from "../inject/freshness.ts";
 import { staleNote } from "../inject/wording.ts";
-import { inspect } from "../parse/fingerprint.ts";
 import { below, childOf, fromRoot, isOutsideRoot, parentOf } from "../paths.ts";
 import { type Atlas, isMapped, nearestMapped, openAtlas, pairOf } from "../store/atlas.ts";
 import { PAIR_NAMES } from "../store/layout.ts";
@@ -51,7 +51,7 @@ function directoryAt({ root, cwd }: MapCommandContext, atlas: Atlas, given: stri
 
   const [wanted = "."] = directories;
   const above = nearestMapped(atlas, wanted) ?? ".";
-  const meant = nearestName(below(above, wanted), atlas.recordOf(above)?.subdirectories ?? []);
+  const meant = inside.length > 0 && nearestName(below(above, wanted), atlas.recordOf(above)?.subdirectories ?? []);
   throw new DiagnosticError({
     code: "map_directory_unknown",
     message: `${given} is not in the map: it does not exist, lies outside the project, or holds only ignored and skipped files.`,

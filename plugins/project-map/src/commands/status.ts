@@ -1,8 +1,8 @@
 import type { CommandResult, Diagnostic, ProjectContext } from "@cuecard/core";
-import { countOf, printable } from "../build/allowance.ts";
 import { survey } from "../build/survey.ts";
 import type { ProjectMapOptions } from "../options.ts";
 import { openAtlas } from "../store/atlas.ts";
+import { countOf, printable } from "../text.ts";
 import { describe, summarize } from "./summary.ts";
 
 const MAX_PATHS_LISTED = 20;

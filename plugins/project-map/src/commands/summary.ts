@@ -1,9 +1,9 @@
 import type { ProjectContext } from "@cuecard/core";
-import { countOf } from "../build/allowance.ts";
 import { directoriesAbove } from "../build/changes.ts";
 import type { ProjectMapOptions } from "../options.ts";
 import type { FileFacts, SkipReason } from "../parse/facts.ts";
 import { readTreeHalf } from "../store/pair.ts";
+import { countOf } from "../text.ts";
 
 /** The map's state, as `--json` gives it. */
 export interface Summary {

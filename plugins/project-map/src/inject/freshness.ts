@@ -1,4 +1,5 @@
-import { inspect, isUnchanged, namesIn, stampFrom } from "../parse/fingerprint.ts";
+import { inspect, namesIn } from "../disk.ts";
+import { isUnchanged, stampFrom } from "../parse/fingerprint.ts";
 import { childOf } from "../paths.ts";
 import { absolute, PAIR_NAMES } from "../store/layout.ts";
 import type { DirectoryRecord } from "../store/tables.ts";

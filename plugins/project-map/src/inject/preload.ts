@@ -1,5 +1,5 @@
 import type { Block } from "@cuecard/core";
-import { namesIn } from "../parse/fingerprint.ts";
+import { namesIn } from "../disk.ts";
 import { childOf } from "../paths.ts";
 import { type Atlas, isMapped } from "../store/atlas.ts";
 import { absolute } from "../store/layout.ts";

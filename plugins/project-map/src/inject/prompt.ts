@@ -1,5 +1,5 @@
+import { inspect } from "../disk.ts";
 import { isDistinctive } from "../names.ts";
-import { inspect } from "../parse/fingerprint.ts";
 import { childOf, fromRoot, isOutsideRoot, nameOf, parentOf } from "../paths.ts";
 import { type Atlas, isMapped, nearestMapped } from "../store/atlas.ts";
 

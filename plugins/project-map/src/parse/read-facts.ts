@@ -1,7 +1,8 @@
 import { hashText } from "@cuecard/core";
+import { inspect, readIfPossible } from "../disk.ts";
 import { nameOf, stemOf } from "../paths.ts";
 import type { FileFacts } from "./facts.ts";
-import { inspect, readIfPossible, stampFrom } from "./fingerprint.ts";
+import { stampFrom } from "./fingerprint.ts";
 import { type Language, languageOf } from "./languages.ts";
 import { packMentions } from "./mentions.ts";
 import { outlineOf } from "./outline.ts";

@@ -5,6 +5,12 @@ import type { Language } from "./languages.ts";
 
 const MAX_SIGNATURE_LENGTH = 130;
 
+/** Cut from a signature: `#if` lines and their other branches, a macro's backslash, a parameter's attributes. */
+const NOISE: Partial<Record<Language, RegExp>> = {
+  cpp: /^[ \t]*#[ \t]*(?:el(?:se|if)[\s\S]*?(?:endif|$(?!\n))|if|endif).*|\\$/gm,
+  "c-sharp": /^[ \t]*#(?:el(?:se|if)[\s\S]*?(?:endif|$(?!\n)))?.*|(?<=[(,\]]\s*)\[[A-Z][^\]]*\]/gm,
+};
+
 /** The text that was parsed. */
 export interface Source {
   text: string;
@@ -14,14 +20,9 @@ export interface Source {
 /** A declaration on one line, without its body or value. */
 export function signatureOf(node: Node, nameNode: Node, role: Role, source: Source): string {
   const head = role === "value" ? valueSignature(node, nameNode, source) : headOf(node, nameNode, source);
-  return tidy(head.replace(NOISE[source.language] ?? /^/, ""));
+  const noise = NOISE[source.language];
+  return tidy(noise ? head.replace(noise, "") : head);
 }
-
-/** The directives in a declaration with all but their first branch, a parameter's attributes, a line's continuation. */
-const NOISE: Partial<Record<Language, RegExp>> = {
-  cpp: /^[ \t]*#[ \t]*(?:el(?:se|if)[\s\S]*?(?:endif|$(?!\n))|if|endif).*|\\$/gm,
-  "c-sharp": /^[ \t]*#(?:el(?:se|if)[\s\S]*?(?:endif|$(?!\n)))?.*|(?<=[(,\]]\s*)\[[A-Z][^\]]*\]/gm,
-};
 
 /** The declaration up to its body, without the annotations before it. */
 function headOf(node: Node, nameNode: Node, source: Source): string {

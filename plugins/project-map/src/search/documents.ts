@@ -1,6 +1,6 @@
 import { readCache, writeCache } from "@cuecard/files";
 import type { RankedFile } from "../build/rank.ts";
-import { readIfPossible } from "../parse/fingerprint.ts";
+import { readIfPossible } from "../disk.ts";
 import { packNumbers, unpackNumbers } from "../parse/mentions.ts";
 import { type Layout, STORE_VERSION, shardOf } from "../store/layout.ts";
 import { type Bag, bagOf } from "./bag.ts";

@@ -1,5 +1,5 @@
 import type { RankedFile } from "../build/rank.ts";
-import { readIfPossible } from "../parse/fingerprint.ts";
+import { readIfPossible } from "../disk.ts";
 import { compareText } from "../paths.ts";
 import type { Layout } from "../store/layout.ts";
 import { loadDocuments } from "./documents.ts";

@@ -1,4 +1,4 @@
-import { inspect } from "../parse/fingerprint.ts";
+import { inspect } from "../disk.ts";
 import { isOutsideRoot, parentOf } from "../paths.ts";
 import { absolute, type Head, type Layout, layoutOf, PAIR_NAMES, readHead } from "./layout.ts";
 import { type Half, readPair } from "./pair.ts";

@@ -1,5 +1,5 @@
 import { hashText } from "@cuecard/core";
-import { inspect, readIfPossible } from "../parse/fingerprint.ts";
+import { inspect, readIfPossible } from "../disk.ts";
 import { absolute, type Head, type Layout, PAIR_NAMES } from "./layout.ts";
 
 const SEAL = /^<!-- cuecard map v1 ([0-9a-f]{8}) -->\n/;

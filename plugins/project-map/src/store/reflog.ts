@@ -1,6 +1,6 @@
 import { closeSync, openSync, readSync } from "node:fs";
 import { findWorktree } from "@cuecard/files";
-import { inspect } from "../parse/fingerprint.ts";
+import { inspect } from "../disk.ts";
 
 const MAX_READ_BYTES = 16_384;
 
@@ -13,7 +13,7 @@ export function reflogBytes(root: string): number {
   return inspect(reflogPath(root))?.size ?? 0;
 }
 
-/** Whether git has put another commit's files in the worktree since its log of HEAD was `bytes` long. */
+/** Whether git has left another commit's files in the worktree since its log of HEAD was `bytes` long. */
 export function hasCheckedOutSince(root: string, bytes: number): boolean {
   const path = reflogPath(root);
   const size = inspect(path)?.size ?? 0;
@@ -25,6 +25,11 @@ export function hasCheckedOutSince(root: string, bytes: number): boolean {
   } finally {
     closeSync(descriptor);
   }
+  const entries = added.toString("latin1").trimEnd();
+  const [from] = entries.split(" ", 1);
+  const [, to] = entries.slice(entries.lastIndexOf("\n") + 1).split(" ", 2);
+  const isBack = from === to && added.length === size - bytes && !entries.includes("\tcommit");
+  if (isBack) return false;
   // A commit moves HEAD and no file; a new branch moves neither.
-  return /^([0-9a-f]{40,}) (?!\1)[^\t\n]*\t(?!commit)/m.test(added.toString("latin1"));
+  return /^([0-9a-f]{40,}) (?!\1)[^\t\n]*\t(?!commit)/m.test(entries);
 }

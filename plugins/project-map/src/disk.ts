@@ -1,0 +1,29 @@
+// A path that cannot be read is treated as absent, since no one file may stop a map.
+
+import { lstatSync, readdirSync, type Stats } from "node:fs";
+import { readTextFile } from "@cuecard/files";
+
+/** The path itself, never what a symlink points to. Undefined where there is nothing that can be reached. */
+export function inspect(path: string): Stats | undefined {
+  try {
+    return lstatSync(path, { throwIfNoEntry: false });
+  } catch {
+    return undefined;
+  }
+}
+
+export function readIfPossible(path: string): string | undefined {
+  try {
+    return readTextFile(path);
+  } catch {
+    return undefined;
+  }
+}
+
+export function namesIn(directory: string): string[] {
+  try {
+    return readdirSync(directory);
+  } catch {
+    return [];
+  }
+}
