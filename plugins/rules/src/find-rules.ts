@@ -6,7 +6,7 @@ import type { Reading } from "./read-scope.ts";
 import type { Rule, RulesOptions, Scope } from "./rule.ts";
 import { listRuleFiles } from "./rule-files.ts";
 
-const CACHE_VERSION = 2;
+const CACHE_VERSION = 3;
 
 type Readings = Record<string, { stamp: string; reading: Reading }>;
 type Reader = typeof import("./read-scope.ts");

@@ -39,8 +39,9 @@ export const FORMATS: Format[] = [
     endings: [".md"],
     appliesTo(fields) {
       const inclusion = word(fields.inclusion);
-      if (inclusion === "filematch") return given(fields.filematchpattern) ?? [];
-      return inclusion === "" ? (given(fields.filematchpattern) ?? true) : inclusion === "always";
+      if (inclusion === "always" || inclusion === "manual" || inclusion === "auto") return inclusion === "always";
+      // Under any other word, such as `conditional`, a pattern shows what was meant.
+      return given(fields.filematchpattern) ?? (inclusion === "" || []);
     },
   },
 ];

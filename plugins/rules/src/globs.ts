@@ -4,6 +4,9 @@ import type { Pattern, Patterns } from "./rule.ts";
 const MAX_GLOB_LENGTH = 1000;
 const MAX_WILDCARDS = 12;
 
+// As web frameworks name a route, in `app/[...slug]` or `[user-id].tsx`. It is not a set of characters.
+const ROUTE_NAME = /(?<=^|\/)\[{1,2}(?:\.{3})?[a-z]{2,}(?:[_=-][a-z]{2,})*\]{1,2}(?=[/.]|$)/gi;
+
 /** Compiles globs as people write them. A glob that cannot be used is left out, and `faults` says why. */
 export function compileGlobs(written: string | string[]): { patterns: Patterns; faults: string[] } {
   const patterns: Patterns = { include: [], exclude: [] };
@@ -18,17 +21,29 @@ export function compileGlobs(written: string | string[]): { patterns: Patterns; 
   return { patterns, faults };
 }
 
-/** One value often holds several globs, parted by commas, bars or lines outside any brackets. */
+/** One value often holds several globs. A space parts them only where each has a star, since names have spaces too. */
 function splitGlobs(value: string): string[] {
-  const globs = [""];
+  return splitAt(",;|\n", value).flatMap((glob) => {
+    const words = splitAt(" \t", glob);
+    return (words.every((word) => word.includes("*")) ? words : [glob]).map(unquote).filter(Boolean);
+  });
+}
+
+function unquote(glob: string): string {
+  return glob.replace(/^["'`]|["'`]$/g, "");
+}
+
+/** The parts between the separators that are outside any brackets. */
+function splitAt(separators: string, value: string): string[] {
+  const parts = [""];
   let depth = 0;
   for (const char of value) {
     if ("{(".includes(char)) depth++;
     if ("})".includes(char)) depth--;
-    if (depth <= 0 && ",|\n".includes(char)) globs.push("");
-    else globs[globs.length - 1] += char;
+    if (depth <= 0 && separators.includes(char)) parts.push("");
+    else parts[parts.length - 1] += char;
   }
-  return globs.map((glob) => glob.trim().replace(/^["'`]|["'`]$/g, "")).filter(Boolean);
+  return parts.map((part) => part.trim()).filter(Boolean);
 }
 
 function faultOf(glob: string): string | undefined {
@@ -48,7 +63,9 @@ function compile(written: string): Pattern[] {
     .replace(/\\(?![[\](){}])/g, "/")
     .replace(/\/$/, "")
     .replace(/\{[^{}]*\}/g, (choices) => choices.replace(/\s*([{,}])\s*/g, "$1"))
+    .replace(/\.\{(\w+)\}/g, ".$1")
     .replace(/(^|\/)\*\*(?=[^/*])/g, "$1**/*")
+    .replace(ROUTE_NAME, (name) => name.replace(/[[\]]/g, "\\$&"))
     // Plain parentheses are a folder's name, as in `app/(shop)`, and not a group.
     .replace(/(?<![@?!+*\\])\(([^()|]*)\)/g, "\\($1\\)");
   const anchored = glob.includes("/") ? glob.replace(/^\.?\//, "") : `**/${glob}`;

@@ -87,7 +87,7 @@ class Reader {
       else if (!callable) this.#variables.delete(text);
     }
     if (!callable) return false;
-    this.#call.analysis.budget.spend(callable.body.length * 10);
+    this.#call.analysis.budget.spend(COST.command + callable.body.length * 50);
     this.#uncalled.add(definition);
     this.#at = callable.end;
     return true;
