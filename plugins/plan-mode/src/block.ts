@@ -1,5 +1,5 @@
 import type { Block, Context } from "@cuecard/core";
-import { modeOf, remembered } from "./mode.ts";
+import { type Mode, modeOf, remembered } from "./mode.ts";
 import type { PlanModeOptions } from "./options.ts";
 
 const HEADING = { id: "mode", name: "Plan mode" };
@@ -17,11 +17,9 @@ export function planModeBlocks(context: Context<PlanModeOptions>): Block[] {
   }
 
   if (!wasToldOn) context.state.context.set(true);
-  const { planDirectories } = context.options;
-  const exception = planDirectories.length > 0 ? ` Plans may be written in ${planDirectories.join(", ")}.` : "";
   const rule: Block = {
     ...HEADING,
-    content: `Plan mode is on. Investigate, present a plan, and wait for the user, who alone can end it. Edits and commands that change anything are refused.${exception}`,
+    content: `Plan mode is on. Investigate, present a plan, and wait for the user, who alone can end it. Edits and commands that change anything are refused.${exceptionOf(context, mode)}`,
     priority: "pinned",
   };
   if (mode === "host") return [rule];
@@ -33,4 +31,12 @@ export function planModeBlocks(context: Context<PlanModeOptions>): Block[] {
     audience: "user",
   };
   return [rule, notice];
+}
+
+/** A sentence, with its leading space, on where a plan may be written; empty where none may. */
+function exceptionOf(context: Context<PlanModeOptions>, mode: Mode): string {
+  // In its own plan mode the host tells the model to write a plan file, which the rule must not seem to forbid.
+  const hasPlanFile = mode === "host" && remembered(context).planDirectories.length > 0;
+  const places = [...(hasPlanFile ? ["your plan file"] : []), ...context.options.planDirectories];
+  return places.length > 0 ? ` Plans may be written in ${places.join(", ")}.` : "";
 }

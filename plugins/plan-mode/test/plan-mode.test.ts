@@ -115,7 +115,7 @@ describe("the host's own plan mode", () => {
     await agent.start();
     expect(
       contents(await agent.send({ kind: "prompt", prompt: "x", planMode: true, planDirectories: [plans] })),
-    ).toEqual([ON]);
+    ).toEqual([`${ON} Plans may be written in your plan file.`]);
 
     expect((await agent.write("src/a.ts")).decision).toBe("deny");
     expect((await agent.write(join(plans, "a.md"))).decision).toBe("none");

@@ -2,7 +2,8 @@ import { existsSync, statSync } from "node:fs";
 import { dirname, relative, resolve } from "node:path";
 import { type Action, oneLine, type ProjectContext, type Verdict } from "@cuecard/core";
 import { createMatcher } from "./matcher.ts";
-import { isWithin, ownFiles } from "./own-files.ts";
+import { ownFiles } from "./own-files.ts";
+import { isWithin } from "./paths.ts";
 import { type Pattern, type ProtectedPathsOptions, patternsOf } from "./patterns.ts";
 import { findProtected } from "./tree-search.ts";
 

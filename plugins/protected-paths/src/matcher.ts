@@ -1,6 +1,6 @@
 import { isAbsolute } from "node:path";
 import ignore from "ignore";
-import { fold } from "./fold.ts";
+import { fold } from "./paths.ts";
 import { isException, type Pattern } from "./patterns.ts";
 
 /** The pattern that protects a path, which is relative to the root and ends in a slash if it is a directory. */

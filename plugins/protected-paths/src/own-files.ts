@@ -1,23 +1,12 @@
 import { existsSync, realpathSync } from "node:fs";
 import { resolve } from "node:path";
 import type { ProjectContext } from "@cuecard/core";
-import { fold } from "./fold.ts";
 
 /** The absolute paths of the files that keep the guards running: cuecard's own, and every host's hook files. */
 export function ownFiles(context: ProjectContext<unknown>): string[] {
   const hookFiles = context.hosts.flatMap((host) => host.hookFiles);
   const paths = [...context.ownPaths(), ...hookFiles].map((path) => resolve(context.root, path));
   return [...new Set(paths.flatMap((path) => [path, realPathOf(path)]))];
-}
-
-/** Whether the absolute `path` is `directory` or lies in it. */
-export function isWithin(path: string, directory: string): boolean {
-  return withSlash(path).startsWith(withSlash(directory));
-}
-
-function withSlash(path: string): string {
-  const folded = fold(path).replaceAll("\\", "/");
-  return folded.endsWith("/") ? folded : `${folded}/`;
 }
 
 function realPathOf(path: string): string {

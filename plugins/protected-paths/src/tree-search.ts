@@ -1,7 +1,7 @@
 import { type Dirent, existsSync, readdirSync } from "node:fs";
 import { join, relative, resolve } from "node:path";
 import { anchorOf, type Matcher } from "./matcher.ts";
-import { isWithin } from "./own-files.ts";
+import { isWithin } from "./paths.ts";
 import type { Pattern } from "./patterns.ts";
 
 const MAX_ENTRIES = 20_000;

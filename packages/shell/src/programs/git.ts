@@ -33,15 +33,18 @@ const restore: Handler = (call, args) => {
 };
 
 const remove: Handler = (call, args) => {
-  const options = new Options(args, { valued: "-e --exclude" });
+  const options = new Options(args);
   if (options.has("-n --dry-run")) return;
-  changePaths(call, options.has("--cached") ? [] : options.operands, "removeTree");
+  const pathspecs = options.has("--cached") ? [] : options.operands;
+  changePaths(call, pathspecs, "removeTree");
+  // Unlike a restore, this takes every file, changed or not.
+  if (pathspecs.includes(".")) call.removeTree(".");
 };
 
-const gitRemove: Handler = (call, args) => {
-  remove(call, args);
-  const options = new Options(args);
-  if (options.operands.includes(".") && !options.has("--cached -n --dry-run")) call.removeTree(".");
+const clean: Handler = (call, args) => {
+  const options = new Options(args, { valued: "-e --exclude" });
+  if (options.has("-n --dry-run")) return;
+  changePaths(call, options.operands.length > 0 ? options.operands : ["."], "removeTree");
 };
 
 const stash: Handler = (call, args) => {
@@ -127,10 +130,8 @@ const SUBCOMMANDS: Table = {
   "ls-files": listFiles,
   checkout,
   restore,
-  rm: gitRemove,
-  // With no path it cleans the working directory.
-  clean: (call, args) =>
-    remove(call, new Options(args, { valued: "-e --exclude" }).operands.length > 0 ? args : [...args, "."]),
+  rm: remove,
+  clean,
   mv: (call, args) => void (new Options(args).has("-n --dry-run") || mv(call, args)),
   stash,
   config,
