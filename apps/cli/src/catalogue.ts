@@ -7,7 +7,7 @@ import { INSTALLED_COMMANDS } from "./installed-commands.ts";
 import { printable } from "./plugin-result.ts";
 
 /** The CLI's own commands, each loaded only when it is asked for. */
-export const OWN_COMMANDS: Record<string, () => Promise<{ default: CliCommand }>> = {
+const OWN_COMMANDS: Record<string, () => Promise<{ default: CliCommand }>> = {
   ...INSTALLED_COMMANDS,
   doctor: () => import("./commands/doctor.ts"),
   preview: () => import("./commands/preview.ts"),
@@ -101,7 +101,10 @@ export async function whyUnavailable(
   }
   const names = (await availableCommands(invocation)).flatMap(({ path }) => path[0] ?? []);
   const nearest = nearestName(words[0] ?? "", names);
-  const fix = nearest ? `Did you mean cuecard ${nearest}?` : "cuecard --help";
+  const otherwise = invocation.installation.bundled
+    ? "A file from cuecard build has only the everyday commands and those of its plugins. See them with --help."
+    : "cuecard --help";
+  const fix = nearest ? `Did you mean cuecard ${nearest}?` : otherwise;
   return { error: new DiagnosticError({ code: "usage", message: `There is no command ${words[0]}.`, fix }) };
 }
 

@@ -1,4 +1,11 @@
-import { type Command, type CommandInput, type CommandResult, DiagnosticError, type Host } from "@cuecard/core";
+import {
+  type Argument,
+  type Command,
+  type CommandInput,
+  type CommandResult,
+  DiagnosticError,
+  type Host,
+} from "@cuecard/core";
 import type { Caller } from "@cuecard/engine";
 import { configMissing, findRoot, type Project } from "@cuecard/engine/internal";
 import { type Installation, openInstalled } from "@cuecard/hooks";
@@ -24,6 +31,14 @@ export interface CliCommand extends Omit<Command, "run" | "access"> {
 }
 
 export const HOST_IDS: string[] = HOSTS.map(({ id }) => id);
+
+export const hostArgument = (description: string): Argument => ({
+  name: "host",
+  placeholder: "ID",
+  flag: true,
+  choices: HOST_IDS,
+  description,
+});
 
 export function hostNamed(id: string): Host {
   const host = HOSTS.find((each) => each.id === id);

@@ -34,6 +34,7 @@ test("the file works in a fresh clone with nothing installed: blocks, guards, co
   const { root, node, hook } = builtClone(box);
 
   expect(node(FILE, "todo", "add", "Ship it").status).toBe(0);
+  expect(node(FILE, "uninstall").stderr).toContain("only the everyday commands");
   const context = hook(START).hookSpecificOutput.additionalContext;
   for (const text of ["Ship it", 'From jira: {"a":1}', `node '${root}/${FILE}'`]) expect(context).toContain(text);
   expect(JSON.parse(node(FILE, "plugins", "--json").stdout).plugins.at(-1)).toMatchObject({ version: "1.2.3" });

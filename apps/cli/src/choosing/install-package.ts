@@ -11,6 +11,8 @@ import { pathSpecifier } from "./wanted-plugin.ts";
 
 export interface Installed {
   name: string;
+  /** Whether it went into the state directory, which is not committed. */
+  isAside: boolean;
   /** Puts the manifest, the lockfile and the installed packages back as they were. */
   undo(): void;
 }
@@ -45,7 +47,7 @@ export function installPackage(home: PackageHome, source: string, knownName: str
     }
     if (before[name] !== undefined) manage(home, "install");
   };
-  return { name, undo };
+  return { name, isAside: home.directory !== home.root, undo };
 }
 
 /** Whether `add` could have put it there. What the project needs at run time is not cuecard's to remove. */

@@ -1,8 +1,8 @@
 import { existsSync, realpathSync, statSync } from "node:fs";
-import { join, relative, resolve, sep } from "node:path";
+import { join, resolve } from "node:path";
 import { DiagnosticError, nearestName } from "@cuecard/core";
 import { isFileSpecifier, locatePlugin, type Project } from "@cuecard/engine/internal";
-import { isInside } from "../install/edits.ts";
+import { isInside, pathFrom } from "../paths.ts";
 
 /** What a word given to `add` stands for. A package from a tarball or a URL has no name until it is installed. */
 export type Wanted = { specifier: string; install?: string } | { specifier?: undefined; install: string };
@@ -14,7 +14,7 @@ const REMOTE = /^([a-z+]+:|git@)/;
 
 /** How the config names a file or a directory. */
 export function pathSpecifier(root: string, path: string): string {
-  const fromRoot = relative(root, path).replaceAll(sep, "/");
+  const fromRoot = pathFrom(root, path);
   return fromRoot.startsWith("../") ? fromRoot : `./${fromRoot}`;
 }
 

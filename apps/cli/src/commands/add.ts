@@ -56,8 +56,7 @@ const command: CliCommand = {
 
     if (wanted.install) invocation.output.progress(`Installing ${word}…`);
     const knownName = wanted.specifier?.match(/^(@[^/]+\/)?[^/]+/)?.[0];
-    const home = wanted.install ? await packageHome(root) : undefined;
-    const installed = home && wanted.install ? installPackage(home, wanted.install, knownName) : undefined;
+    const installed = wanted.install ? installPackage(await packageHome(root), wanted.install, knownName) : undefined;
     const specifier = wanted.specifier ?? installed?.name ?? word;
     const edits = new Edits(root);
     let entry: PluginEntry;
@@ -79,22 +78,25 @@ const command: CliCommand = {
     }
     const plugin = summaryOf(entry, invocation.version);
     const news = edits.touched.length > 0 || installed ? "is on" : "was on already";
-    const lines = [`${plugin.name} ${news}. See what an agent is told with: cuecard preview`];
-    for (const [key, was] of Object.entries(recordOf(listed[specifier]))) {
-      if (Object.hasOwn(options, key) && !isDeepStrictEqual(options[key], was))
-        lines.push(`Its ${key} was: ${JSON.stringify(was)}`);
-    }
-    if (home && home.directory !== root) {
-      lines.push(
-        `It is in ${PACKAGES_DIRECTORY}, which git ignores, so each clone runs: cuecard add ${shellQuote(word)}`,
-      );
-    }
-    const text = lines.join("\n");
+    const text = [
+      `${plugin.name} ${news}. See what an agent is told with: cuecard preview`,
+      ...replacedLines(recordOf(listed[specifier]), options),
+      ...(installed?.isAside
+        ? [`Git ignores ${PACKAGES_DIRECTORY}, so each clone runs: cuecard add ${shellQuote(word)}`]
+        : []),
+    ].join("\n");
     return { data: { plugin, installed: installed !== undefined, files: edits.touched }, text, status, exitCode: 0 };
   },
 };
 
 export default command;
+
+/** An option replaces a whole list, so the user is shown what has left the config. */
+function replacedLines(before: Record<string, unknown>, options: Record<string, unknown>): string[] {
+  return Object.entries(before)
+    .filter(([key, was]) => Object.hasOwn(options, key) && !isDeepStrictEqual(options[key], was))
+    .map(([key, was]) => `Its ${key} was: ${JSON.stringify(was)}`);
+}
 
 /** Loads the plugin beside those that are on, and throws what keeps it from running. */
 async function triedOut(invocation: Invocation, root: string, plugins: Listed, specifier: string, word: string) {

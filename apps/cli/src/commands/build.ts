@@ -1,4 +1,4 @@
-import { dirname, relative, resolve, sep } from "node:path";
+import { dirname, resolve } from "node:path";
 import { type Diagnostic, DiagnosticError, shellQuote } from "@cuecard/core";
 import type { Config } from "@cuecard/engine";
 import { LOCAL_CONFIG_FILE } from "@cuecard/engine/internal";
@@ -9,6 +9,7 @@ import { type CliCommand, requireProject } from "../cli-command.ts";
 import { worktreeRoot } from "../install/clone.ts";
 import { Edits } from "../install/edits.ts";
 import { installedRuntimes } from "../install/hosts.ts";
+import { pathFrom } from "../paths.ts";
 import { bundleRuntime } from "../standalone/bundle-runtime.ts";
 import { formatAt, refuseOthersFile, tryAlone } from "../standalone/runtime-file.ts";
 
@@ -49,7 +50,7 @@ const command: CliCommand = {
     const isLeftOut = (name: string): boolean =>
       merged[name] !== false && !plugins.some((each) => each.specifier === name);
     const status = Object.keys(merged).filter(isLeftOut).map(leftOut);
-    const file = relative(root, path).replaceAll(sep, "/");
+    const file = pathFrom(root, path);
     const bytes = Buffer.byteLength(text);
     const lines = [
       `Wrote ${file} (${Math.round(bytes / 1024)} KB) with ${plugins.map(({ name }) => name).join(", ") || "no plugin"}.`,

@@ -1,7 +1,7 @@
 import { type Action, DiagnosticError } from "@cuecard/core";
 import { explain } from "@cuecard/engine/internal";
 import { blocksData, blocksText } from "../block-list.ts";
-import { type CliCommand, HOST_IDS, requireProject } from "../cli-command.ts";
+import { type CliCommand, hostArgument, requireProject } from "../cli-command.ts";
 import { disabledStatus } from "../disabled-status.ts";
 import { defaultHost } from "../install/clone.ts";
 
@@ -19,13 +19,7 @@ const command: CliCommand = {
     { name: "read", placeholder: "PATH", flag: true, description: "The path of a file to read." },
     { name: "write", placeholder: "PATH", flag: true, description: "The path of a file to write." },
     { name: "shell", placeholder: "COMMAND", flag: true, description: "A shell command. It is not run." },
-    {
-      name: "host",
-      placeholder: "ID",
-      flag: true,
-      choices: HOST_IDS,
-      description: "As this host; by default the first one installed.",
-    },
+    hostArgument("As this host; by default the first one installed."),
   ],
   examples: [
     ["Check that a file is protected", "cuecard explain --write .env"],

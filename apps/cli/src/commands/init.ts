@@ -1,19 +1,20 @@
 import { existsSync, realpathSync } from "node:fs";
 import { homedir } from "node:os";
-import { join, relative, resolve, sep } from "node:path";
+import { join, resolve } from "node:path";
 import { type Diagnostic, DiagnosticError } from "@cuecard/core";
 import { CONFIG_FILE, configMissing } from "@cuecard/engine/internal";
 import { HOSTS } from "@cuecard/hosts";
 import { launcherScript } from "@cuecard/hosts/install";
 import { afterChange } from "../choosing/after-change.ts";
-import { type CliCommand, HOST_IDS, hostNamed, requireProject } from "../cli-command.ts";
+import { type CliCommand, HOST_IDS, hostArgument, hostNamed, requireProject } from "../cli-command.ts";
 import { excludeLocalSettings, installRoot, launcherPath, worktreeRoot } from "../install/clone.ts";
-import { Edits, isInside } from "../install/edits.ts";
+import { Edits } from "../install/edits.ts";
 import { stepsLeft } from "../install/health.ts";
 import { detectHosts, installedHosts, installedRuntimes, installerOf } from "../install/hosts.ts";
 import { keepOriginals } from "../install/originals.ts";
 import { starterConfig } from "../install/starter-config.ts";
 import { touchedText } from "../install/touched-text.ts";
+import { isInside, pathFrom } from "../paths.ts";
 import { pluginsBuiltInto } from "../standalone/runtime-header.ts";
 
 const NO_HOST: Diagnostic = {
@@ -28,14 +29,7 @@ const command: CliCommand = {
   category: "Set up",
   description: "Write cuecard.yaml, if there is none, and install the hooks.",
   arguments: [
-    {
-      name: "host",
-      placeholder: "ID",
-      flag: true,
-      many: true,
-      choices: HOST_IDS,
-      description: "A host to install for; may be repeated.",
-    },
+    { ...hostArgument("A host to install for; may be repeated."), many: true },
     { name: "yes", type: "boolean", description: "Ask nothing, and take the hosts that are detected." },
     { name: "dryRun", type: "boolean", description: "Only list the files that would change." },
     { name: "mcp", type: "boolean", description: "Also register the MCP server that serves the agent tools." },
@@ -104,7 +98,7 @@ function refuseMisnamedConfig(root: string): void {
 function runtimePath(file: string, root: string, cwd: string): string {
   const path = resolve(cwd, file);
   const top = worktreeRoot(root);
-  if (isInside(top, path) && pluginsBuiltInto(path)) return relative(top, path).replaceAll(sep, "/");
+  if (isInside(top, path) && pluginsBuiltInto(path)) return pathFrom(top, path);
   const message = `${path} is not a file that cuecard build has made in this worktree.`;
   throw new DiagnosticError({ code: "usage", message, fix: "Make one with: cuecard build --out tools/cuecard.cjs" });
 }

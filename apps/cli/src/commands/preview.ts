@@ -1,6 +1,6 @@
 import { preview } from "@cuecard/engine/internal";
 import { blocksData, blocksText } from "../block-list.ts";
-import { type CliCommand, HOST_IDS, requireProject } from "../cli-command.ts";
+import { type CliCommand, hostArgument, requireProject } from "../cli-command.ts";
 import { disabledStatus } from "../disabled-status.ts";
 import { defaultHost } from "../install/clone.ts";
 
@@ -9,13 +9,7 @@ const command: CliCommand = {
   category: "Look",
   description: "Show the blocks that a new conversation gets.",
   arguments: [
-    {
-      name: "host",
-      placeholder: "ID",
-      flag: true,
-      choices: HOST_IDS,
-      description: "As this host; by default the first one installed.",
-    },
+    hostArgument("As this host; by default the first one installed."),
     { name: "prompt", placeholder: "TEXT", flag: true, description: "As if the conversation began with this prompt." },
   ],
   examples: [

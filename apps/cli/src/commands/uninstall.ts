@@ -1,4 +1,4 @@
-import { type CliCommand, HOST_IDS } from "../cli-command.ts";
+import { type CliCommand, HOST_IDS, hostArgument } from "../cli-command.ts";
 import { excludeLocalSettings, installRoot, launcherPath, otherProjects } from "../install/clone.ts";
 import { Edits } from "../install/edits.ts";
 import { installedHosts, installerOf } from "../install/hosts.ts";
@@ -10,14 +10,7 @@ const command: CliCommand = {
   category: "Set up",
   description: "Remove the hooks. The config and the task list stay.",
   arguments: [
-    {
-      name: "host",
-      placeholder: "ID",
-      flag: true,
-      many: true,
-      choices: HOST_IDS,
-      description: "Only this host; may be repeated.",
-    },
+    { ...hostArgument("Only this host; may be repeated."), many: true },
     { name: "dryRun", type: "boolean", description: "Only list the files that would change." },
   ],
   examples: [["Remove cuecard from every host", "cuecard uninstall"]],

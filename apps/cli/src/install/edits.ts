@@ -1,7 +1,8 @@
 import { existsSync, lstatSync, readFileSync, readlinkSync, realpathSync, rmdirSync, rmSync, statSync } from "node:fs";
-import { dirname, isAbsolute, relative, resolve, sep } from "node:path";
+import { dirname, resolve } from "node:path";
 import { DiagnosticError, messageOf } from "@cuecard/core";
 import { encodingOf, errorCode, isMissing, writeFileAtomic } from "@cuecard/files";
+import { isInside, pathFrom } from "../paths.ts";
 
 /** A file as `init` and `uninstall` report it. */
 export interface TouchedFile {
@@ -53,7 +54,7 @@ export class Edits {
 
   get touched(): TouchedFile[] {
     return this.changed.map(({ path, before, after }) => ({
-      path: relative(this.#root, path).replaceAll(sep, "/"),
+      path: pathFrom(this.#root, path),
       change: !before ? "created" : after ? "updated" : "removed",
     }));
   }
@@ -90,11 +91,6 @@ export class Edits {
 }
 
 export const isSame = (a: Buffer | undefined, b: Buffer | undefined): boolean => (a && b ? a.equals(b) : a === b);
-
-export function isInside(root: string, path: string): boolean {
-  const rest = relative(root, path);
-  return rest !== "" && rest.split(sep)[0] !== ".." && !isAbsolute(rest);
-}
 
 function unwritable(path: string, error: unknown): DiagnosticError {
   let folder = dirname(path);
