@@ -47,7 +47,7 @@ export function parseCommandLine(command: CliCommand, words: string[]): CommandI
 function usageError(command: CliCommand, words: string[], problem: string): DiagnosticError {
   const usage = `Usage: cuecard ${usageOf(command)}`;
   const flags = (command.arguments ?? []).filter(isFlag).map(flagOf);
-  const takesText = flags.length < (command.arguments ?? []).length;
+  const takesText = (command.arguments ?? []).some((each) => !isFlag(each) && each.type !== "number");
   const unknown = words
     .map((word) => /^--?[\w][\w-]*(?==|$)/.exec(word)?.[0])
     .find((flag) => flag && !flags.includes(flag));

@@ -21,7 +21,7 @@ scenario("the map follows the work, and only its root returns after a compaction
   const project = await setUp(projectIn("strong"));
   const session = await start(project);
   const unmapped = await session.prompt("Begin with pay/refund.ts.");
-  expectOnce(unmapped, "None yet.");
+  expectOnce(unmapped, "# No project map yet");
   expectNone(unmapped, [ROOT_PAIR, "# Map of"]);
 
   await project.cuecard("map", "init");

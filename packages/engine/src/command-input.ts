@@ -29,8 +29,11 @@ function checkedValue(
 ): string | number | boolean {
   const text = typeof value === "object" ? refuse(`The argument ${name} takes a ${type}.`) : String(value);
   if (type === "boolean") return text === "true" || (text !== "false" && refuse(`${name} is true or false.`));
-  if (type === "number")
-    return /^[1-9]\d{0,14}$/.test(text) ? Number(text) : refuse(`${name} is a whole number from 1 up, not ${text}.`);
+  if (type === "number") {
+    // Ids are shown as `#1`, and get copied so.
+    const digits = /^#?([1-9]\d{0,14})$/.exec(text)?.[1];
+    return digits ? Number(digits) : refuse(`${name} is a whole number from 1 up, not ${text}.`);
+  }
   if (!choices || choices.includes(text)) return text;
   const nearest = nearestName(text, choices);
   return refuse(`${name} is one of ${choices.join(", ")}, not ${text}.`, nearest && `Did you mean ${nearest}?`);

@@ -65,6 +65,7 @@ describe("the guard under `plan on`", async () => {
 
   test.each([
     ["git diff", "none"],
+    ["openspec archive add-refunds --yes", "deny"],
     ["grep -r total src", "none"],
     ["./build.sh", "ask"],
     ["ls 'unclosed", "ask"],

@@ -7,16 +7,14 @@ import { areas, configOf, idsOf, mapped, projectOf, run, SHOP, started } from ".
 describe("before init", () => {
   test.each(["advisory", "strong", "strict"])("%s gives one line and stops nothing", async (mode) => {
     const agent = (await projectOf(SHOP, { mode })).converse();
-    expect((await agent.start()).blocks.map(({ content }) => content)).toEqual([
-      "None yet. `cuecard map init` builds one.",
-    ]);
+    expect((await agent.start()).blocks.map(({ content }) => content)).toEqual(["`cuecard map init` builds one."]);
     expect((await agent.prompt("fix src/plan/run.ts")).context).toBe("");
     expect(await agent.write("src/plan/run.ts")).toMatchObject({ context: "", decision: "none" });
   });
 
   test("the line names the tool where there is one", async () => {
     const turn = await (await projectOf()).converse({ tools: true }).start();
-    expect(turn.blocks[0].content).toBe("None yet. The tool project_map_init builds one.");
+    expect(turn.blocks[0].content).toBe("The tool project_map_init builds one.");
   });
 
   test("the root pair takes the line's place once the agent has run init", async () => {
@@ -67,6 +65,7 @@ describe("strong", () => {
   const shared = mapped({ ...SHOP, "文档 库/说明.py": "A = 1", "a/util.ts": "", "b/util.ts": "", "c/util.ts": "" });
   test.each([
     ["look in src/plan.", ["src/plan/"]],
+    ["follow [[addItem]]", []],
     ["see (@./src/plan/run.ts:12:3)", ["src/plan/"]],
     ["ROOT/src/plan/run.ts fails", ["src/plan/"]],
     ["src\\plan\\run.ts fails", ["src/plan/"]],

@@ -201,6 +201,14 @@ public class Router {
   expect(await detailOf({ [path]: source })).toEqual([heading, ...signatures.map((signature) => `  - ${signature}`)]);
 });
 
+test.each([
+  ["// @@@ Sums a basket,\n// with its tax. More.", "- a.ts: Sums a basket, with its tax."],
+  ["// TODO: split this\n// into two files.\n// Sums a basket.", "- a.ts: Sums a basket."],
+  ["/**\n * @deprecated Use the totals\n * module instead.\n */", "- a.ts"],
+])("the rest of a line that is passed over is no purpose: %j", async (comment, heading) => {
+  expect((await detailOf({ "src/a.ts": `${comment}\n\nexport const b = 1;` }))[0]).toBe(heading);
+});
+
 describe("an import leads to the project's own file", () => {
   test.each([
     ["src/a.ts", 'import "../lib/index.js"; export const a = 1;', { "lib/index.ts": "" }, "lib/index.ts"],

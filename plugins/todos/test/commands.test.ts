@@ -4,7 +4,7 @@ import { projectWith } from "./support.ts";
 test("tasks are added, started, finished and removed, and an id is never used again", async () => {
   const { todo } = await projectWith(["one", "two", "three"]);
   expect((await todo("start", { id: 1 })).text).toBe("Started task 1: one");
-  expect((await todo("done", { id: 2 })).text).toBe("Finished task 2: two");
+  expect((await todo("done", { id: "#2" })).text).toBe("Finished task 2: two");
   expect((await todo("remove", { id: 3 })).text).toBe("Removed task 3: three");
   expect((await todo("add", { text: "four" })).text).toBe("Added task 4: four");
   const listed = await todo("list");

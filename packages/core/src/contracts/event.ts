@@ -43,7 +43,7 @@ export interface Event {
   planMode?: boolean;
   /** The absolute directories where the host keeps its plan files. */
   planDirectories?: string[];
-  /** On `after-tool` of the host's own todo tool: the whole list. */
+  /** The whole list of the host's own todo tool: after its call, or else at a stop and a compaction. */
   todos?: HostTodo[];
   /** The background jobs that this event tells of. Jobs left out are unchanged. */
   jobs?: Job[];

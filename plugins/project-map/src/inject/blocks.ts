@@ -13,7 +13,7 @@ export async function mapBlocks(context: MapContext): Promise<Block[]> {
   const hint = startUpHint(context, atlas !== undefined);
   if (!atlas) {
     const content = noMapText(context);
-    return content ? [{ id: "none", name: "Project map", content }, ...hint] : hint;
+    return content ? [{ id: "none", name: "No project map yet", content }, ...hint] : hint;
   }
 
   const { budget, options, event, state } = context;

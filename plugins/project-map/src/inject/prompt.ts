@@ -8,6 +8,7 @@ const MAX_WORDS_LOOKED_UP = 24;
 /** A name that fits more directories than this does not say which one is meant. */
 const MAX_MATCHES = 2;
 
+const URL_OR_SPEC_LINK = /\bhttps?:\/\/\S+|(?<!\/)\[\[[^[\]/\n]{1,200}\]\]/g;
 // In backticks, or a path in quotes.
 const QUOTED = /`([^`\n]{1,200})`|"([^"\n/]{0,100}\/[^"\n]{0,100})"/g;
 const WORD = /[^\s"'`<>{},;!?*|=，。：、（）“”]{2,300}/g;
@@ -16,7 +17,7 @@ const SAID_TO_BE_DIRECTORY = /([\w.-]{1,80}) (?:directory|dir|folder|package|mod
 
 /** The mapped directories that a prompt names: by a path, or by a name that could not be an ordinary word. */
 export function directoriesNamedIn(prompt: string, atlas: Atlas, here: string): string[] {
-  const text = prompt.slice(0, MAX_PROMPT_LENGTH).replace(/\bhttps?:\/\/\S+/g, " ");
+  const text = prompt.slice(0, MAX_PROMPT_LENGTH).replace(URL_OR_SPEC_LINK, " ");
   const marked = new Set(Array.from(text.matchAll(QUOTED), (match) => trim(match[1] ?? match[2] ?? "")));
   const words = new Set([
     ...marked,

@@ -16,9 +16,9 @@ export function staleNote(paths: string[]): string {
 /** Undefined where the agent has no way to make a map. */
 export function noMapText(context: MapContext): string | undefined {
   if (!canParse(context)) return undefined;
-  if (context.hasTools()) return "None yet. The tool project_map_init builds one.";
+  if (context.hasTools()) return "The tool project_map_init builds one.";
   const cli = context.cli();
-  return cli && `None yet. \`${cli} map init\` builds one.`;
+  return cli && `\`${cli} map init\` builds one.`;
 }
 
 /** Says that the root pair is not the whole map, and how to get the rest. */

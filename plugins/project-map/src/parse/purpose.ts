@@ -16,6 +16,8 @@ const LEGAL_SMALL_PRINT =
 const ONLY_LINKS = /^(?:\[[^\]]*\]\([^)]*\)[ |·•]*)+$/;
 const DIRECTIVE =
   /^(?:@|<reference|-\*-|(?:en)?coding[:=]|eslint|biome-ignore|prettier-|tslint|jshint|global |istanbul |go:|\+build|frozen_string|typed:|rubocop:|pylint:|mypy:|ruff:|flake8:|pyright:|noqa|type:|shellcheck |vim?:|#?region\b|todo\b|fixme\b|https?:|:\w+:$)/i;
+/** A directive in words, which may run on into the next lines. */
+const REMARK = /^(?:@\w+ \S|todo\b|fixme\b)/i;
 
 /** The first sentence of the first comment at the top of a file that is neither a licence nor meant for a tool. */
 export function leadingPurpose(text: string, language: Language): string | undefined {
@@ -41,12 +43,20 @@ function summarize(comment: string): string | undefined {
     .map((line) =>
       line
         .replace(/^\s*(?:\/\/[/!]?|\/?\*+!?|#+)|<\/?(?:summary|p)>|[@\\](?:file(?:overview)?|brief|description)\b/g, "")
-        .replace(/[-=*~#/]{3,}/g, "")
+        .replace(/[-=*~#/@]{3,}/g, "")
         .trim(),
     )
     .map((line) => line.replace(/<(?:see|(?:type)?paramref) \w+="([^"]*)" ?\/>|<\/?c>/g, "$1"));
   const told = LEGAL.test(head) ? afterLicence(lines) : lines;
-  return firstSentence(told.map((line) => (DIRECTIVE.test(line) ? "" : line)));
+  return firstSentence(withoutDirectives(told));
+}
+
+function withoutDirectives(lines: string[]): string[] {
+  let isInRemark = false;
+  return lines.map((line) => {
+    isInRemark = REMARK.test(line) || (isInRemark && /^[a-z]/.test(line));
+    return isInRemark || DIRECTIVE.test(line) ? "" : line;
+  });
 }
 
 /** In C and its kin, one comment often holds the licence and then says what the file is. */

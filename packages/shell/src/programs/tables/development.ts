@@ -74,6 +74,13 @@ export const developmentTools = (): Table => ({
   "golangci-lint swiftlint zizmor": linter("--fix"),
   sqlfluff: { ...UNKNOWN, subcommands: { "lint parse": READS, "fix format": FIXING } },
   "migrate goose dbmate": migrator,
+  openspec: {
+    ...UNKNOWN,
+    subcommands: {
+      "list show view validate status instructions templates schemas doctor": LOOKS,
+      "init update new archive": CHANGES,
+    },
+  },
   "ast-grep sg": { ...linter("-U --update-all -i --interactive"), valued: "-p --pattern -r --rewrite -l --lang" },
   "mypy pyright flake8 pylint pycodestyle pyflakes bandit shellcheck hadolint yamllint actionlint staticcheck": {
     ...READS,
