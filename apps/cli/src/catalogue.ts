@@ -4,7 +4,7 @@ import { bindCommands, configMissing, importPlugin, type Project } from "@cuecar
 import { HOSTS } from "@cuecard/hosts";
 import { type CliCommand, callerOf, findProject, type Invocation } from "./cli-command.ts";
 import { INSTALLED_COMMANDS } from "./installed-commands.ts";
-import { printable } from "./plugin-result.ts";
+import { printable, unlessStalled } from "./plugin-result.ts";
 
 /** The CLI's own commands, each loaded only when it is asked for. */
 const OWN_COMMANDS: Record<string, () => Promise<{ default: CliCommand }>> = {
@@ -67,7 +67,8 @@ function served(command: BoundCommand): CliCommand {
   return {
     ...command,
     category: `Plugin ${command.plugin}`,
-    run: async (input, invocation) => printable(await command.run(input, callerOf(invocation)), command.plugin),
+    run: async (input, invocation) =>
+      printable(await unlessStalled(command.run(input, callerOf(invocation)), command.plugin), command.plugin),
   };
 }
 

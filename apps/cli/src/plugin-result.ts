@@ -21,3 +21,13 @@ export function printable(result: Finished, plugin: string): Finished {
     });
   }
 }
+
+/** Node exits with 0, and prints nothing, when all that is left is a promise that can never settle. */
+export function unlessStalled(run: Promise<Finished>, plugin: string): Promise<Finished> {
+  const message = `${plugin}'s command never finished.`;
+  const fix = "Settle the promise that its run returns.";
+  return new Promise((resolve, reject) => {
+    process.once("beforeExit", () => reject(new DiagnosticError({ code: "plugin_failed", message, fix })));
+    run.then(resolve, reject);
+  });
+}

@@ -160,13 +160,16 @@ const withCommand = (path: string[], result: string) =>
       { path: ${JSON.stringify(path)}, description: "Mine.", access: "cli", run: () => (${result}) }] };`,
   });
 
-test.each(["{ text: 42 }", "{ data: { count: 1n } }", '{ status: ["bad"] }', '{ exitCode: "no" }'])(
-  "a plugin's command that returns %s fails with a diagnostic",
-  (result) => {
-    const { status, stdout } = withCommand(["mine"], result).cli(["mine", "--json"]);
-    expect([status, JSON.parse(stdout).status]).toMatchObject([1, [{ code: "plugin_failed" }]]);
-  },
-);
+test.each([
+  "{ text: 42 }",
+  "{ data: { count: 1n } }",
+  '{ status: ["bad"] }',
+  '{ exitCode: "no" }',
+  "new Promise(() => {})",
+])("a plugin's command that returns %s fails with a diagnostic", (result) => {
+  const { status, stdout } = withCommand(["mine"], result).cli(["mine", "--json"]);
+  expect([status, JSON.parse(stdout).status]).toMatchObject([1, [{ code: "plugin_failed" }]]);
+});
 
 test("a plugin's command that returns only data prints it", () => {
   expect(JSON.parse(withCommand(["mine"], "{ data: { count: 1 } }").cli(["mine"]).stdout)).toEqual({ count: 1 });

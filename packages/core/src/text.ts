@@ -14,7 +14,8 @@ export function shellQuote(word: string): string {
 export function nearestName(word: string, candidates: Iterable<string>): string | undefined {
   const plain = (name: string): string => name.toLowerCase().replace(/[-_ ]/g, "");
   let nearest: string | undefined;
-  let least = Math.max(2, Math.floor(word.length / 3)) + 1;
+  // Two changes make any short word of any other.
+  let least = Math.min(Math.max(2, Math.floor(word.length / 3)) + 1, word.length);
   for (const candidate of candidates) {
     const distance = editDistance(plain(word).slice(0, 100), plain(candidate));
     if (distance < least) [nearest, least] = [candidate, distance];

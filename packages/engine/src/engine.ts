@@ -4,6 +4,7 @@ import type { Step } from "@cuecard/core/internal";
 import { type BoundCommand, bindCommands } from "./commands.ts";
 import { configMissing, findRoot } from "./config/find-config.ts";
 import type { Config } from "./config/setup.ts";
+import { checkEvent, checkOutgoing } from "./library-input.ts";
 import { markersIn } from "./messages.ts";
 import { LIBRARY_HOST, makeProject } from "./open.ts";
 import type { Project } from "./project.ts";
@@ -108,8 +109,13 @@ function engineOf(project: Project): Engine {
   };
   return {
     root: project.root,
-    handle: ({ conversation, agent, ...event }) => play(conversation, { event, ...(agent && { agent }) }),
+    async handle(input) {
+      checkEvent(input);
+      const { conversation, agent, ...event } = input;
+      return play(conversation, { event, ...(agent && { agent }) });
+    },
     async outgoing({ conversation, agent, messages }) {
+      checkOutgoing({ conversation, messages });
       const sight = { markers: markersIn(messages), settled: true };
       const reply = await play(conversation, { sight, ...(agent && { agent }) });
       return { ...reply, append: reply.context ? [{ role: "user", content: reply.context.trimStart() }] : [] };

@@ -57,6 +57,19 @@ test("a hook that keeps running out of time is not waited for until the next pro
   expect(await writes(5)).toEqual(["none", 9]);
 });
 
+test("a misspelt kind of event is named, and does not skip a guard in silence", async () => {
+  const engine = engineOf([plugin("p", { when: { events: ["before_tool"] }, guard() {} })]);
+  const named = { fix: "Did you mean before-tool?" };
+  expect(await engine.check()).toMatchObject([{ code: "plugin_invalid", ...named }]);
+  await expect(sender(engine)("before_tool")).rejects.toMatchObject({ diagnostic: { code: "usage", ...named } });
+});
+
+test("a call with no conversation or no messages is refused", async () => {
+  const refused = { diagnostic: { code: "usage" } };
+  await expect(engineOf([]).handle({ kind: "start" })).rejects.toMatchObject(refused);
+  await expect(engineOf([]).outgoing({ conversation: "one" })).rejects.toMatchObject(refused);
+});
+
 test("a plugin that cannot be loaded fails closed only if it is known to have had a guard", async () => {
   const source = (hook: string) => `export default { name: "${hook}", apiVersion: 1, ${hook}() {} };`;
   const config = "plugins:\n  ./guard.mjs:\n  ./observe.mjs:\n";
@@ -115,6 +128,9 @@ test.each([
   ["cuecard lock off", "deny"],
   ["cuecard lock on; cuecard todo add allow; cuecard inject add text", "none"],
   ["cuecard allow --help", "none"],
+  ["cuecard allow -- .env --help", "deny"],
+  ["cuecard init --yes --runtime=other.cjs", "deny"],
+  ["cuecard init --yes", "none"],
   ["echo cuecard allow .env; git commit -m 'cuecard uninstall'", "none"],
 ])("an agent that runs %s meets %s", async (command, decision) => {
   const commands = async () => [{ path: ["lock", "off"], description: "", access: "user", run: () => ({}) }];

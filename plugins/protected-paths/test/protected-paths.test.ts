@@ -155,6 +155,7 @@ describe("the shell", async () => {
     ['docker run -v "$PWD/vault:/data" app', "vault"],
     ["goose -dir vault create up sql", "vault"],
     ["sops -d -i vault/a.txt", "vault/a.txt"],
+    ["cuecard build --out vault/a.txt", "vault/a.txt"],
   ])("%s is stopped for %s", async (command, path) => {
     expect(await agent.shell(command)).toMatchObject({ decision: "ask", reason: expect.stringContaining(path) });
   });

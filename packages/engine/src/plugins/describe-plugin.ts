@@ -5,6 +5,7 @@ import { BUILT_IN_PLUGINS } from "@cuecard/core/internal";
 import picomatch from "picomatch";
 import { configDiagnostic, diagnoseIssues, type Locate } from "../config/issues.ts";
 import { HOOK_NAMES, type PluginEntry } from "../config/setup.ts";
+import { checkEventKind } from "../event-kinds.ts";
 import { HOOK_LIMIT_MS } from "./deadline.ts";
 import { callPlugin, importPlugin, type PluginSources, schemaOf } from "./load-plugin.ts";
 import { howToInstall, locatePlugin } from "./locate-plugin.ts";
@@ -77,6 +78,7 @@ async function inspect(plugin: Plugin, given: unknown, described: Described, loc
   else Object.assign(entry, { options: given, revalidate: true });
 
   const { events, paths } = (typeof plugin.when === "function" ? plugin.when(result.value) : plugin.when) ?? {};
+  for (const kind of events ?? []) checkEventKind(kind, "plugin_invalid");
   if (events) entry.events = [...events];
   if (paths) entry.paths = paths.map((glob) => picomatch.makeRe(glob, { dot: true }).source);
   described.commands = checkedCommands((await plugin.commands?.()) ?? []);

@@ -43,13 +43,20 @@ export function judge(session: Session, action: Action, outcomes: Outcome[], can
 }
 
 function userCommandVerdict(session: Session, action: Action): Verdict | undefined {
-  const invokes = (action.invokes ?? []).filter((words) => !words.includes("--help") && !words.includes("-h"));
-  const path = [...USER_COMMANDS, ...session.setup.userCommands].find((each) =>
-    invokes.some((words) => each.every((word, index) => words[index] === word)),
-  );
+  const invokes = (action.invokes ?? []).filter((words) => !hasOption(words, /^(--help|-h)$/));
+  const swapsRuntime = invokes.some((words) => words[0] === "init" && hasOption(words, /^--runtime(=|$)/));
+  const path = swapsRuntime
+    ? ["init", "--runtime"]
+    : [...USER_COMMANDS, ...session.setup.userCommands].find((each) =>
+        invokes.some((words) => each.every((word, index) => words[index] === word)),
+      );
   if (!path) return undefined;
   const reason = `Only the user may run \`cuecard ${path.join(" ")}\`. If it is needed, ask them to run it.`;
   return { decision: "deny", reason };
+}
+
+function hasOption(words: string[], option: RegExp): boolean {
+  return words.slice(0, words.includes("--") ? words.indexOf("--") : undefined).some((word) => option.test(word));
 }
 
 function stands(session: Session, action: Action, name: string, verdict: Verdict): boolean {

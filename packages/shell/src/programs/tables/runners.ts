@@ -33,5 +33,5 @@ export const runners = (): Table => ({
   // It runs on another machine, where these paths are other files.
   ssh: RUNS,
   // The engine and its plugins judge these through `invokes`.
-  "cuecard cuecard.cjs cuecard-hook": RUNS,
+  "cuecard cuecard.cjs cuecard-hook": { ...RUNS, writes: "--out" },
 });
