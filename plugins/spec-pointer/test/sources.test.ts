@@ -172,7 +172,8 @@ describe("a change to the specs counts from the next event", () => {
     project.git("checkout", "--quiet", "main");
     const steps = [
       ["switched", "pay/a.ts", () => project.git("checkout", "--quiet", "other")],
-      ["n2", "pay/a.ts", () => project.write(claim("many/n2"))],
+      ["n2", "auth/c.ts", () => project.write({ ...claim("many/n2", "auth"), [LOGIN]: "" })],
+      ["n5", "docs/a.md", () => project.write(claim("many/n5", "docs"))],
       ["beside", "pay/a.ts", () => project.write(claim("many/beside"))],
       ["below", "pay/a.ts", () => project.write(claim("shop/billing/below"))],
       ["written", "pay/a.ts", () => project.converse().write(".spec/many/n3/written/spec.md", spec("pay/a.ts"))],
