@@ -40,6 +40,22 @@ describe.each<HookHost>(["claude-code", "codex", "gemini"])("%s", (host) => {
   });
 });
 
+test("a Node that refuses the launcher's flags is run without them", async () => {
+  const { box, send } = installed("claude-code", { blocks: [FREEZE] });
+  const node = join(box.home, "strict-node");
+  writeFileSync(node, `#!/bin/sh\ncase $1 in --*) exit 9;; esac\nexec "${process.execPath}" "$@"\n`, { mode: 0o755 });
+  box.write({ ".git/cuecard/hook": box.read(".git/cuecard/hook").replace(/^(cuecard_node=).*/m, `$1'${node}'`) });
+  expect((await send("SessionStart-startup")).context).toContain(FREEZE.content);
+});
+
+test("the V8 flag that slows imports is dropped once a hook has imported a plugin", async () => {
+  const source = `export default { name: "flags", apiVersion: 1,
+    blocks: () => [{ id: "a", name: "Flags", content: process.execArgv.join(" ") }] };`;
+  const { send } = installed("claude-code", { plugins: { "./flags.mjs": null } }, { "flags.mjs": source });
+  expect((await send("SessionStart-startup")).context).toContain("--no-rehash-snapshot");
+  expect((await send("UserPromptSubmit")).context).toMatch(/--no-warnings\n/);
+});
+
 test("STD-1: a pipe that stays open is answered, or given up on", async () => {
   const { box, entry, payload } = installed("claude-code", { blocks: [FREEZE] });
   const whole = box.start(["sh", "-c", entry]);

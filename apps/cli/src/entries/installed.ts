@@ -1,3 +1,4 @@
+import { mkdirSync } from "node:fs";
 import { sep } from "node:path";
 import type { Installation } from "@cuecard/hooks";
 import { BundleLoader } from "./code-cache.ts";
@@ -11,12 +12,22 @@ export function loaderFor(job: string): BundleLoader {
   return new BundleLoader(__dirname, `${process.env.CUECARD_CODE_CACHE ?? `${__dirname}/.cache`}/${job}`, BUILD);
 }
 
+/** Only a file that Node loaded itself may use import(). The launcher starts Node differently once one has. */
+function importModule(url: string): Promise<unknown> {
+  const mark = process.env.CUECARD_IMPORT_MARK;
+  try {
+    if (mark) mkdirSync(mark, { recursive: true });
+  } catch {
+    // Without the mark everything works, only more slowly.
+  }
+  return import(url);
+}
+
 export function installedWith(plugins: Installation["plugins"]): Installation {
   return {
     build: BUILD,
     plugins,
-    // Only a file that Node loaded itself may use import().
-    importModule: (url) => import(url),
+    importModule,
     hookFile: `${__dirname}${sep}cuecard-hook.cjs`,
     cliFile: `${__dirname}${sep}cuecard.cjs`,
   };
