@@ -22,7 +22,8 @@ export async function inProcessWork({ root, governed, ungoverned }: Repository):
   const piRead = piReadOf(governed(0));
   const piPrompt = (): unknown => pi.before_agent_start?.({ prompt: "Thanks, now run the tests again." }, context);
   const piRequest = (): unknown => pi.context?.({ messages }, context);
-  for (const warm of [piRequest, piRead, piRead, piRequest]) await warm();
+  const piResult = (path: string) => (): unknown => pi.tool_result?.({ toolName: "read", input: { path } }, context);
+  for (const warm of [piRequest, piRead, piRead, piResult(governed(0)), piResult(ungoverned), piRequest]) await warm();
   if ((await piRead()) !== undefined || !JSON.stringify(await piRequest()).includes("Task list")) {
     throw new Error("pi's handlers did not do the work that is to be timed.");
   }
@@ -35,6 +36,10 @@ export async function inProcessWork({ root, governed, ungoverned }: Repository):
     opencode["tool.execute.after"]?.({ tool: "read", sessionID: "opencode", args: { filePath: governed(0) } }, {});
   // The first read is refused by the spec gate.
   await Promise.resolve(opencodeRead()).catch(() => undefined);
+  await opencodeResult();
+  const request = { messages: [{ info: { id: "first", sessionID: "opencode" }, parts: [] }] };
+  await opencode["experimental.chat.messages.transform"]?.({}, request);
+  if (!JSON.stringify(request).includes("Task list")) throw new Error("OpenCode's handlers delivered nothing.");
   return {
     "pi, a prompt": { run: piPrompt },
     "pi, a read": { run: piRead },

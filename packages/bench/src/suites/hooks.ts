@@ -41,6 +41,17 @@ async function starterRows(transcript: string, rounds: number): Promise<Row[]> {
   return timeRows(await medians(work, rounds), "as init leaves it: ");
 }
 
+async function filePluginRow(transcript: string, rounds: number): Promise<Row> {
+  const repository = starterRepository();
+  const plugin = 'export default { name: "mine", apiVersion: 1, blocks: () => [] };';
+  writeFileSync(join(repository.root, "mine.mjs"), plugin);
+  repository.cuecard("add", "./mine.mjs");
+  const { quiet } = claudeCodeWork(repository, transcript, "");
+  const times = await medians({ empty: emptyNode(), quiet }, rounds);
+  const work = "as init leaves it, with a file plugin that runs: nothing to say: a read";
+  return { work, figure: `${(times.quiet / times.empty).toFixed(2)} ×` };
+}
+
 function timeRows(times: Record<string, number>, prefix: string, target?: number): Row[] {
   const empty = times.empty ?? Number.NaN;
   return Object.entries(TITLES)
@@ -143,6 +154,7 @@ const suite: Suite = async (options) => {
     memoryRow(repository, transcript),
     ...tokens,
     ...(await starterRows(transcript, rounds)),
+    await filePluginRow(transcript, rounds),
   ];
   if (options.large === "no") return rows;
   const large = generateRepository(25_000, 3000);
