@@ -278,6 +278,9 @@ importers:
       '@cuecard/core':
         specifier: workspace:^
         version: link:../../packages/core
+      '@cuecard/files':
+        specifier: workspace:^
+        version: link:../../packages/files
       zod:
         specifier: ^4.6.7
         version: 4.6.7

@@ -1,9 +1,11 @@
 // Bundles both bins into dist/, so that the package installs with none of the workspace beside it.
+
 import { createHash } from "node:crypto";
-import { mkdirSync, readFileSync, renameSync, writeFileSync } from "node:fs";
+import { readFileSync } from "node:fs";
 import { dirname, join, relative } from "node:path";
 import { fileURLToPath } from "node:url";
 import { build } from "esbuild";
+import { FROM_SOURCE, inAscii, writeInPlace } from "./bundling.mjs";
 import { writeShippedFiles } from "./shipped-files.mjs";
 
 const app = join(dirname(fileURLToPath(import.meta.url)), "..");
@@ -67,15 +69,11 @@ async function bundle(name) {
   const { outputFiles, metafile } = await build({
     absWorkingDir: app,
     entryPoints: [BUNDLES[name] ?? rare.get(name)],
-    bundle: true,
+    ...FROM_SOURCE,
     write: false,
     metafile: true,
     minify: true,
-    platform: "node",
-    target: "node20",
     format: "cjs",
-    conditions: ["@cuecard/source"],
-    mainFields: ["module", "main"],
     external: Object.keys(manifest.dependencies),
     plugins: name === "hooks" ? [separate, keepRareApart] : [separate],
     supported: { "dynamic-import": isBin },
@@ -87,23 +85,16 @@ async function bundle(name) {
     },
   });
   inputs.push(...Object.keys(metafile.inputs));
-  // esbuild leaves regular expressions as written, and one wide character would double the source's size in V8.
-  const escaped = (char) => `\\u${char.charCodeAt(0).toString(16).padStart(4, "0")}`;
   const { text } = outputFiles[0];
-  return [name, name === "hooks" ? text.replace(/[\u0080-\uffff]/g, escaped) : text];
+  return [name, name === "hooks" ? inAscii(text) : text];
 }
 
 const bundles = await Promise.all(Object.keys(BUNDLES).map(bundle));
 bundles.push(...(await Promise.all([...rare.keys()].sort().map(bundle))));
 const hash = createHash("sha256").update(JSON.stringify(bundles)).digest("hex").slice(0, 16);
-mkdirSync(join(app, "dist"), { recursive: true });
 for (const [name, text] of bundles) {
-  // Renamed into place, since a hook may be running this file.
-  const path = join(app, "dist", `${name}.cjs`);
-  writeFileSync(`${path}.${process.pid}`, text.replaceAll("CUECARD_BUILD_HASH", hash), {
-    mode: BINS.includes(name) ? 0o755 : 0o644,
-  });
-  renameSync(`${path}.${process.pid}`, path);
+  const mode = BINS.includes(name) ? 0o755 : 0o644;
+  writeInPlace(join(app, "dist", `${name}.cjs`), text.replaceAll("CUECARD_BUILD_HASH", hash), { mode });
 }
 // `--bundles-only` is for a quick turn of work: it leaves what `cuecard build` and `cuecard new plugin` use as it was.
 if (!process.argv.includes("--bundles-only")) {

@@ -1,4 +1,5 @@
 // The libraries that `cuecard new plugin` hands to an author, each as a tarball that depends on nothing published.
+
 import { execFile } from "node:child_process";
 import { mkdirSync, mkdtempSync, readdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
@@ -6,6 +7,7 @@ import { dirname, join, relative } from "node:path";
 import { promisify } from "node:util";
 import { build } from "esbuild";
 import { create } from "tar";
+import { FROM_SOURCE } from "./bundling.mjs";
 
 const LIBRARIES = { core: ["index", "internal"], files: ["index"], engine: ["index"], testkit: ["index"] };
 
@@ -54,15 +56,11 @@ async function pack(name, workspace, scratch, licences) {
   await build({
     entryPoints: entries.map((entry) => join(source, `src/${entry}.ts`)),
     outdir: directory,
-    bundle: true,
+    ...FROM_SOURCE,
     // The two that an author's own build takes code from stay readable, and free of side effects.
     ...(name === "engine" && { minify: true, banner: { js: REQUIRE } }),
     absWorkingDir: source,
-    platform: "node",
-    target: "node20",
     format: "esm",
-    conditions: ["@cuecard/source"],
-    mainFields: ["module", "main"],
     plugins: [siblings],
   });
   const types = join(scratch, "types", name, "src");

@@ -1,7 +1,9 @@
 // The ES modules that `cuecard build` bundles from. They are split so that no plugin shares a module with another.
+
 import { readdirSync } from "node:fs";
 import { basename, join } from "node:path";
 import { build } from "esbuild";
+import { FROM_SOURCE, inAscii } from "./bundling.mjs";
 
 const withoutInstalledCommands = {
   name: "without-installed-commands",
@@ -23,15 +25,7 @@ const LIBRARIES = {
 /** The engine imports the resolver at its top, which would load it and several of Node's modules at every event. */
 const LAZY_RESOLVER = 'export const moduleResolve = (...args) => require("./resolve.cjs").moduleResolve(...args);';
 
-const COMMON = {
-  bundle: true,
-  write: false,
-  minify: true,
-  platform: "node",
-  target: "node20",
-  conditions: ["@cuecard/source"],
-  mainFields: ["module", "main"],
-};
+const COMMON = { ...FROM_SOURCE, write: false, minify: true };
 
 /** Bundles each of the libraries into `parts`, from where it is first imported. */
 const librariesInto = (parts) => ({
@@ -53,10 +47,6 @@ const librariesInto = (parts) => ({
     );
   },
 });
-
-/** esbuild leaves regular expressions as written, and one wide character would double the built file's size in V8. */
-const inAscii = (text) =>
-  text.replace(/[\u0080-\uffff]/g, (char) => `\\u${char.charCodeAt(0).toString(16).padStart(4, "0")}`);
 
 /** Each module's text by its name, as JSON. `separate` leaves the large libraries to the files that hold them. */
 export async function runtimeParts(app, version, separate) {

@@ -1,6 +1,7 @@
 // What dist/ holds beside the bundles.
-import { mkdirSync, renameSync, writeFileSync } from "node:fs";
-import { dirname, join } from "node:path";
+
+import { join } from "node:path";
+import { writeInPlace } from "./bundling.mjs";
 import { kit } from "./kit.mjs";
 import { licencesOf } from "./licences.mjs";
 import { runtimeParts } from "./runtime-parts.mjs";
@@ -12,9 +13,6 @@ export async function writeShippedFiles({ app, version, inputs, separate }) {
     kit(join(app, "../.."), licences),
   ]);
   for (const [name, content] of [["LICENSES.txt", licences], ["runtime-parts.json", parts], ...tarballs]) {
-    const path = join(app, "dist", name);
-    mkdirSync(dirname(path), { recursive: true });
-    writeFileSync(`${path}.${process.pid}`, content);
-    renameSync(`${path}.${process.pid}`, path);
+    writeInPlace(join(app, "dist", name), content);
   }
 }

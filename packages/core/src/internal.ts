@@ -1,4 +1,5 @@
 // Shared by cuecard's own packages, which are released together. Not public: any release may change it.
+export { asciiJson } from "./ascii-json.ts";
 export { BUILT_IN_PLUGINS } from "./assemble.ts";
 export { type Budget, type Limits, sizeOf, tokenLimit } from "./delivery/budget.ts";
 export type { Play, Stage, Step } from "./delivery/exchange.ts";

@@ -13,6 +13,10 @@ export type Listed = Record<string, unknown>;
 
 export const recordOf = (value: unknown): Record<string, unknown> => (isRecord(value) ? value : {});
 
+/** The specifiers of those that are not set to `false`. */
+export const turnedOn = (listed: Listed): string[] =>
+  Object.keys(listed).filter((specifier) => listed[specifier] !== false);
+
 /** The plugins of both config files together. Throws if one of them cannot be parsed. */
 export function listedPlugins(root: string): Listed {
   const { value, problems } = readConfig(root);

@@ -2,7 +2,7 @@ import { dirname, resolve } from "node:path";
 import { type Diagnostic, DiagnosticError, shellQuote } from "@cuecard/core";
 import type { Config } from "@cuecard/engine";
 import { LOCAL_CONFIG_FILE } from "@cuecard/engine/internal";
-import { listedPlugins, sharedPlugins } from "../choosing/config-edits.ts";
+import { listedPlugins, sharedPlugins, turnedOn } from "../choosing/config-edits.ts";
 import { summaryOf } from "../choosing/plugin-summary.ts";
 import { projectWith } from "../choosing/project-with.ts";
 import { type CliCommand, requireProject } from "../cli-command.ts";
@@ -47,9 +47,8 @@ const command: CliCommand = {
     edits.put(path, text);
     edits.apply();
 
-    const isLeftOut = (name: string): boolean =>
-      merged[name] !== false && !plugins.some((each) => each.specifier === name);
-    const status = Object.keys(merged).filter(isLeftOut).map(leftOut);
+    const isLeftOut = (name: string): boolean => !plugins.some((each) => each.specifier === name);
+    const status = turnedOn(merged).filter(isLeftOut).map(leftOut);
     const file = pathFrom(root, path);
     const bytes = Buffer.byteLength(text);
     const lines = [

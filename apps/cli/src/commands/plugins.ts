@@ -1,6 +1,6 @@
-import { isRecord, oneLine } from "@cuecard/core";
+import { oneLine } from "@cuecard/core";
 import { readConfig } from "@cuecard/engine/schema";
-import { recordOf } from "../choosing/config-edits.ts";
+import { recordOf, turnedOn } from "../choosing/config-edits.ts";
 import { type Cost, costOf, loadTimes } from "../choosing/plugin-cost.ts";
 import { type PluginSummary, summaryOf } from "../choosing/plugin-summary.ts";
 import { type CliCommand, requireProject } from "../cli-command.ts";
@@ -22,8 +22,7 @@ const command: CliCommand = {
   async run(_input, invocation) {
     const project = requireProject(invocation);
     const config = recordOf(readConfig(project.root).value);
-    const listed = Object.entries(config.enabled === false ? {} : recordOf(config.plugins));
-    const on = listed.flatMap(([specifier, value]) => (value === false ? [] : specifier));
+    const on = config.enabled === false ? [] : turnedOn(recordOf(config.plugins));
     const loadMs = await loadTimes(project, on);
     const setup = await project.setup({ dryRun: true, retry: true });
 
@@ -61,6 +60,6 @@ function table(plugins: Row[]): string {
 }
 
 function optionsText(options: unknown): string {
-  const pairs = Object.entries(isRecord(options) ? options : {});
+  const pairs = Object.entries(recordOf(options));
   return oneLine(pairs.map(([key, value]) => `${key}: ${JSON.stringify(value)}`).join(", "), 100);
 }

@@ -28,15 +28,16 @@ const PROBE_LIMIT_MS = 15_000;
 
 const obstaclesOf = (host: Host, root: string): Diagnostic[] => installerOf(host.id).obstacles?.(root, homedir()) ?? [];
 
+const trustOf = (host: Host, root: string): boolean | undefined => installerOf(host.id).isTrusted?.(root, homedir());
+
 /** What the user has still to do before the host runs the entries that `init` has written. */
 export function stepsLeft(host: Host, root: string): Diagnostic[] {
-  return [...obstaclesOf(host, root), trustDiagnostic(host, root) ?? []].flat();
+  return [...obstaclesOf(host, root), trustDiagnostic(host, trustOf(host, root)) ?? []].flat();
 }
 
 /** The step that the user has still to take, unless the host's own records show it taken. */
-function trustDiagnostic(host: Host, root: string): Diagnostic | undefined {
-  const { trustStep, isTrusted } = installerOf(host.id);
-  const trusted = isTrusted?.(root, homedir());
+function trustDiagnostic(host: Host, trusted: boolean | undefined): Diagnostic | undefined {
+  const { trustStep } = installerOf(host.id);
   if (!trustStep || trusted) return undefined;
   const until = trusted === false ? "until you approve them" : "only in a folder that you trust";
   const message = `${host.title} ${trusted === false ? "will not run" : "runs"} cuecard's hooks ${until}.`;
@@ -73,9 +74,9 @@ export function hostHealth(host: Host, root: string): { health: HostHealth; stat
     const fix = runtime ? "Put node on PATH, or build the file again." : reinstall(host);
     status.push({ severity: "error", code: "host_entry_broken", message, target: host.id, fix });
   }
-  const trusted = installer.isTrusted?.(root, homedir());
+  const trusted = trustOf(host, root);
   const seen = lastSeen(join(root, STATE_DIRECTORY), host.id);
-  const trust = trusted === false || !seen ? trustDiagnostic(host, root) : undefined;
+  const trust = trusted === false || !seen ? trustDiagnostic(host, trusted) : undefined;
   return {
     health: { ...health, ...(trusted !== undefined && { trusted }), ...(seen && { lastSeen: seen.toISOString() }) },
     status: trust ? [...status, trust] : status,

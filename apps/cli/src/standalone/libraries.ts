@@ -1,12 +1,11 @@
+import { asciiJson } from "@cuecard/core/internal";
+
 // Node scans a whole file at every event, and passes over a comment several times faster than over code or a string.
 // So a built file keeps each large library on a comment line at its end, and reads that line when it needs it.
 
 const markOf = (name: string): string => `\n//library ${name} `;
 
-/** One wide character would double the size of the whole file in V8. */
-const asciiJson = (text: string): string =>
-  JSON.stringify(text).replace(/[\u0080-\uffff]/g, (char) => `\\u${char.charCodeAt(0).toString(16).padStart(4, "0")}`);
-
+/** In ASCII, since one wide character would double the size of the whole file in V8. */
 export const libraryLine = (name: string, source: string): string => markOf(name) + asciiJson(source);
 
 /** A CommonJS module that runs the source on that line. It goes by no offset, since git may change the line ends. */

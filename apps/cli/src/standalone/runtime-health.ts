@@ -1,6 +1,6 @@
 import { join, relative } from "node:path";
 import { type Diagnostic, shellQuote } from "@cuecard/core";
-import { sharedPlugins } from "../choosing/config-edits.ts";
+import { sharedPlugins, turnedOn } from "../choosing/config-edits.ts";
 import { worktreeRoot } from "../install/clone.ts";
 import { installedRuntimes } from "../install/hosts.ts";
 import { pluginsBuiltInto } from "./runtime-header.ts";
@@ -27,7 +27,7 @@ export function runtimeProblems(root: string, cwd: string, renewed?: string): Di
 
 function pluginsOn(root: string): string[] | undefined {
   try {
-    return Object.entries(sharedPlugins(root)).flatMap(([specifier, value]) => (value === false ? [] : specifier));
+    return turnedOn(sharedPlugins(root));
   } catch {
     return undefined; // A broken config has a diagnostic of its own.
   }

@@ -6,8 +6,8 @@ import type { Outcome } from "./run-plugins.ts";
 import type { Session } from "./session.ts";
 import { withoutArguments } from "./without-arguments.ts";
 
-/** The CLI's own commands that lift or weaken a guard. */
-const USER_COMMANDS = [["allow"], ["uninstall"], ["add"], ["remove"]];
+/** The CLI's own commands that lift or weaken a guard. An option counts wherever it stands. */
+const USER_COMMANDS = [["init", "--runtime"], ["allow"], ["uninstall"], ["add"], ["remove"]];
 
 const MOST_PATHS_NAMED = 5;
 
@@ -44,12 +44,13 @@ export function judge(session: Session, action: Action, outcomes: Outcome[], can
 
 function userCommandVerdict(session: Session, action: Action): Verdict | undefined {
   const invokes = (action.invokes ?? []).filter((words) => !hasOption(words, /^(--help|-h)$/));
-  const swapsRuntime = invokes.some((words) => words[0] === "init" && hasOption(words, /^--runtime(=|$)/));
-  const path = swapsRuntime
-    ? ["init", "--runtime"]
-    : [...USER_COMMANDS, ...session.setup.userCommands].find((each) =>
-        invokes.some((words) => each.every((word, index) => words[index] === word)),
-      );
+  const path = [...USER_COMMANDS, ...session.setup.userCommands].find((each) =>
+    invokes.some((words) =>
+      each.every((word, index) =>
+        word.startsWith("--") ? hasOption(words, new RegExp(`^${word}(=|$)`)) : words[index] === word,
+      ),
+    ),
+  );
   if (!path) return undefined;
   const reason = `Only the user may run \`cuecard ${path.join(" ")}\`. If it is needed, ask them to run it.`;
   return { decision: "deny", reason };

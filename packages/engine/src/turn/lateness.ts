@@ -9,16 +9,14 @@ export async function unlessLate<T>(session: Session, key: string, work: () => P
   const { record, overdue } = session;
   const count = record.late?.[key] ?? 0;
   if (count >= MOST_IN_A_ROW) throw new Overdue(HOOK_LIMIT_MS);
-  let isLate = false;
   try {
     if (overdue.has(key)) throw overdue.get(key);
     return await work();
   } catch (error) {
-    isLate = error instanceof Overdue;
     if (error instanceof Overdue) overdue.set(key, error);
     throw error;
   } finally {
-    if (isLate) record.late = { ...record.late, [key]: count + 1 };
+    if (overdue.has(key)) record.late = { ...record.late, [key]: count + 1 };
     else delete record.late?.[key];
   }
 }

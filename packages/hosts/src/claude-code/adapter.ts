@@ -1,8 +1,8 @@
 import { MAIN_AGENT, type Reply } from "@cuecard/core";
 import type { Stage } from "@cuecard/core/internal";
 import type { HookAdapter } from "../adapter.ts";
-import { type Reader, understandWith } from "../shared/event-readers.ts";
-import { type Fields, textOf } from "../shared/fields.ts";
+import { type Reader, type Reading, understandWith } from "../shared/event-readers.ts";
+import { textOf } from "../shared/fields.ts";
 import { hookOutput, hookRefusal } from "../shared/hook-output.ts";
 import { type ResetMemory, sessionStartEvent } from "../shared/session-start.ts";
 import { commonFacts, promptEvent, stopEvent, toolEvent } from "./events.ts";
@@ -29,15 +29,9 @@ export const claudeCodeAdapter: HookAdapter = {
   refuse: hookRefusal,
 };
 
-async function play(
-  name: string,
-  payload: Fields,
-  read: Reader<Memory>,
-  stage: Stage<Memory>,
-): Promise<object | undefined> {
-  const agent = textOf(payload.agent_id) || MAIN_AGENT;
+async function play({ name, payload, agent, event: own }: Reading, stage: Stage<Memory>): Promise<object | undefined> {
   const memory = stage.memoryOf(agent);
-  const event = { ...commonFacts(payload), ...read(payload, memory) };
+  const event = { ...commonFacts(payload), ...own };
   const { rewound, ...testimony } = agent === MAIN_AGENT ? testify(name, payload, memory) : { rewound: false };
   const replies: Reply[] = [];
   if (rewound) replies.push(await stage.take({ ...testimony, event: { kind: "compacted" }, deliver: false }));

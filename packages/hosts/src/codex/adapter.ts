@@ -1,7 +1,7 @@
 import { type Action, MAIN_AGENT, patchedFiles, type Reply } from "@cuecard/core";
 import type { Sight, Stage } from "@cuecard/core/internal";
 import type { HookAdapter } from "../adapter.ts";
-import { type Reader, understandWith } from "../shared/event-readers.ts";
+import { type Reader, type Reading, understandWith } from "../shared/event-readers.ts";
 import { defined, type Fields, fieldsOf, textOf } from "../shared/fields.ts";
 import { hookOutput, hookRefusal } from "../shared/hook-output.ts";
 import { type ResetMemory, sessionStartEvent } from "../shared/session-start.ts";
@@ -39,16 +39,9 @@ export const codexAdapter: HookAdapter = {
   refuse: hookRefusal,
 };
 
-async function play(
-  name: string,
-  payload: Fields,
-  read: Reader<Memory>,
-  stage: Stage<Memory>,
-): Promise<object | undefined> {
-  const agent = textOf(payload.agent_id) || MAIN_AGENT;
+async function play({ name, payload, agent, event }: Reading, stage: Stage<Memory>): Promise<object | undefined> {
   const main = stage.memoryOf();
   const transcript = textOf(payload.transcript_path) ?? "";
-  const event = read(payload, stage.memoryOf(agent));
   const replies: Reply[] = [];
   const isTurnStart = agent === MAIN_AGENT && (name === "SessionStart" || name === "UserPromptSubmit");
   const turn = isTurnStart ? turnFacts(transcript) : undefined;

@@ -1,4 +1,5 @@
 import { DiagnosticError } from "@cuecard/core";
+import { asciiJson } from "@cuecard/core/internal";
 import {
   createScanner,
   findNodeAtLocation,
@@ -58,7 +59,7 @@ export function append(text: string, file: string, path: string[], value: unknow
   const newline = text.includes("\r\n") ? "\r\n" : "\n";
   const unit = /^[ \t]+(?=")/m.exec(text)?.[0] ?? "  ";
   const outer = /^[ \t]*/.exec(text.slice(text.lastIndexOf("\n", container.offset) + 1))?.[0] ?? "";
-  const json = JSON.stringify(value, null, unit).replace(/[\u0080-\uffff]/g, escapeCharacter);
+  const json = asciiJson(value, unit);
   const item = `\n${key === undefined ? "" : `${JSON.stringify(key)}: `}${json}`.replaceAll(
     "\n",
     newline + outer + unit,
@@ -72,8 +73,6 @@ export function append(text: string, file: string, path: string[], value: unknow
   if (commaAt(text, lastEnd) !== undefined) return `${text.slice(0, end)}${item},${text.slice(end)}`;
   return `${text.slice(0, lastEnd)},${text.slice(lastEnd, end)}${item}${text.slice(end)}`;
 }
-
-const escapeCharacter = (char: string): string => `\\u${char.charCodeAt(0).toString(16).padStart(4, "0")}`;
 
 /** Removes the value at `path`, and then each container above it that this leaves with nothing inside. */
 export function remove(text: string, file: string, path: JsonPath): string {

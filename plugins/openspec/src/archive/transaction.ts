@@ -1,8 +1,8 @@
 import { mkdirSync, readFileSync, renameSync, rmdirSync, rmSync, statSync, writeFileSync } from "node:fs";
 import { basename, dirname, join } from "node:path";
 import type { Diagnostic, MaybePromise } from "@cuecard/core";
-import { withLock, writeFileAtomic } from "@cuecard/files";
-import { entriesOf, kindOf, realPath } from "../project/disk.ts";
+import { realPath, withLock, writeFileAtomic } from "@cuecard/files";
+import { entriesOf, kindOf } from "../project/disk.ts";
 import { type Project, specPath } from "../project/project.ts";
 import { type Archiving, readJournal, type SpecEdit, writeJournal } from "./journal.ts";
 

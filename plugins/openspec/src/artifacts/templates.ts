@@ -1,7 +1,7 @@
 import { join } from "node:path";
-import { writeFileAtomic } from "@cuecard/files";
+import { realPath, writeFileAtomic } from "@cuecard/files";
 import { fail } from "../messages.ts";
-import { isWithin, readText, realPath } from "../project/disk.ts";
+import { isWithin, readText } from "../project/disk.ts";
 import { userCacheDirectory } from "../project/user-directories.ts";
 import type { Artifact, Schema } from "./schema.ts";
 import { SPEC_DRIVEN_TEXT } from "./spec-driven-text.ts";

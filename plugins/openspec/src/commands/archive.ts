@@ -1,11 +1,12 @@
 import { lstatSync } from "node:fs";
 import { join } from "node:path";
+import { realPath } from "@cuecard/files";
 import { planSpecs, type SpecPlan } from "../archive/plan.ts";
 import { commitArchive, recoverArchive, withArchiveLock } from "../archive/transaction.ts";
 import { readProgress } from "../artifacts/progress.ts";
 import { type Answer, type Call, openRoot, requireConsent } from "../cli/call.ts";
 import { COMMAND, counted, fail } from "../messages.ts";
-import { isWithin, kindOf, realPath } from "../project/disk.ts";
+import { isWithin, kindOf } from "../project/disk.ts";
 import { changeNames, isOneSegment, today } from "../project/items.ts";
 import type { Project } from "../project/project.ts";
 import { type ChangeFiles, readChange, validateDeltas } from "../validation/change.ts";

@@ -1,6 +1,6 @@
 import type { Diagnostic } from "@cuecard/core";
+import { realPath } from "@cuecard/files";
 import { type Answer, type Call, noteConfigProblems, openRoot } from "../cli/call.ts";
-import { realPath } from "../project/disk.ts";
 import { findNearestRoot, openProject, type Project } from "../project/project.ts";
 import type { Root } from "../project/root.ts";
 import { driftOf, originUrl } from "../stores/git.ts";

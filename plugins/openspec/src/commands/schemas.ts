@@ -1,8 +1,8 @@
 import { diagnosticOf } from "@cuecard/core";
+import { realPath } from "@cuecard/files";
 import { DEFAULT_SCHEMA, loadSchema, type Schema, schemaNames } from "../artifacts/schema.ts";
 import { templatePath } from "../artifacts/templates.ts";
 import { type Answer, byName, type Call, openRoot, table } from "../cli/call.ts";
-import { realPath } from "../project/disk.ts";
 import { findNearestRoot, openProject } from "../project/project.ts";
 
 export async function schemas(call: Call): Promise<Answer> {

@@ -1,5 +1,5 @@
-import { type Dirent, readdirSync, realpathSync, statSync } from "node:fs";
-import { basename, dirname, isAbsolute, join, relative, sep } from "node:path";
+import { type Dirent, readdirSync, statSync } from "node:fs";
+import { isAbsolute, join, relative, sep } from "node:path";
 import { errorCode, isMissing, readTextFile } from "@cuecard/files";
 
 const LIMIT_BYTES = 4 * 1024 * 1024;
@@ -39,15 +39,6 @@ export function filesBelow(directory: string): string[] {
       return entry.isFile() || kindOf(join(directory, path)) === "file" ? [path] : [];
     });
   return kindOf(directory) === "directory" ? walk("").sort() : [];
-}
-
-/** An absolute path with its links resolved, as far as it exists. */
-export function realPath(path: string): string {
-  try {
-    return realpathSync.native(path);
-  } catch {
-    return dirname(path) === path ? path : join(realPath(dirname(path)), basename(path));
-  }
 }
 
 /** Whether `path` is `directory` or lies below it. */

@@ -1,6 +1,7 @@
 import { diagnosticOf, isRecord } from "@cuecard/core";
+import { realPath } from "@cuecard/files";
 import { COMMAND, fail } from "../messages.ts";
-import { readText, realPath } from "./disk.ts";
+import { readText } from "./disk.ts";
 import { findNearestRoot, holdsPlanning, openProject, type Project } from "./project.ts";
 import { globalConfigPath } from "./user-directories.ts";
 

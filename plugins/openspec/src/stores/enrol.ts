@@ -1,7 +1,7 @@
 import { homedir } from "node:os";
 import { resolve } from "node:path";
+import { realPath } from "@cuecard/files";
 import { fail } from "../messages.ts";
-import { realPath } from "../project/disk.ts";
 import { holdsPlanning, openProject } from "../project/project.ts";
 import { readPointer } from "../project/root.ts";
 import { originUrl } from "./git.ts";

@@ -1,8 +1,8 @@
 import { join } from "node:path";
 import { diagnosticOf, isRecord, type MaybePromise } from "@cuecard/core";
-import { withLock, writeFileAtomic } from "@cuecard/files";
+import { realPath, withLock, writeFileAtomic } from "@cuecard/files";
 import { COMMAND, fail } from "../messages.ts";
-import { kindOf, realPath } from "../project/disk.ts";
+import { kindOf } from "../project/disk.ts";
 import { KEBAB_CASE } from "../project/items.ts";
 import { dataDirectory } from "../project/user-directories.ts";
 import { isText, readYaml, renderYaml } from "../project/yaml.ts";

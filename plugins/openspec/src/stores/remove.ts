@@ -1,7 +1,8 @@
 import { lstatSync, rmSync } from "node:fs";
 import { homedir } from "node:os";
+import { realPath } from "@cuecard/files";
 import { COMMAND, fail } from "../messages.ts";
-import { isWithin, kindOf, realPath } from "../project/disk.ts";
+import { isWithin, kindOf } from "../project/disk.ts";
 import { failMismatch, identityPath, readIdentity } from "./identity.ts";
 import { type Registry, registeredRoot, registryPath, rootOf, updateRegistry } from "./registry.ts";
 

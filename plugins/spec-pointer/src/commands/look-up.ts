@@ -1,6 +1,6 @@
-import { existsSync, realpathSync } from "node:fs";
-import { basename, dirname, isAbsolute, join, relative, resolve } from "node:path";
+import { isAbsolute, join, relative, resolve } from "node:path";
 import { type CommandResult, type Diagnostic, DiagnosticError } from "@cuecard/core";
+import { realPath } from "@cuecard/files";
 import type { CliContext } from "../settings.ts";
 import { loadIndex } from "../specs/load-index.ts";
 import { tidyPath } from "../specs/places.ts";
@@ -39,10 +39,4 @@ export async function specPath(written: string, context: CliContext): Promise<Co
 function pathWithin(root: string, absolute: string): string | undefined {
   const path = relative(root, absolute);
   return isAbsolute(path) || /^\.\.([/\\]|$)/.test(path) ? undefined : tidyPath(path) || ".";
-}
-
-/** The path with links resolved as far as it exists. */
-function realPath(path: string): string {
-  if (existsSync(path)) return realpathSync(path);
-  return dirname(path) === path ? path : join(realPath(dirname(path)), basename(path));
 }
