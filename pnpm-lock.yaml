@@ -115,6 +115,9 @@ importers:
       '@cuecard/plugin-background-work':
         specifier: workspace:^
         version: link:../../plugins/background-work
+      '@cuecard/plugin-command-rules':
+        specifier: workspace:^
+        version: link:../../plugins/command-rules
       '@cuecard/plugin-openspec':
         specifier: workspace:^
         version: link:../../plugins/openspec
@@ -127,6 +130,9 @@ importers:
       '@cuecard/plugin-protected-paths':
         specifier: workspace:^
         version: link:../../plugins/protected-paths
+      '@cuecard/plugin-recap':
+        specifier: workspace:^
+        version: link:../../plugins/recap
       '@cuecard/plugin-rules':
         specifier: workspace:^
         version: link:../../plugins/rules
@@ -242,6 +248,22 @@ importers:
         specifier: workspace:^
         version: link:../../packages/testkit
 
+  plugins/command-rules:
+    dependencies:
+      '@cuecard/core':
+        specifier: workspace:^
+        version: link:../../packages/core
+      '@cuecard/files':
+        specifier: workspace:^
+        version: link:../../packages/files
+      zod:
+        specifier: ^4.6.7
+        version: 4.6.7
+    devDependencies:
+      '@cuecard/testkit':
+        specifier: workspace:^
+        version: link:../../packages/testkit
+
   plugins/openspec:
     dependencies:
       '@cuecard/core':
@@ -329,6 +351,22 @@ importers:
       '@cuecard/plugin-plan-mode':
         specifier: workspace:^
         version: link:../plan-mode
+      '@cuecard/testkit':
+        specifier: workspace:^
+        version: link:../../packages/testkit
+
+  plugins/recap:
+    dependencies:
+      '@cuecard/core':
+        specifier: workspace:^
+        version: link:../../packages/core
+      '@cuecard/files':
+        specifier: workspace:^
+        version: link:../../packages/files
+      zod:
+        specifier: ^4.6.7
+        version: 4.6.7
+    devDependencies:
       '@cuecard/testkit':
         specifier: workspace:^
         version: link:../../packages/testkit

@@ -79,7 +79,14 @@ async function builtInCommands({ installation }: Invocation, name: string): Prom
 }
 
 async function alwaysOn(invocation: Invocation): Promise<CliCommand[]> {
-  const outside = { options: {}, root: invocation.cwd, hosts: [...HOSTS], ownPaths: () => [], log: () => undefined };
+  const outside = {
+    options: {},
+    root: invocation.cwd,
+    env: process.env,
+    hosts: [...HOSTS],
+    ownPaths: () => [],
+    log: () => undefined,
+  };
   const transact = (): never => {
     throw configMissing(invocation.cwd);
   };

@@ -63,7 +63,11 @@ export function requireProject(invocation: Invocation, host?: string): Project {
 }
 
 /** How a plugin's command is told about this run. */
-export function callerOf({ cwd, output, isInteractive }: Invocation): Required<Omit<Caller, "confirm">> & Caller {
+export function callerOf({
+  cwd,
+  output,
+  isInteractive,
+}: Invocation): Required<Omit<Caller, "confirm" | "invokedBy">> & Caller {
   const confirm = async (question: string): Promise<boolean> => (await import("./prompts.ts")).confirm(question);
   return { caller: "cli", cwd, json: output.json, progress: output.progress, ...(isInteractive && { confirm }) };
 }

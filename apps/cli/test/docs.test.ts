@@ -1,9 +1,8 @@
 import { existsSync, readdirSync, readFileSync, symlinkSync } from "node:fs";
 import { basename, dirname, join } from "node:path";
 import { fileURLToPath } from "node:url";
-import { diagnosticCodes } from "@cuecard/core";
 import { expect, test } from "vitest";
-import { referenceOf } from "./support/reference.ts";
+import { CODES, referenceOf } from "./support/reference.ts";
 import { count, DIST, sandbox } from "./support/sandbox.ts";
 
 const ROOT = fileURLToPath(new URL("../../..", import.meta.url));
@@ -51,7 +50,7 @@ test("every diagnostic code in the source is in the catalogue", () => {
     .join("\n");
   const used = Array.from(sources.matchAll(/\bcode: "([a-z]+_[a-z_]+)"/g), ([, code]) => code);
   expect(used.length).toBeGreaterThan(40);
-  expect(used.filter((code) => !(code in diagnosticCodes()))).toEqual([]);
+  expect(used.filter((code) => !(code in CODES))).toEqual([]);
 });
 
 // The plugin guide's configs name its own plugins, and are run by its own test.

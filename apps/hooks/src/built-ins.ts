@@ -8,4 +8,6 @@ export const builtIns: Record<string, () => Promise<unknown>> = {
   "spec-pointer": () => import("@cuecard/plugin-spec-pointer"),
   "project-map": () => import("@cuecard/plugin-project-map"),
   openspec: () => import("@cuecard/plugin-openspec"),
+  "command-rules": () => import("@cuecard/plugin-command-rules"),
+  recap: () => import("@cuecard/plugin-recap"),
 };

@@ -21,6 +21,7 @@ export function openInstalled(
     root,
     host,
     hosts: [...HOSTS],
+    env: process.env,
     build,
     sources: { given: plugins, bundled, importModule, ...(isolate && { isolate }) },
     runtimePaths: [hookFile],

@@ -10,6 +10,8 @@ export const BUILT_IN_PLUGINS: readonly string[] = [
   "spec-pointer",
   "project-map",
   "openspec",
+  "command-rules",
+  "recap",
 ];
 
 /** All that rendering needs of a block. */

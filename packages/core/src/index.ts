@@ -2,10 +2,17 @@ export { assemble, type BlockConfig, type BlockText, blocks, render } from "./as
 export { diagnosticCodes } from "./codes/index.ts";
 export type { Action, Effect, Objection, Program, Verdict } from "./contracts/action.ts";
 export type { Block } from "./contracts/block.ts";
-export type { Argument, Command, CommandContext, CommandInput, CommandResult } from "./contracts/command.ts";
-export type { Context, ProjectContext, Slot, State } from "./contracts/context.ts";
+export type {
+  AgentIdentity,
+  Argument,
+  Command,
+  CommandContext,
+  CommandInput,
+  CommandResult,
+} from "./contracts/command.ts";
+export type { Context, Environment, ProjectContext, Records, Slot, State } from "./contracts/context.ts";
 export { type Diagnostic, DiagnosticError, diagnosticOf, messageOf } from "./contracts/diagnostic.ts";
-export { type Event, type EventKind, type HostTodo, type Job, MAIN_AGENT } from "./contracts/event.ts";
+export { type Answer, type Event, type EventKind, type HostTodo, type Job, MAIN_AGENT } from "./contracts/event.ts";
 export type { Cap, ContextPoint, Host, RuleSource } from "./contracts/host.ts";
 export { isRecord, type Json, type MaybePromise } from "./contracts/json.ts";
 export { definePlugin, type Filter, type Plugin, type Schema, type SchemaIssue } from "./contracts/plugin.ts";

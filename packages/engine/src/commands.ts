@@ -6,6 +6,7 @@ import {
   type Diagnostic,
   diagnosticOf,
   isRecord,
+  type Records,
   type Slot,
 } from "@cuecard/core";
 import { checkedInput } from "./command-input.ts";
@@ -15,12 +16,16 @@ import { callPlugin, loadPlugin } from "./plugins/load-plugin.ts";
 import { checkedCommands } from "./plugins/results.ts";
 import { type Project, projectContext } from "./project.ts";
 import { openPluginData, slotOver } from "./state/formats.ts";
+import { findInvoker } from "./state/invocations.ts";
 import { appendLog, entryOf } from "./state/log.ts";
+import { openRecords } from "./state/records.ts";
 import { prepareStateDirectory } from "./state/store.ts";
-import { transact } from "./state/transaction.ts";
+import { type Document, transact } from "./state/transaction.ts";
 
 /** How a command is being run. */
-export type Caller = Partial<Pick<CommandContext<unknown>, "caller" | "json" | "cwd" | "progress" | "confirm">>;
+export type Caller = Partial<
+  Pick<CommandContext<unknown>, "caller" | "json" | "cwd" | "progress" | "confirm" | "invokedBy">
+>;
 
 /** A result with its status and exit code filled in. */
 export type Finished = CommandResult & Required<Pick<CommandResult, "status" | "exitCode">>;
@@ -47,11 +52,14 @@ async function bindPlugin(project: Project, setup: Setup, entry: PluginEntry): P
     plugin: entry.name,
     run(input, caller = {}) {
       const warnings: Diagnostic[] = [];
+      // Only a person has a terminal to answer questions on.
+      const invokedBy = caller.confirm ? undefined : findInvoker(project.store, command.path, input);
       const context: CommandContext<unknown> = {
         ...projectContext(project, setup, entry, options, caller.cwd ?? project.root),
         caller: "cli",
         json: false,
         progress: () => undefined,
+        ...(invokedBy && { invokedBy }),
         ...caller,
         transact: (change) => transactOn(project, entry.name, change, warnings),
         log: (diagnostic) => appendLog(project.stateDirectory, [entryOf(diagnostic)]),
@@ -76,16 +84,22 @@ function prepareIfPossible(stateDirectory: string | undefined): void {
 function transactOn<T>(
   project: Project,
   plugin: string,
-  change: (slot: Slot) => T,
+  change: (worktree: Slot, records: Records) => T,
   warnings: Diagnostic[],
 ): Promise<T> {
   return transact(project.store, (transaction) => {
     const document = openPluginData(transaction, plugin);
     warnings.push(...transaction.diagnostics);
-    const write = (value: unknown): unknown => Object.assign(document, { value });
     transaction.assertWritable();
-    return change(slotOver(() => document.value, write));
+    return change(documentSlot(document), openRecords(transaction, plugin, documentSlot));
   });
+}
+
+function documentSlot(document: Document<unknown>): Slot {
+  return slotOver(
+    () => document.value,
+    (value) => Object.assign(document, { value }),
+  );
 }
 
 /** Runs a command's work, turning whatever it throws into its empty shape and one diagnostic. */

@@ -1,5 +1,5 @@
 import { realpathSync } from "node:fs";
-import type { Action, Block, Diagnostic, EventInput, Host, Plugin, Reply } from "@cuecard/core";
+import type { Action, Block, Diagnostic, Environment, EventInput, Host, Plugin, Reply } from "@cuecard/core";
 import type { Step } from "@cuecard/core/internal";
 import { type BoundCommand, bindCommands } from "./commands.ts";
 import { configMissing, findRoot } from "./config/find-config.ts";
@@ -27,6 +27,8 @@ export interface EngineOptions {
   tools?: boolean;
   /** The shell words that run cuecard's CLI, where the model can run it. */
   cli?: string;
+  /** The environment that plugins are given, and that shell commands are judged in. The default is the process's. */
+  env?: Environment;
 }
 
 /** A request that is about to go to the model. */
@@ -93,6 +95,7 @@ function projectOf(root: string, options: EngineOptions, config: Config | undefi
     config,
     host,
     hosts: [host],
+    env: options.env ?? process.env,
     sources: { given, importModule: (url) => import(url) },
     inMemory: options.state === "memory",
     cli: () => options.cli,

@@ -1,4 +1,4 @@
-import type { Host } from "@cuecard/core";
+import type { Environment, Host } from "@cuecard/core";
 import type { Config } from "./config/setup.ts";
 import { fileSource, valueSource } from "./config/setup-source.ts";
 import type { PluginSources } from "./plugins/load-plugin.ts";
@@ -25,6 +25,7 @@ export interface ProjectParts
   extends Partial<Pick<Project, "hosts" | "isOneShot" | "runtimePaths" | "cli" | "hasTools">> {
   root: string;
   host: Host;
+  env: Environment;
   sources: PluginSources;
   /** Takes the place of the config files. */
   config?: Config | undefined;
@@ -44,6 +45,7 @@ export function makeProject(parts: ProjectParts): Project {
     sources,
     host,
     hosts,
+    env: parts.env,
     isOneShot,
     runtimePaths,
     cli: parts.cli ?? (() => undefined),

@@ -1,5 +1,5 @@
 import { join } from "node:path";
-import type { Host, ProjectContext } from "@cuecard/core";
+import type { Environment, Host, ProjectContext } from "@cuecard/core";
 import { findWorktree } from "@cuecard/files";
 import { CONFIG_FILE, LOCAL_CONFIG_FILE } from "./config/find-config.ts";
 import type { PluginEntry, Setup } from "./config/setup.ts";
@@ -17,6 +17,7 @@ export interface Project {
   sources: PluginSources;
   host: Host;
   hosts: Host[];
+  env: Environment;
   /** Whether the process ends after one event, so that nothing can be remembered in memory. */
   isOneShot: boolean;
   /** The files that the running cuecard is made of, where they are the project's to guard. */
@@ -37,7 +38,7 @@ export function projectContext(
   options: unknown,
   cwd: string,
 ): ProjectContext<unknown> {
-  const { root, stateDirectory, hosts } = project;
+  const { root, stateDirectory, hosts, env } = project;
   const directories = stateDirectory && { stateDirectory, cacheDirectory: `${stateDirectory}/cache/${entry.name}` };
   // A plugin whose package is the project itself is guarded by its entry alone.
   const codeOf = ({ directory, path }: PluginEntry): string[] =>
@@ -49,5 +50,5 @@ export function projectContext(
     ...project.runtimePaths,
     ...setup.plugins.flatMap(codeOf),
   ];
-  return { options, root, cwd, hosts, ownPaths, ...directories };
+  return { options, root, cwd, env, hosts, ownPaths, ...directories };
 }

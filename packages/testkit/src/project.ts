@@ -1,6 +1,6 @@
 import { readFileSync } from "node:fs";
 import { resolve } from "node:path";
-import type { CommandInput, Diagnostic, Host } from "@cuecard/core";
+import type { CommandInput, Diagnostic, Environment, Host } from "@cuecard/core";
 import { type AnyPlugin, type Caller, type Config, type Engine, type Finished, openProject } from "@cuecard/engine";
 import { scriptedAgent, type TestAgent } from "./agent.ts";
 import { type Files, runGit, scratchDirectory, writeFiles } from "./scratch.ts";
@@ -12,6 +12,8 @@ export interface ProjectOptions {
   config?: Config;
   /** False for a folder without git. By default the files are committed on the branch `main`. */
   git?: boolean;
+  /** Variables to add to the environment that plugins are given. */
+  env?: Environment;
 }
 
 export interface ConversationOptions {
@@ -54,7 +56,13 @@ export async function createProject(options: ProjectOptions = {}): Promise<TestP
   // JSON is YAML.
   const configure = (config: Config): void => write({ "cuecard.yaml": `${JSON.stringify(config, null, 2)}\n` });
   const engine = ({ host, tools = false }: ConversationOptions = {}): Engine =>
-    openProject(root, { plugins, host: { ...TEST_HOST, ...host }, tools, cli: "cuecard" });
+    openProject(root, {
+      plugins,
+      host: { ...TEST_HOST, ...host },
+      tools,
+      cli: "cuecard",
+      env: { ...process.env, ...options.env },
+    });
 
   configure(options.config ?? { plugins: Object.fromEntries(plugins.map(({ name }) => [name, null])) });
   write(files);

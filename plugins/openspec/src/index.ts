@@ -1,4 +1,5 @@
 import { type Command, definePlugin } from "@cuecard/core";
+import { codes } from "./codes.ts";
 import { unaffectedBlocks } from "./conversation/unaffected.ts";
 import type { OpenspecOptions } from "./options.ts";
 
@@ -22,6 +23,7 @@ export default definePlugin<OpenspecOptions>({
   name: "openspec",
   apiVersion: 1,
   description: "Keeps the OpenSpec change in progress in front of the agent, and checks specs as they are written.",
+  codes,
   options: async () => (await import("./options.ts")).schema,
   // No filter on paths, since a command such as `openspec archive NAME` names none.
   when: { events: ["prompt", "after-tool"] },

@@ -1,4 +1,5 @@
 import { definePlugin, type Plugin } from "@cuecard/core";
+import { codes } from "./codes.ts";
 import { mapBlocks } from "./inject/blocks.ts";
 import { noteOwnEdits } from "./inject/own-edits.ts";
 import type { ProjectMapOptions } from "./options.ts";
@@ -9,6 +10,7 @@ const plugin: Plugin<ProjectMapOptions> = definePlugin({
   name: "project-map",
   apiVersion: 1,
   description: "A map of the code, injected by policy and searched on demand.",
+  codes,
   options: async () => (await import("./options.ts")).schema,
   when: ({ mode }) => ({ events: mode === "off" ? [] : ["prompt", "before-tool", "after-tool"] }),
   async observe(context) {

@@ -1,6 +1,7 @@
 import { definePlugin } from "@cuecard/core";
 import { protectedPathsBlocks } from "./block.ts";
 import { checkPatterns } from "./check.ts";
+import { codes } from "./codes.ts";
 import { type ProtectedPathsOptions, patternsOf } from "./patterns.ts";
 
 export type { ProtectedPathsOptions };
@@ -9,6 +10,7 @@ export default definePlugin<ProtectedPathsOptions>({
   name: "protected-paths",
   apiVersion: 1,
   description: "Stops an agent at writes to the paths you protect, by tool or by shell.",
+  codes,
   options: async () => (await import("./options.ts")).schema,
   when: { events: ["before-tool"] },
 

@@ -1,4 +1,5 @@
 import { definePlugin } from "@cuecard/core";
+import { codes } from "./codes.ts";
 import { noteStartDirectory } from "./host-loads.ts";
 import type { RulesOptions } from "./rule.ts";
 import { ruleBlocks } from "./rule-blocks.ts";
@@ -9,6 +10,7 @@ export default definePlugin<RulesOptions>({
   name: "rules",
   apiVersion: 1,
   description: "Delivers a path-scoped rule when a file that it covers is read, edited or created.",
+  codes,
   options: async () => (await import("./options.ts")).schema,
   when: { events: ["prompt", "before-tool", "after-tool"] },
   observe: noteStartDirectory,

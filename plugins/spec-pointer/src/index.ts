@@ -1,4 +1,5 @@
 import { definePlugin } from "@cuecard/core";
+import { codes } from "./codes.ts";
 import { blocks, observe } from "./hooks/events.ts";
 import { gateRead } from "./hooks/read-gate.ts";
 import type { SpecPointerOptions } from "./settings.ts";
@@ -9,6 +10,7 @@ export default definePlugin<SpecPointerOptions>({
   name: "spec-pointer",
   apiVersion: 1,
   description: "Points an agent at the live spec that governs the code in front of it.",
+  codes,
   options: async () => (await import("./options.ts")).schema,
   observe,
   guard: gateRead,

@@ -1,4 +1,5 @@
 import { definePlugin, diagnosticOf } from "@cuecard/core";
+import { codes } from "./codes.ts";
 import { leftoverBlock, mirrorBlock, recordMirror } from "./mirror.ts";
 import type { TodosOptions } from "./options.ts";
 import { readStore } from "./store.ts";
@@ -10,6 +11,7 @@ export default definePlugin<TodosOptions>({
   name: "todos",
   apiVersion: 1,
   description: "Keeps a task list that outlives compaction, restarts and a change of host.",
+  codes,
   options: async () => (await import("./options.ts")).schema,
   when: { events: ["prompt", "before-tool", "after-tool", "stop"] },
 

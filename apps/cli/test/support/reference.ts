@@ -1,6 +1,12 @@
 import { diagnosticCodes } from "@cuecard/core";
+import { builtIns } from "@cuecard/hooks";
 import { HOSTS } from "@cuecard/hosts";
 import type { Sandbox } from "./sandbox.ts";
+
+const plugins = await Promise.all(Object.values(builtIns).map(async (load) => (await load()).default));
+
+/** Every diagnostic code of cuecard and its built-in plugins. */
+export const CODES = Object.assign(diagnosticCodes(), ...plugins.map((plugin) => plugin.codes));
 
 function table(head: string[], rows: string[][]) {
   const line = (cells: string[]) => `| ${cells.map((cell) => cell.replaceAll("|", "\\|")).join(" | ")} |`;
@@ -77,7 +83,7 @@ export function referenceOf(box: Sandbox): Record<string, (page: string) => stri
     codes: () =>
       table(
         ["code", "meaning"],
-        Object.entries(diagnosticCodes())
+        Object.entries(CODES)
           .sort(([a], [b]) => (a < b ? -1 : 1))
           .map(([name, meaning]) => [code(name), meaning]),
       ),

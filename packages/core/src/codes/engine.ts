@@ -33,6 +33,7 @@ export const engineCodes: Record<string, string> = {
   hook_failed: "A hook met an error of cuecard's own.",
   settings_invalid: "A host's settings file cannot be parsed, or is not cuecard's to replace.",
   host_not_found: "No host was detected, or cuecard is installed for none.",
+  host_unavailable: "The host to start is unknown, is not on PATH, or could not be started.",
   host_untrusted: "A host will not run the hooks until the user approves them.",
   host_entry_broken: "An installed entry does not reach cuecard.",
   host_entry_missing: "Some of cuecard's hooks are missing from a host's settings.",

@@ -1,4 +1,5 @@
-import type { ProjectContext, Slot } from "./context.ts";
+import type { Effect } from "./action.ts";
+import type { ProjectContext, Records, Slot } from "./context.ts";
 import type { Diagnostic } from "./diagnostic.ts";
 import type { MaybePromise } from "./json.ts";
 
@@ -21,13 +22,24 @@ export interface Argument {
 
 export type CommandInput = Record<string, string | number | boolean | string[] | undefined>;
 
+/** An agent in a conversation. */
+export interface AgentIdentity {
+  conversation: string;
+  /** `MAIN_AGENT`, or a subagent's id. */
+  agent: string;
+  /** The host's id. */
+  host: string;
+}
+
 export interface CommandContext<Options> extends ProjectContext<Options> {
   /** Who runs it. Under `tool`, stdout and stdin belong to a protocol or a host. */
   caller: "cli" | "tool";
   /** Whether the caller asked for JSON. */
   json: boolean;
-  /** Runs `change` on the plugin's worktree state under a lock, and commits what it set. */
-  transact<T>(change: (worktree: Slot) => T): Promise<T>;
+  /** The agent that runs the command, by shell or as a tool, as its hook saw it. Left out when the user runs it. */
+  invokedBy?: AgentIdentity;
+  /** Runs `change` on the plugin's worktree state and records under a lock, and commits what it set. */
+  transact<T>(change: (worktree: Slot, records: Records) => T): Promise<T>;
   /** Shows one line of progress on a terminal, in place of the last. Elsewhere it does nothing. */
   progress(text: string): void;
   /** Puts a yes-or-no question to the user. Left out where nobody can answer; rejects when cancelled. */
@@ -59,6 +71,13 @@ export interface Command<Options = unknown> {
   examples?: [caption: string, commandLine: string][];
   /** `tool` is also served to agents, `cli` is not, and an agent that runs a `user` command is stopped. */
   access: "tool" | "cli" | "user";
+  /**
+   * What it does to the project's files and to git, which plan mode goes by. cuecard's own state does not count, so
+   * adding a task is `none`. The default is `unknown`.
+   */
+  effect?: Effect;
+  /** For a `passthrough` command: the effect when one of these words comes next, in place of `effect`. */
+  subcommandEffects?: Record<string, Effect>;
   /** The tool's name. The default is the path joined by underscores. */
   toolName?: string;
   /** The keys that `--json` prints beside `status` on failure. */

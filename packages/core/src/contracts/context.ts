@@ -10,6 +10,21 @@ export interface Slot {
   set(value: unknown): void;
 }
 
+/**
+ * A plugin's own files of JSON, one for each key, for what is too large or too private for a slot that every event
+ * reads. A record is read only when it is opened. It stays out of git, only its owner can read it, and it lasts until
+ * the plugin sets it to `undefined`.
+ */
+export interface Records {
+  /** A key is any text of up to 36 characters, or up to 200 of `a-z`, `0-9`, `-` and `_`. */
+  open(key: string): Slot;
+  /** The records that were saved before this event, with the time of their last change in milliseconds. */
+  list(): { key: string; changedAt: number }[];
+}
+
+/** Environment variables by name. */
+export type Environment = Readonly<Record<string, string | undefined>>;
+
 /** A plugin's state, committed with the ledger in one transaction an event. */
 export interface State {
   /** One agent's, until a compaction or a rewind. */
@@ -18,6 +33,8 @@ export interface State {
   conversation: Slot;
   /** Users' data: shared by every conversation and command in the worktree, and never dropped. */
   worktree: Slot;
+  /** Shared by every conversation and command in the worktree. */
+  records: Records;
 }
 
 /** What a plugin is told in every hook and command. */
@@ -27,6 +44,8 @@ export interface ProjectContext<Options> {
   root: string;
   /** The absolute directory that the agent or the user is in. */
   cwd: string;
+  /** The environment of the hook or command. Use it and not `process.env`, since one process may serve many events. */
+  env: Environment;
   /** The absolute path of `.cuecard/`, which may not exist yet. Left out when state is in memory alone. */
   stateDirectory?: string;
   /** An absolute directory for this plugin's caches, which may be deleted at any time. It may not exist yet. */

@@ -1,6 +1,6 @@
 import type { Action } from "./action.ts";
 
-/** `compacted` stands for any loss of context, a rewind too. */
+/** `compacted` stands for any loss of context, a rewind too. The event's `cause` says which. */
 export type EventKind = "start" | "prompt" | "before-tool" | "after-tool" | "compacted" | "stop";
 
 /** The agent id of a conversation's main agent. Any other id is a subagent. */
@@ -21,6 +21,12 @@ export interface Job {
   output?: string;
 }
 
+/** What the user answered to a question that the agent put through the host's question tool. */
+export interface Answer {
+  question: string;
+  answer: string;
+}
+
 /** Something that happened in a conversation, in the same form on every host. */
 export interface Event {
   kind: EventKind;
@@ -39,6 +45,25 @@ export interface Event {
   action?: Action;
   /** On `after-tool`: false when the call is known to have failed. */
   succeeded?: boolean;
+  /** On `after-tool` of a shell command: what it printed. Of a very long output, only the start and the end. */
+  output?: string;
+  /** On `after-tool` of a shell command that has ended: its exit code, where the host tells it. */
+  exitCode?: number;
+  /** On `after-tool` of the host's question tool: what the user answered. */
+  answers?: Answer[];
+  /** On `after-tool`: the absolute path of the plan that the user has just approved. */
+  approvedPlan?: string;
+  /** On `stop`: the agent's last message to the user. */
+  lastMessage?: string;
+  /** On `compacted`: why context was lost. An event that does not say is a compaction. */
+  cause?: "compaction" | "rewind";
+  /**
+   * On `compacted`, and with `fork`: the user's prompts that the context still holds word for word, oldest first.
+   * After a rewind or a fork, the last of them is where the conversation now stands. Left out where it is not known.
+   */
+  keptPrompts?: string[];
+  /** On the first event that shows that this conversation began as a copy of another, whose id is `parent` if known. */
+  fork?: { parent?: string };
   /** Whether the host is in its own plan mode. Left out when the event does not say. */
   planMode?: boolean;
   /** The absolute directories where the host keeps its plan files. */

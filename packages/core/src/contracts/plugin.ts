@@ -40,6 +40,8 @@ export interface Plugin<Options = unknown> {
   apiVersion: 1;
   /** One sentence, for `cuecard plugins`. */
   description?: string;
+  /** The diagnostic codes that it gives, each with one sentence on what it means. */
+  codes?: Record<string, string>;
   /** Validates the options in config, which are `{}` when none are given. A function keeps the library off hooks. */
   options?: Schema<Options> | (() => Promise<Schema<Options>>);
   when?: Filter | ((options: Options) => Filter);

@@ -1,11 +1,14 @@
-import { existsSync, mkdirSync, readFileSync, renameSync } from "node:fs";
+import { existsSync, mkdirSync, readdirSync, readFileSync, renameSync, rmSync, statSync } from "node:fs";
 import { join } from "node:path";
-import { isMissing, withLock, writeFileAtomic } from "@cuecard/files";
+import { isMissing, type WriteOptions, withLock, writeFileAtomic } from "@cuecard/files";
 
 /** Named texts, with one lock over them all. */
 export interface Store {
   read(name: string): string | undefined;
-  write(name: string, text: string, durable: boolean): void;
+  write(name: string, text: string, options: WriteOptions): void;
+  remove(name: string): void;
+  /** The texts directly in a folder, by their names there, with the time of their last change. */
+  list(folder: string): { name: string; changedAt: number }[];
   /** Moves a text out of the way, unchanged, and gives its new name. */
   setAside(name: string): string;
   locked<T>(work: () => Promise<T>): Promise<T>;
@@ -33,7 +36,16 @@ export function fileStore(directory: string): Store {
         return isMissing(error) ? undefined : "";
       }
     },
-    write: (name, text, durable) => writeFileAtomic(`${directory}/${name}`, text, { durable }),
+    write: (name, text, options) => writeFileAtomic(`${directory}/${name}`, text, options),
+    remove: (name) => rmSync(`${directory}/${name}`, { force: true }),
+    list(folder) {
+      const path = `${directory}/${folder}`;
+      if (!existsSync(path)) return [];
+      return readdirSync(path).flatMap((name) => {
+        const stats = statSync(`${path}/${name}`, { throwIfNoEntry: false });
+        return stats?.isFile() ? [{ name, changedAt: stats.mtimeMs }] : [];
+      });
+    },
     setAside(name) {
       let count = 1;
       while (existsSync(join(directory, `${name}.damaged-${count}`))) count++;
@@ -49,12 +61,17 @@ export function fileStore(directory: string): Store {
 
 /** With `beneath`, it stands in for a store that cannot be written: users' data is still read from there. */
 export function memoryStore(beneath?: Store): Store {
-  const texts = new Map<string, string>();
+  const texts = new Map<string, { text: string; changedAt: number }>();
   let queue: Promise<unknown> = Promise.resolve();
   return {
-    read: (name) => texts.get(name) ?? beneath?.read(name),
-    write(name, text, durable) {
-      if (!(beneath && durable)) texts.set(name, text);
+    read: (name) => texts.get(name)?.text ?? beneath?.read(name),
+    write(name, text, { durable }) {
+      if (!(beneath && durable)) texts.set(name, { text, changedAt: Date.now() });
+    },
+    remove: (name) => void texts.delete(name),
+    list(folder) {
+      const inFolder = [...texts].filter(([name]) => name.startsWith(`${folder}/`));
+      return inFolder.map(([name, { changedAt }]) => ({ name: name.slice(folder.length + 1), changedAt }));
     },
     setAside: (name) => name,
     locked(work) {

@@ -7,6 +7,8 @@ export interface Format<T> {
   version: number;
   /** Users' data: written durably with a spare copy, set aside when damaged, and left alone when newer. */
   precious: boolean;
+  /** Only its owner may read it, and it is deleted when its value is `undefined`. */
+  private?: boolean;
   empty(): T;
   accepts(value: unknown): boolean;
 }
@@ -44,6 +46,10 @@ export class Transaction {
     return entry.document as Document<T>;
   }
 
+  list(folder: string): ReturnType<Store["list"]> {
+    return this.#store.list(folder);
+  }
+
   hasChanges(): boolean {
     return this.#changes().length > 0;
   }
@@ -65,8 +71,9 @@ export class Transaction {
     for (const { name, entry, text } of this.#changes()) {
       const { precious } = entry.format;
       if (precious && entry.condition === "damaged") this.#store.setAside(name);
-      this.#store.write(name, text, precious);
-      if (precious) this.#store.write(spareOf(name), text, true);
+      if (entry.format.private && entry.document.value === undefined) this.#store.remove(name);
+      else this.#store.write(name, text, { durable: precious, ...(entry.format.private && { mode: 0o600 }) });
+      if (precious) this.#store.write(spareOf(name), text, { durable: true });
     }
   }
 

@@ -4,6 +4,7 @@ import type { PluginEntry } from "../config/setup.ts";
 import { checkedDiagnostics } from "../plugins/results.ts";
 import { projectContext } from "../project.ts";
 import { type AgentRecord, openPluginData, slotOver } from "../state/formats.ts";
+import { openRecords } from "../state/records.ts";
 import type { Session } from "./session.ts";
 
 /** An event as plugins meet it. */
@@ -44,6 +45,12 @@ export function pluginContext(
     worktree: slot(
       () => openPluginData(transaction, name).value,
       (value) => Object.assign(openPluginData(transaction, name), { value }),
+    ),
+    records: openRecords(transaction, name, (document) =>
+      slot(
+        () => document.value,
+        (value) => Object.assign(document, { value }),
+      ),
     ),
   };
   const context: Context<unknown> = Object.assign(projectContext(project, setup, entry, options, cwd), {

@@ -3,6 +3,7 @@ import { type Diagnostic, type Event, MAIN_AGENT, type Reply } from "@cuecard/co
 import { correct, defuse, emptyLedger, forget, type Step, settle, sizeOf } from "@cuecard/core/internal";
 import { resolveAction } from "../action/resolve-action.ts";
 import type { AgentRecord } from "../state/formats.ts";
+import { beginInvocations, endInvocations } from "../state/invocations.ts";
 import { Courier } from "./deliver.ts";
 import { judge, PASS } from "./judge.ts";
 import { configBlocks, splicedBlocks } from "./own-blocks.ts";
@@ -42,6 +43,14 @@ export async function takeStep(session: Session, step: Step): Promise<FullReply>
   if (occasion && isAllDue) agent.setup = setup.revision;
   const action = kind === "before-tool" ? occasion?.event.action : undefined;
   const judgement = action ? judge(session, action, outcomes, project.host.ask && step.canAsk !== false) : PASS;
+
+  const invoker = { conversation: session.id, agent: agentId, host: project.host.id };
+  const invokes = occasion?.event.action?.invokes;
+  if (invokes && kind === "before-tool" && judgement.decision !== "deny") {
+    beginInvocations(session.transaction, invoker, invokes);
+  }
+  if (invokes && kind === "after-tool") endInvocations(session.transaction, invoker, invokes);
+  if (kind === "stop") endInvocations(session.transaction, invoker);
 
   const reply: FullReply = {
     ...silence(),

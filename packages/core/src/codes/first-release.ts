@@ -1,6 +1,44 @@
-/** Each code, with what it means. */
-export const openspecCodes: Record<string, string> = {
-  // The command line, and finding the root or an item.
+/**
+ * The plugins' codes that `diagnosticCodes` gave in the first release, and so must always give. Never add to it: a
+ * plugin declares its own `codes`.
+ */
+export const firstReleasePluginCodes: Record<string, string> = {
+  protected_pattern_ineffective: "A protected-paths pattern is valid but does not match what it seems to.",
+  todo_list_full: "The task list has reached its limit of 1,000 tasks.",
+  todo_list_unreadable: "The stored task list is damaged or comes from a newer cuecard, and was left as it is.",
+  todo_not_found: "No task has that id.",
+  todo_text_invalid: "A task's text is empty or longer than 500 characters.",
+  rule_unreadable: "A rule file or folder cannot be read, so its rules are not delivered.",
+  rule_malformed: "A rule's front matter or one of its globs cannot be understood.",
+  spec_unreadable: "A spec, or a folder of specs, cannot be read; the other specs still count.",
+  spec_malformed: "A spec's front matter is never closed, so it claims no code.",
+  spec_root_missing: "A folder in spec-pointer's `roots` does not exist.",
+  spec_none: "spec-pointer is on, and the project has no specs.",
+  spec_unknown: "No spec has this id.",
+  spec_question_invalid: "The question for `spec find` has no word to search for, or is too long.",
+  spec_path_outside: "A path given to `spec of` lies outside the project.",
+  spec_claim_outside: "A claim points outside the project, and is ignored.",
+  spec_claim_dead: "A claim matches no file, or names a symbol that its file does not hold.",
+  spec_hub: "More specs claim a whole file than `maxOwners` allows.",
+  spec_link_broken: "A `[[link]]` in a spec names no spec.",
+  spec_drift: "Governed code changed and its spec did not.",
+  spec_hooks_deferred: "SpexCode's own hooks are installed, so the read gate and the edit note are left to them.",
+  spec_git_failed: "git is missing, or refused a command that `spec check` or `dispatch` needs.",
+  spec_base_unknown: "The base branch or revision does not exist, or shares no history with HEAD.",
+  dispatch_prompt_invalid: "The prompt for `dispatch` is empty or too long.",
+  dispatch_host_unavailable: "The host to dispatch to is unknown, is not on PATH, or could not be started.",
+  dispatch_prepared: "`dispatch --print` made a worktree and a branch, and says where.",
+  dispatch_worktree_failed: "The folder for a new worktree cannot be made.",
+  dispatch_config_missing: "The new worktree has no cuecard.yaml, so cuecard is off there.",
+  dispatch_parent_invalid: "CUECARD_PARENT does not name a git worktree.",
+  map_bypassed: "`map bypass` lifted the map's strict mode until the next prompt, for the reason given.",
+  map_directory_unknown: "The directory given to `map show` has no pair.",
+  map_missing: "No map has been built in this worktree.",
+  map_parser_missing: "This copy of cuecard comes without the parsers, so it can use a map but not build one.",
+  map_query_invalid: "The query given to `map context` is empty or too long.",
+  map_reason_missing: "`map bypass` was given an empty reason.",
+  map_stale: "Files have changed since the map was made.",
+  map_unwritable: "The map's files could not be written.",
   openspec_usage: "The words after `cuecard openspec` are not a command that it has.",
   unknown_store_subcommand: "The word after `store` is missing or unknown.",
   initiative_option_removed: "OpenSpec no longer has `--initiative`.",
@@ -20,8 +58,6 @@ export const openspecCodes: Record<string, string> = {
   ambiguous_item: "A change and a spec have that name.",
   invalid_item: "The name of a change or spec would lead out of its folder.",
   nested_change_directory: "A folder under `openspec/changes/` only groups other changes.",
-
-  // The health of a root.
   openspec_store_root_missing: "The root folder does not exist.",
   openspec_store_root_not_directory: "The root is not a folder.",
   openspec_root_missing: "The root has no `openspec/` folder.",
@@ -31,8 +67,6 @@ export const openspecCodes: Record<string, string> = {
   openspec_specs_not_directory: "`openspec/specs` is not a folder.",
   openspec_changes_not_directory: "`openspec/changes` is not a folder.",
   openspec_archive_not_directory: "`openspec/changes/archive` is not a folder.",
-
-  // The registry, and a store's identity.
   invalid_store_id: "A store's id is not in kebab-case.",
   invalid_store_registry: "The store registry is malformed.",
   invalid_store_metadata: "A store's `store.yaml` is malformed.",
@@ -45,8 +79,6 @@ export const openspecCodes: Record<string, string> = {
   store_id_conflict: "That id is registered at another folder.",
   store_path_conflict: "That folder is registered under another id.",
   store_already_registered: "The store was already registered there.",
-
-  // Setting up, registering and removing stores.
   store_setup_id_required: "`store setup` needs an id.",
   store_setup_path_required: "`store setup` needs `--path`.",
   store_setup_path_not_directory: "The path for a new store is a file.",
@@ -70,8 +102,6 @@ export const openspecCodes: Record<string, string> = {
   store_remove_unsafe_path: "The folder holds the user's home or the registry, so it is not deleted.",
   store_root_missing: "A registered store's folder does not exist.",
   store_root_not_directory: "A registered store's place holds a file.",
-
-  // A store's repository.
   store_git_init_failed: "`git init` failed in a new store.",
   store_git_identity_missing: "Git has no name and email to make a new store's commit with.",
   store_git_commit_failed: "A new store's commit failed.",
@@ -79,8 +109,6 @@ export const openspecCodes: Record<string, string> = {
   store_clone_fragile_directories: "A store has folders that a clone would lack.",
   store_remote_divergence: "A store's `remote` is not its checkout's origin.",
   store_checkout_drift: "A store's checkout is behind its upstream.",
-
-  // References and pointers between roots.
   reference_invalid_id: "A reference is not a store's id.",
   reference_registry_unreadable: "A reference cannot be checked, because the registry is malformed.",
   reference_unresolved: "A referenced store is not registered.",
@@ -92,8 +120,6 @@ export const openspecCodes: Record<string, string> = {
   pointer_declarations_inert: "A config that names a store also has references, which have no effect.",
   context_file_exists: "The workspace file exists, and `--force` was not given.",
   context_output_dir_missing: "The workspace file's folder does not exist.",
-
-  // Archive.
   archive_change_name_required: "`archive` needs a change's name.",
   archive_change_name_invalid: "The name to archive is a path.",
   archive_change_not_found: "No active change has that name.",
@@ -108,8 +134,6 @@ export const openspecCodes: Record<string, string> = {
   archive_target_exists: "The archive already has a folder of that name.",
   archive_merge_warning: "Something in a delta or a spec did not reach the merged spec.",
   archive_rolled_back: "An archive was killed part-way, and has been undone.",
-
-  // Failures with no code of their own.
   archive_error: "`archive` failed, and changed nothing.",
   change_error: "A change, its metadata or its schema is missing or malformed.",
   context_failed: "`context` failed.",

@@ -1,5 +1,5 @@
-/** Each code, with what it means. */
-export const mapCodes: Record<string, string> = {
+/** The diagnostic codes of this plugin, with what each means. */
+export const codes: Record<string, string> = {
   map_bypassed: "`map bypass` lifted the map's strict mode until the next prompt, for the reason given.",
   map_directory_unknown: "The directory given to `map show` has no pair.",
   map_missing: "No map has been built in this worktree.",

@@ -1,7 +1,5 @@
-/** Each code, with what it means. */
-export const specCodes: Record<string, string> = {
-  rule_unreadable: "A rule file or folder cannot be read, so its rules are not delivered.",
-  rule_malformed: "A rule's front matter or one of its globs cannot be understood.",
+/** The diagnostic codes of this plugin, with what each means. */
+export const codes: Record<string, string> = {
   spec_unreadable: "A spec, or a folder of specs, cannot be read; the other specs still count.",
   spec_malformed: "A spec's front matter is never closed, so it claims no code.",
   spec_root_missing: "A folder in spec-pointer's `roots` does not exist.",

@@ -1,0 +1,5 @@
+/** The diagnostic codes of this plugin, with what each means. */
+export const codes: Record<string, string> = {
+  rule_unreadable: "A rule file or folder cannot be read, so its rules are not delivered.",
+  rule_malformed: "A rule's front matter or one of its globs cannot be understood.",
+};
