@@ -5,11 +5,16 @@ import type { OpenspecOptions } from "./options.ts";
 
 export type { OpenspecOptions } from "./options.ts";
 
+/** `context` and `store` are left out, since some of their flags and subcommands write. */
+const READ_ONLY_SUBCOMMANDS = "list show view validate status instructions templates schemas doctor help --help -h";
+
 const command: Command<OpenspecOptions> = {
   path: ["openspec"],
   description: "List, show, validate and archive OpenSpec changes and specs, and manage stores.",
   access: "cli",
   passthrough: true,
+  effect: "changes",
+  subcommandEffects: Object.fromEntries(READ_ONLY_SUBCOMMANDS.split(" ").map((word) => [word, "none"])),
   examples: [
     ["See every command", "cuecard openspec --help"],
     ["Check every change and spec", "cuecard openspec validate --all"],

@@ -63,6 +63,7 @@ export const commands: Command<TodosOptions>[] = Object.entries(BY_VERB).map(([v
   ...help,
   path: ["todo", verb],
   access: "tool",
+  effect: "none",
   empty: { todos: [] },
   run: (input, context) =>
     context.transact((worktree) => {
