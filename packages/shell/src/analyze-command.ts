@@ -1,21 +1,32 @@
-import type { Action } from "@cuecard/core";
+import type { Action, Environment } from "@cuecard/core";
 import { Analysis } from "./analysis/analysis.ts";
 import { MAX_COMMAND_LENGTH } from "./analysis/budget.ts";
 import { mentionText } from "./analysis/mentions.ts";
+import { initialScope, type Runner } from "./analysis/scope.ts";
+import { runProgram } from "./programs/run-program.ts";
 import { runSource } from "./syntax/control-flow.ts";
-import { initialScope } from "./syntax/scope.ts";
 
 const MAX_DIRECTORIES = 4;
+
+const runner: Runner = { runProgram, runBash: runSource };
+
+export interface AnalyzeOptions {
+  /** The absolute directory in which the command starts. */
+  cwd: string;
+  /** The environment, which gives the home and temporary directories. The default is that of this process. */
+  env?: Environment | undefined;
+}
 
 /**
  * What `command` does when bash runs it in the absolute directory `cwd`. Paths in the result are absolute.
  * It runs nothing and never throws: a command that it cannot follow is at least `unknown`, and mentions every
  * path in its text.
  */
-export function analyzeCommand(command: string, { cwd }: { cwd: string }): Action {
+export function analyzeCommand(command: string, options: AnalyzeOptions): Action {
+  const { cwd, env = process.env } = options;
   const analysis = new Analysis(command, cwd);
   try {
-    runSource(command, { analysis, scope: initialScope(cwd), input: analysis.input, output: [] });
+    runSource(command, { analysis, runner, scope: initialScope(cwd, env), input: analysis.input, output: [] });
   } catch {
     analysis.understood = false;
   }

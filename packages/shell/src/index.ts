@@ -1,1 +1,1 @@
-export { analyzeCommand } from "./analyze-command.ts";
+export { type AnalyzeOptions, analyzeCommand } from "./analyze-command.ts";

@@ -1,5 +1,5 @@
 import { relative } from "node:path";
-import { describe, expect, test } from "vitest";
+import { describe, expect, onTestFinished, test, vi } from "vitest";
 import { analyzeCommand } from "../src/index.ts";
 import { scratchTree } from "./tree.ts";
 
@@ -159,6 +159,21 @@ describe("programs", () => {
     "a file's content stays out of the result: %s",
     (command) => expect(JSON.stringify(analyze(command))).not.toContain("hunter2"),
   );
+});
+
+describe("the environment", () => {
+  test("gives the home and temporary directories", () => {
+    const env = { HOME: "/home/ann", TMPDIR: "/scratch" };
+    const { writes } = analyzeCommand("touch ~/a $HOME/b $TMPDIR/c", { cwd, env });
+    expect(writes).toEqual(["/home/ann/a", "/home/ann/b", "/scratch/c"]);
+  });
+
+  test("is that of the process only when none is given", () => {
+    vi.stubEnv("HOME", "/home/process");
+    onTestFinished(() => vi.unstubAllEnvs());
+    expect(analyzeCommand("touch ~/a", { cwd }).writes).toEqual(["/home/process/a"]);
+    expect(analyzeCommand("touch ~/a", { cwd, env: {} }).writes).toEqual([]);
+  });
 });
 
 describe("a command that cannot be followed", () => {

@@ -1,8 +1,7 @@
 import { basename } from "node:path";
 import type { Call } from "../programs/call.ts";
 import { isListed, Options } from "../programs/options.ts";
-import { findProgram } from "../programs/tables/index.ts";
-import { apply, type Handler, UNKNOWN } from "../programs/usage.ts";
+import { apply, type FindProgram, type Handler, UNKNOWN } from "../programs/usage.ts";
 import { followOneLiner } from "./one-liner.ts";
 import type { Language } from "./tokens.ts";
 
@@ -14,7 +13,7 @@ function interpret(call: Call, language: Language, inline: string[], operands: s
   else followOneLiner(call, source, language, args);
 }
 
-export const python: Handler = (call, args) => {
+export function python(call: Call, args: string[], findProgram: FindProgram): void {
   // What follows `-c CODE` or `-m MODULE` belongs to the program, options included.
   const cut = args.findIndex(
     (arg, index) => /^-[a-zA-Z]*[cm]$/.test(arg) || (!arg.startsWith("-") && !/^-[WX]$/.test(args[index - 1] ?? "")),
@@ -25,9 +24,9 @@ export const python: Handler = (call, args) => {
   const module = options.value("-m");
   if (module !== undefined) apply(findProgram(module) ?? UNKNOWN, call, rest);
   else if (!options.has("-V")) interpret(call, "python", options.values("-c"), rest);
-};
+}
 
-export const node: Handler = (call, args) => {
+export function node(call: Call, args: string[], findProgram: FindProgram): void {
   const options = new Options(
     args.map((arg) => (arg === "-pe" ? "-p" : arg)),
     {
@@ -43,7 +42,7 @@ export const node: Handler = (call, args) => {
   else if (inline.length === 0 && /^cuecard(\.[cm]?js)?$/.test(basename(script)))
     apply(findProgram("cuecard") ?? UNKNOWN, call, rest);
   else interpret(call, "javascript", inline, options.operands);
-};
+}
 
 /** perl and ruby, whose `-i` edits the files that `-n` or `-p` loops over. */
 export const lineProcessor: Handler = (call, args) => {

@@ -2,7 +2,7 @@ import { basename } from "node:path";
 import { MAX_TREE_FILES } from "../analysis/file-access.ts";
 import { isKnown, memoized } from "../analysis/unknowns.ts";
 import { archiveMembers } from "../formats/archive.ts";
-import { Pattern } from "../syntax/pattern.ts";
+import { Pattern } from "../patterns/pattern.ts";
 import type { Call } from "./call.ts";
 import { Options } from "./options.ts";
 import type { Handler } from "./usage.ts";

@@ -1,9 +1,7 @@
 import { COST } from "../analysis/budget.ts";
 import { FileAccess } from "../analysis/file-access.ts";
+import { type Frame, type Scope, withVariable } from "../analysis/scope.ts";
 import { isKnown, memoized, type Stream } from "../analysis/unknowns.ts";
-import { runSource } from "../syntax/control-flow.ts";
-import { type Frame, type Scope, withVariable } from "../syntax/scope.ts";
-import { runProgram } from "./run-program.ts";
 
 const MAX_INPUT_WORDS = 2000;
 
@@ -101,12 +99,12 @@ export class Call extends FileAccess {
   /** Runs another program. */
   run(argv: string[], cwd = this.cwd): void {
     this.analysis.budget.spend(COST.command);
-    if (argv.length > 0) this.#runInner({ cwd }, (frame) => runProgram(argv, frame));
+    if (argv.length > 0) this.#runInner({ cwd }, (frame) => frame.runner.runProgram(argv, frame));
   }
 
   /** Runs shell source in a new shell. */
   runShell(source: string, positional: string[] = ["sh"]): void {
-    this.#runInner({ cwd: this.cwd, positional }, (frame) => runSource(source, frame));
+    this.#runInner({ cwd: this.cwd, positional }, (frame) => frame.runner.runBash(source, frame));
   }
 
   #runInner(changes: Partial<Scope>, run: (frame: Frame) => void): void {

@@ -1,7 +1,7 @@
 import { basename, dirname, join } from "node:path";
 import { MAX_TREE_FILES } from "../analysis/file-access.ts";
 import { isKnown } from "../analysis/unknowns.ts";
-import { Pattern } from "../syntax/pattern.ts";
+import { Pattern } from "../patterns/pattern.ts";
 import type { Call } from "./call.ts";
 import { Options } from "./options.ts";
 import type { Handler } from "./usage.ts";

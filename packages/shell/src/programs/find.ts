@@ -1,7 +1,7 @@
 import { basename, dirname } from "node:path";
 import type { Entry } from "../analysis/disk.ts";
 import { isKnown } from "../analysis/unknowns.ts";
-import { Pattern } from "../syntax/pattern.ts";
+import { Pattern } from "../patterns/pattern.ts";
 import type { Call } from "./call.ts";
 import { globOf, measures, succeeds } from "./find-tests.ts";
 import { isListed } from "./options.ts";

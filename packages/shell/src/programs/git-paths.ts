@@ -1,7 +1,7 @@
 import { dirname, join, relative, resolve } from "node:path";
 import { isKnown } from "../analysis/unknowns.ts";
 import { indexedPaths } from "../formats/git-index.ts";
-import { hasWildcard, Pattern } from "../syntax/pattern.ts";
+import { hasWildcard, Pattern } from "../patterns/pattern.ts";
 import type { Call } from "./call.ts";
 
 const MAX_MATCHED = 5000;

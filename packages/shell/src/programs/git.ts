@@ -1,5 +1,5 @@
 import { dirname } from "node:path";
-import { hasWildcard } from "../syntax/pattern.ts";
+import { hasWildcard } from "../patterns/pattern.ts";
 import type { Call } from "./call.ts";
 import { mv } from "./copying.ts";
 import { expandPathspecs, topLevel, trackedFiles } from "./git-paths.ts";

@@ -1,7 +1,7 @@
 import { basename, dirname, join } from "node:path";
 import type { Budget } from "../analysis/budget.ts";
 import { isKnown } from "../analysis/unknowns.ts";
-import { countFrom } from "../syntax/braces.ts";
+import { countFrom } from "../patterns/braces.ts";
 import type { Call } from "./call.ts";
 import { Options } from "./options.ts";
 import { apply, type Handler, parseUsage, type Usage } from "./usage.ts";

@@ -1,5 +1,5 @@
+import type { Frame, Outcome } from "../analysis/scope.ts";
 import { isKnown } from "../analysis/unknowns.ts";
-import type { Frame, Outcome } from "../syntax/scope.ts";
 import { Call } from "./call.ts";
 import { findProgram } from "./tables/index.ts";
 import { apply, LOOKS, UNKNOWN } from "./usage.ts";

@@ -1,7 +1,7 @@
 import { basename } from "node:path";
 import { isKnown, isWhollyUnknown } from "../analysis/unknowns.ts";
-import { expandBraces } from "../syntax/braces.ts";
-import { Pattern, quotePattern } from "../syntax/pattern.ts";
+import { expandBraces } from "../patterns/braces.ts";
+import { Pattern, quotePattern } from "../patterns/pattern.ts";
 import type { Call } from "./call.ts";
 import { Options } from "./options.ts";
 import { exactTest, roughTest, type TextTest } from "./search-patterns.ts";

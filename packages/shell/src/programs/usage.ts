@@ -33,6 +33,9 @@ export type Handler = (call: Call, args: string[]) => void;
 /** Each key lists names, separated by spaces. */
 export type Table = Record<string, Usage | Handler>;
 
+/** Looks a program up in all the tables, for the few programs that run another by a name of their own. */
+export type FindProgram = (name: string) => Usage | Handler | undefined;
+
 export const LOOKS: Usage = { effect: "none" };
 export const READS: Usage = { operands: ["read"] };
 export const WRITES: Usage = { operands: ["write"] };

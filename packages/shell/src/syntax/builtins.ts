@@ -1,11 +1,10 @@
 import { resolve } from "node:path";
 import { FileAccess } from "../analysis/file-access.ts";
+import { type Frame, type Outcome, type Scope, withVariable } from "../analysis/scope.ts";
 import { isKnown } from "../analysis/unknowns.ts";
 import { Options } from "../programs/options.ts";
 import { formatText } from "../programs/printing.ts";
 import { runProgram } from "../programs/run-program.ts";
-import { runSource } from "./control-flow.ts";
-import { type Frame, type Outcome, type Scope, withVariable } from "./scope.ts";
 
 /** Runs a builtin that changes the shell's own state or its flow; undefined for any other command. */
 export function runBuiltin(argv: string[], frame: Frame): Outcome[] | undefined {
@@ -25,7 +24,7 @@ export function runBuiltin(argv: string[], frame: Frame): Outcome[] | undefined 
     case "popd":
       return ending({ cwd: scope.pushed.at(-1) ?? scope.cwd, pushed: scope.pushed.slice(0, -1) });
     case "eval":
-      return analysis.budget.nested(() => runSource(args.join(" "), frame));
+      return analysis.budget.nested(() => frame.runner.runBash(args.join(" "), frame));
     case "source":
     case ".":
       return source(argv, frame);
@@ -94,7 +93,7 @@ function source(argv: string[], frame: Frame): Outcome[] {
   const path = argv[1] ?? "";
   const made = analysis.disk.madeFiles.get(new FileAccess(analysis, scope.cwd).resolve(path));
   const text = path === "/dev/stdin" ? frame.input : made;
-  return text ? analysis.budget.nested(() => runSource(text(), frame)) : runProgram(argv, frame);
+  return text ? analysis.budget.nested(() => frame.runner.runBash(text(), frame)) : runProgram(argv, frame);
 }
 
 function readInput(builtin: string, args: string[], frame: Frame): Frame {

@@ -9,9 +9,9 @@ import {
   type While,
 } from "unbash";
 import { COST, MAX_COMMAND_LENGTH, OverBudget } from "../analysis/budget.ts";
+import { type Frame, joinOutput, type Outcome, withVariable } from "../analysis/scope.ts";
 import type { Stream } from "../analysis/unknowns.ts";
 import { withRedirections } from "./redirections.ts";
-import { type Frame, joinOutput, type Outcome, withVariable } from "./scope.ts";
 import { runSimpleCommand } from "./simple-command.ts";
 import { expandText, expandWord, runSubstitutionsIn } from "./words.ts";
 

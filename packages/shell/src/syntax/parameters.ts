@@ -1,7 +1,7 @@
 import type { ParameterExpansionPart, ParameterOperation, Word } from "unbash";
+import type { Frame } from "../analysis/scope.ts";
 import { isKnown } from "../analysis/unknowns.ts";
-import { Pattern } from "./pattern.ts";
-import type { Frame } from "./scope.ts";
+import { Pattern } from "../patterns/pattern.ts";
 import { expandPattern, expandText } from "./words.ts";
 
 /** A parameter's values; undefined if it is unknown. Only `$@` and a whole array have other than one. */

@@ -1,7 +1,7 @@
 import type { HereDoc, Redirection } from "unbash";
 import { FileAccess } from "../analysis/file-access.ts";
+import { type Frame, joinOutput, type Outcome } from "../analysis/scope.ts";
 import { memoized, type Stream } from "../analysis/unknowns.ts";
-import { type Frame, joinOutput, type Outcome } from "./scope.ts";
 import { expandParts, expandText, expandWord } from "./words.ts";
 
 /** Records the files that redirections open, and runs `command` with its input and output where they lead. */

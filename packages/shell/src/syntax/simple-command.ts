@@ -1,10 +1,10 @@
 import type { Assignment, Command } from "unbash";
 import { COST } from "../analysis/budget.ts";
+import { type Frame, type Outcome, withVariable } from "../analysis/scope.ts";
 import { runProgram } from "../programs/run-program.ts";
 import { runBuiltin } from "./builtins.ts";
 import { runNode, runSource } from "./control-flow.ts";
 import { withRedirections } from "./redirections.ts";
-import { type Frame, type Outcome, withVariable } from "./scope.ts";
 import { expandText, expandWord } from "./words.ts";
 
 // Variables whose value is a command that other programs run.

@@ -1,13 +1,13 @@
 import { forEachChild, type ParsedScript, type SyntaxNode, type Word, type WordPart } from "unbash";
 import { COST } from "../analysis/budget.ts";
 import { FileAccess } from "../analysis/file-access.ts";
+import { type Frame, joinOutput } from "../analysis/scope.ts";
 import { isKnown, type Stream } from "../analysis/unknowns.ts";
-import { expandBraces } from "./braces.ts";
+import { expandBraces } from "../patterns/braces.ts";
+import { glob } from "../patterns/glob.ts";
+import { hasWildcard, quotePattern, unquotePattern } from "../patterns/pattern.ts";
 import { runScript } from "./control-flow.ts";
-import { glob } from "./glob.ts";
 import { expandParameter, lookUp } from "./parameters.ts";
-import { hasWildcard, quotePattern, unquotePattern } from "./pattern.ts";
-import { type Frame, joinOutput } from "./scope.ts";
 
 // While a word is expanded, one noncharacter marks where it splits, and another keeps an empty quoted field.
 const SPLIT = "\ufdd2";

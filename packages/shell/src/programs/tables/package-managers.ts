@@ -1,7 +1,9 @@
 import { interpreter } from "../../languages/interpreters.ts";
+import type { Call } from "../call.ts";
 import {
   apply,
   CHANGES,
+  type FindProgram,
   findIn,
   type Handler,
   LOOKS,
@@ -13,7 +15,6 @@ import {
   type Usage,
 } from "../usage.ts";
 import { wrapper } from "../wrappers.ts";
-import { findProgram } from "./index.ts";
 
 const INSTALLS: Usage = { effect: "changes", when: { "--dry-run": LOOKS } };
 const QUERIES =
@@ -53,7 +54,7 @@ const runScript: Handler = (call, args) => {
   if (at >= 0) apply(onlyChecks ? RUNS : UNKNOWN, call, args.slice(at + 1));
 };
 
-const nodeManager: Handler = (call, args) => {
+function runNodeManager(call: Call, args: string[], findProgram: FindProgram): void {
   const usage = manager(
     {
       "exec x dlx": runPackage,
@@ -82,7 +83,7 @@ const nodeManager: Handler = (call, args) => {
   else if (call.name !== "npm" && findProgram(first) && !/^(format|clean|dev|start|build)$/.test(first))
     call.run(operands);
   else runScript(call, operands);
-};
+}
 
 const pip: Usage = manager({
   install: { ...INSTALLS, writes: "-t --target" },
@@ -94,10 +95,10 @@ const runInEnvironment = wrapper({
   enters: "--directory",
 });
 
-export const packageManagers = (): Table => ({
-  "npm pnpm yarn bun": nodeManager,
+export const packageManagers = (findProgram: FindProgram): Table => ({
+  "npm pnpm yarn bun": (call, args) => runNodeManager(call, args, findProgram),
   "npx pnpx bunx uvx": runPackage,
-  corepack: { ...CHANGES, subcommands: { "pnpm yarn npm": nodeManager } },
+  corepack: { ...CHANGES, subcommands: { "pnpm yarn npm": (call, args) => runNodeManager(call, args, findProgram) } },
   pip,
   "uv poetry pipenv pdm hatch pipx conda mamba micromamba": manager({
     run: runInEnvironment,

@@ -1,9 +1,9 @@
 import { evaluateJavaScript, interpreter, lineProcessor, node, python } from "../../languages/interpreters.ts";
-import { LOOKS, READS, RUNS, type Table, UNKNOWN } from "../usage.ts";
+import { type FindProgram, LOOKS, READS, RUNS, type Table, UNKNOWN } from "../usage.ts";
 import { command, dotenv, env, flock, parallel, shell, source, trap, watch, wrapper, xargs } from "../wrappers.ts";
 
 /** Programs that run other commands or code. */
-export const runners = (): Table => ({
+export const runners = (findProgram: FindProgram): Table => ({
   "sh bash dash zsh ksh ash": shell,
   "source .": source,
   xargs,
@@ -24,8 +24,8 @@ export const runners = (): Table => ({
   "strace ltrace": wrapper({ valued: "-e -p -s", writes: "-o" }),
   "dotenv dotenv-cli dotenvx env-cmd": dotenv,
   script: { runs: "-c --command", operands: ["write", "mention"], bare: { effect: "changes" } },
-  "python pypy py": python,
-  "node nodejs tsx ts-node": node,
+  "python pypy py": (call, args) => python(call, args, findProgram),
+  "node nodejs tsx ts-node": (call, args) => node(call, args, findProgram),
   "perl ruby": lineProcessor,
   php: interpreter("php", "-r", "-l -v -m -i"),
   "lua luajit": interpreter("lua", "-e", "-v"),

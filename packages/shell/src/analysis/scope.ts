@@ -1,6 +1,7 @@
+import type { Environment } from "@cuecard/core";
 import type { SyntaxNode } from "unbash";
-import type { Analysis } from "../analysis/analysis.ts";
-import type { Stream } from "../analysis/unknowns.ts";
+import type { Analysis } from "./analysis.ts";
+import type { Stream } from "./unknowns.ts";
 
 /** The shell's own state at one point on one path through the command. It is never changed, only replaced. */
 export interface Scope {
@@ -21,18 +22,28 @@ export interface Outcome {
   succeeded?: boolean | undefined;
 }
 
+/**
+ * The ways to start another command. A shell runs programs and a program may run a shell, so the programs are handed
+ * these and do not import them.
+ */
+export interface Runner {
+  runProgram(argv: string[], frame: Frame): void;
+  runBash(source: string, frame: Frame): Outcome[];
+}
+
 /** Everything that a piece of the command runs in. */
 export interface Frame {
   readonly analysis: Analysis;
+  readonly runner: Runner;
   readonly scope: Scope;
   readonly input: Stream;
   /** What is printed is appended here. */
   readonly output: Stream[];
 }
 
-export function initialScope(cwd: string): Scope {
-  const variables = new Map([["TMPDIR", [process.env.TMPDIR || "/tmp"]]]);
-  if (process.env.HOME) variables.set("HOME", [process.env.HOME]);
+export function initialScope(cwd: string, env: Environment): Scope {
+  const variables = new Map([["TMPDIR", [env.TMPDIR || "/tmp"]]]);
+  if (env.HOME) variables.set("HOME", [env.HOME]);
   return { cwd, pushed: [], variables, functions: new Map(), positional: undefined, globsHidden: false };
 }
 
