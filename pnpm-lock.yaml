@@ -145,6 +145,12 @@ importers:
 
   packages/bench:
     dependencies:
+      '@cuecard/core':
+        specifier: workspace:^
+        version: link:../core
+      '@cuecard/engine':
+        specifier: workspace:^
+        version: link:../engine
       gpt-tokenizer:
         specifier: ^4.1.2
         version: 4.1.2
