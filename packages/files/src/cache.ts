@@ -1,15 +1,5 @@
-import { existsSync, readFileSync, statSync } from "node:fs";
+import { existsSync, readFileSync } from "node:fs";
 import { writeFileAtomic } from "./atomic-write.ts";
-
-/** A string that changes whenever the file or directory does; empty when there is none. */
-export function stampOf(path: string): string {
-  try {
-    const stats = statSync(path, { throwIfNoEntry: false });
-    return stats ? `${stats.ino}:${stats.size}:${stats.mtimeMs}:${stats.ctimeMs}` : "";
-  } catch {
-    return "";
-  }
-}
 
 /** What `writeCache` stored with this `version`; undefined if it is missing, damaged or of another version. */
 export function readCache<T>(path: string, version: number | string): T | undefined {

@@ -1,11 +1,13 @@
 export { type WriteOptions, writeFileAtomic } from "./atomic-write.ts";
-export { readCache, stampOf, writeCache } from "./cache.ts";
+export { readCache, writeCache } from "./cache.ts";
 export { findProgram, homeDirectory } from "./environment.ts";
 export { errorCode, isMissing } from "./errors.ts";
+export { createFileCache, type FileCache, type FileCacheRequest } from "./file-cache.ts";
 export { type GitOptions, type GitResult, runGit, runGitSync } from "./git.ts";
 export { findHost, findHostCommand, type HostSearch, type LaunchOptions, launchHost } from "./launch-host.ts";
 export { type LockOptions, withLock } from "./lock.ts";
 export { isWithin, relativePath } from "./paths.ts";
 export { realPath } from "./real-path.ts";
+export { stampOf } from "./stamps.ts";
 export { decodeText, encodingOf, readTextFile } from "./text-file.ts";
 export { findWorktree, type Worktree } from "./worktree.ts";
