@@ -410,6 +410,9 @@ importers:
       '@cuecard/files':
         specifier: workspace:^
         version: link:../../packages/files
+      ignore:
+        specifier: ^7.0.0
+        version: 7.0.18
       stemmer:
         specifier: ^2.0.1
         version: 2.0.1

@@ -18,7 +18,7 @@ export function checkHealth(context: HookContext): Diagnostic[] {
       fix: "Create it, or correct the path.",
     });
   }
-  if (index.ids.length === 0) {
+  if (index.specs.length === 0) {
     problems.push({
       severity: "info",
       code: "spec_none",

@@ -1,53 +1,56 @@
-import { spawnSync } from "node:child_process";
 import { DiagnosticError } from "@cuecard/core";
+import { runGitSync } from "@cuecard/files";
+import type { Project } from "./settings.ts";
 
-function run(cwd: string, args: string[], input = ""): { ok: boolean; output: string; complaint: string } {
-  const result = spawnSync("git", args, { cwd, input, encoding: "utf8", maxBuffer: 2 ** 30 });
-  return { ok: result.status === 0, output: result.stdout ?? "", complaint: result.error?.message ?? result.stderr };
-}
+/** Where git is run, and with which environment. */
+export type Checkout = Pick<Project, "root" | "env">;
 
 /** What git prints, without the last line end. A failure throws `spec_git_failed`. */
-export function git(cwd: string, ...args: string[]): string {
-  const { ok, output, complaint } = run(cwd, args);
-  if (ok) return output.replace(/\r?\n$/, "");
+export function git({ root, env }: Checkout, ...args: string[]): string {
+  const { ok, stdout, stderr } = runGitSync(args, { cwd: root, env });
+  if (ok) return stdout.replace(/\r?\n$/, "");
   const fix = "Run it in a git repository, with git on PATH.";
-  throw new DiagnosticError({ code: "spec_git_failed", message: `git ${args[0]} failed: ${complaint.trim()}`, fix });
+  throw new DiagnosticError({ code: "spec_git_failed", message: `git ${args[0]} failed: ${stderr.trim()}`, fix });
 }
 
 /** What git prints, or undefined if it fails. */
-export function tryGit(cwd: string, ...args: string[]): string | undefined {
-  const { ok, output } = run(cwd, args);
-  return ok ? output.trim() : undefined;
+export function tryGit({ root, env }: Checkout, ...args: string[]): string | undefined {
+  const { ok, stdout } = runGitSync(args, { cwd: root, env });
+  return ok ? stdout.trim() : undefined;
 }
 
 export function splitPaths(output: string): string[] {
   return output.split("\0").filter(Boolean);
 }
 
-export function askIgnored(root: string, paths: string[]): string[] {
-  // The leading `./` keeps a name that begins with a colon from being read as an instruction.
-  const input = paths.map((path) => `./${path}\0`).join("");
-  return splitPaths(run(root, ["check-ignore", "-z", "--stdin"], input).output).map((path) => path.slice(2));
-}
-
-export function commitOf(root: string, revision: string): string | undefined {
+export function resolveCommit(checkout: Checkout, revision: string): string | undefined {
   if (revision.startsWith("-")) return undefined;
-  return tryGit(root, "rev-parse", "--verify", "--quiet", `${revision}^{commit}`);
+  return tryGit(checkout, "rev-parse", "--verify", "--quiet", `${revision}^{commit}`);
 }
 
 /** The clone's first worktree, and its branch unless it is detached. */
-export function mainCheckout(root: string): { path: string; branch: string | undefined } {
-  const [first = ""] = git(root, "worktree", "list", "--porcelain").split("\n\n");
-  return { path: /^worktree (.*)/.exec(first)?.[1] ?? root, branch: /^branch refs\/heads\/(.*)/m.exec(first)?.[1] };
+export function mainCheckout(checkout: Checkout): { path: string; branch: string | undefined } {
+  const [first = ""] = git(checkout, "worktree", "list", "--porcelain").split("\n\n");
+  return {
+    path: /^worktree (.*)/.exec(first)?.[1] ?? checkout.root,
+    branch: /^branch refs\/heads\/(.*)/m.exec(first)?.[1],
+  };
 }
 
 /** The revision that was named, or else the usual base branch, or else `fallback`. A branch that only origin has will do. */
-export function findBase(root: string, named: string | undefined, fallback?: string): { name: string; commit: string } {
-  git(root, "rev-parse", "--git-dir");
-  const originDefault = tryGit(root, "symbolic-ref", "--short", "refs/remotes/origin/HEAD")?.replace(/^origin\//, "");
+export function findBase(
+  checkout: Checkout,
+  named: string | undefined,
+  fallback?: string,
+): { name: string; commit: string } {
+  git(checkout, "rev-parse", "--git-dir");
+  const originDefault = tryGit(checkout, "symbolic-ref", "--short", "refs/remotes/origin/HEAD")?.replace(
+    /^origin\//,
+    "",
+  );
   const usual = [originDefault, "main", "master", "trunk", "develop", fallback].filter((name) => name !== undefined);
   for (const name of (named === undefined ? usual : [named]).flatMap((branch) => [branch, `origin/${branch}`])) {
-    const commit = commitOf(root, name);
+    const commit = resolveCommit(checkout, name);
     if (commit) return { name, commit };
   }
   throw new DiagnosticError({

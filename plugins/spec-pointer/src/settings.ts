@@ -12,6 +12,6 @@ export interface SpecPointerOptions {
 }
 
 /** What it takes to find a project's specs. */
-export type Project = Pick<ProjectContext<SpecPointerOptions>, "root" | "options" | "cacheDirectory">;
+export type Project = Pick<ProjectContext<SpecPointerOptions>, "root" | "options" | "env" | "cacheDirectory">;
 export type HookContext = Context<SpecPointerOptions>;
 export type CliContext = CommandContext<SpecPointerOptions>;

@@ -14,13 +14,13 @@ export function pointerTo(root: string, { id, path }: Spec): string {
 }
 
 /** The first few of `items` in words, and a count of the rest. */
-export function someOf<Item>(items: Item[], inWords: (item: Item) => string, separator = ", "): string {
+export function listSome<Item>(items: Item[], inWords: (item: Item) => string, separator = ", "): string {
   const more = items.length > MOST_NAMED ? [`and ${items.length - MOST_NAMED} more`] : [];
   return [...items.slice(0, MOST_NAMED).map(inWords), ...more].join(separator);
 }
 
 export function governedBy(root: string, file: string, owners: Spec[]): string {
-  return `${plain(file)} is governed by ${someOf(owners, (owner) => pointerTo(root, owner))}.`;
+  return `${plain(file)} is governed by ${listSome(owners, (owner) => pointerTo(root, owner))}.`;
 }
 
 export function specLine(root: string, { id, path }: Spec): string {

@@ -44,7 +44,7 @@ describe("read gate", () => {
     ["once", ["none", "deny", "none", "none", "none"]],
     ["per-spec", ["none", "deny", "none", "none", "deny"]],
     ["off", ["none", "none", "none", "none", "none"]],
-  ])("GAT-1 with gate: %s", async (gate, decisions) => {
+  ])("gate: %s refuses as often as it says", async (gate, decisions) => {
     const project = await shop({ gate });
     const agent = project.converse();
     const turns = [];
@@ -162,6 +162,14 @@ describe("spec of file", () => {
     expect(await (await shop()).converse().write("lib/a.ts")).toMatchObject(SILENT);
   });
 
+  test("a file that the user's own ignore file covers gets no note", async () => {
+    const project = await shop({}, { "my-ignores": "*.draft" });
+    const agent = project.converse();
+    expect((await agent.write("pay/a.draft")).context).toContain("governed by billing");
+    project.git("config", "core.excludesFile", join(project.root, "my-ignores"));
+    expect(await agent.write("pay/b.draft")).toMatchObject(SILENT);
+  });
+
   test("a call that writes many files brings one short note", async () => {
     const writes = Array.from({ length: 500 }, (_, index) => `pay/${index}.ts`);
     const turn = await (await shop()).converse().send({ kind: "after-tool", action: { writes } });
@@ -176,7 +184,7 @@ describe("spec of file", () => {
 });
 
 describe("stop gate", () => {
-  test("STP-1: of ten stops only the first is refused, and a new cause is named alone", async () => {
+  test("of ten stops only the first is refused, and a new cause is named alone", async () => {
     const project = await shop({ stop: "block" });
     const agent = project.converse();
     await agent.write("pay/a.ts", "1");

@@ -146,6 +146,7 @@ describe("a change to the specs counts from the next event", () => {
     ["gains a closer child", "a", (project) => project.write({ ".spec/shop/billing/a/spec.md": closer })],
     ["gains a closer sibling", "a", (project) => project.write({ ".spec/shop/a/spec.md": closer })],
     ["is outdone by an agent's edit", "note", (project) => project.converse().write("adr/note.md", closer)],
+    ["is outdone by the user's edit of another", "login", (project) => project.write({ [LOGIN]: closer })],
     ["is outdone by a checkout", "login", (project) => project.git("checkout", "--quiet", "other")],
   ])("when the spec that the agent has read %s", async (_, id, change) => {
     const project = await shop({ roots: ["adr"], gate: "off" }, { "adr/note.md": "" });
@@ -177,10 +178,12 @@ describe("a change to the specs counts from the next event", () => {
       ["beside", "pay/a.ts", () => project.write(claim("many/beside"))],
       ["below", "pay/a.ts", () => project.write(claim("shop/billing/below"))],
       ["written", "pay/a.ts", () => project.converse().write(".spec/many/n3/written/spec.md", spec("pay/a.ts"))],
+      ["n6", "pay/a.ts", () => project.write(claim("many/n6"))],
       ["first", "README.md", () => project.write(claim("many/n4/first", "README.md"))],
     ];
     for (const [id, file, change] of steps) {
       await wait(30);
+      await project.converse().read(file);
       expect((await project.converse().read(file)).reason).not.toContain(` ${id} (`);
       await change();
       expect((await project.converse().read(file)).reason.split("\n")[0]).toContain(` ${id} (`);

@@ -5,14 +5,14 @@ import { findBase, git, splitPaths, tryGit } from "../git.ts";
 import type { CliContext } from "../settings.ts";
 import { isInFixedPlace, isTextOf } from "../specs/places.ts";
 import { scanSpecs } from "../specs/scan.ts";
-import { isSpecFile, ownersOf, type SpecIndex } from "../specs/spec-index.ts";
-import { plain, someOf } from "../wording.ts";
+import { findOwners, isSpecFile, type SpecIndex } from "../specs/spec-index.ts";
+import { listSome, plain } from "../wording.ts";
 import { brokenLinks, deadClaims, hubs } from "./findings.ts";
 
 export function checkSpecs(request: { base: string | undefined; strict: boolean }, context: CliContext): CommandResult {
   const { root, options } = context;
-  const base = findBase(root, request.base ?? options.base);
-  const fork = tryGit(root, "merge-base", base.commit, "HEAD");
+  const base = findBase(context, request.base ?? options.base);
+  const fork = tryGit(context, "merge-base", base.commit, "HEAD");
   if (!fork) {
     throw new DiagnosticError({
       code: "spec_base_unknown",
@@ -20,9 +20,9 @@ export function checkSpecs(request: { base: string | undefined; strict: boolean 
       fix: "In a shallow clone, run `git fetch --unshallow` first.",
     });
   }
-  const untracked = splitPaths(git(root, "ls-files", "-z", "--others", "--exclude-standard"));
-  const tracked = new Set(splitPaths(git(root, "ls-files", "-z")));
-  const edited = splitPaths(git(root, "diff", "-z", "--name-only", "--no-renames", "--relative", fork, "--"));
+  const untracked = splitPaths(git(context, "ls-files", "-z", "--others", "--exclude-standard"));
+  const tracked = new Set(splitPaths(git(context, "ls-files", "-z")));
+  const edited = splitPaths(git(context, "diff", "-z", "--name-only", "--no-renames", "--relative", fork, "--"));
   const changed = [...edited, ...untracked];
   const files = [...tracked, ...untracked].filter((path) => existsSync(join(root, path)));
 
@@ -37,7 +37,7 @@ export function checkSpecs(request: { base: string | undefined; strict: boolean 
     ...brokenLinks(root, index),
   ];
   const counted = (count: number, noun: string): string => `${count} ${noun}${count === 1 ? "" : "s"}`;
-  const scope = `${counted(index.ids.length, "spec")} and ${counted(changed.length, "file")} changed since ${base.name}`;
+  const scope = `${counted(index.specs.length, "spec")} and ${counted(changed.length, "file")} changed since ${base.name}`;
   return { data: { base: base.name }, text: `Checked ${scope}: ${counted(status.length, "finding")}.`, status };
 }
 
@@ -50,9 +50,9 @@ function drift(
 ): Diagnostic[] {
   const texts = changed.filter((path) => !isCode(path));
   return changed.filter(isCode).flatMap((file) => {
-    const owners = ownersOf(index, file);
+    const owners = findOwners(index, file);
     if (!owners[0] || owners.some((owner) => texts.some((text) => isTextOf(owner.path, text)))) return [];
-    const message = `${plain(file)} changed, and its spec did not: ${someOf(owners, ({ id }) => plain(id))}.`;
+    const message = `${plain(file)} changed, and its spec did not: ${listSome(owners, ({ id }) => plain(id))}.`;
     const fix = `If the behaviour changed, update ${plain(owners[0].path)}.`;
     return [{ severity, code: "spec_drift", message, target: file, fix }];
   });

@@ -21,6 +21,7 @@ export const commands: Command<SpecPointerOptions>[] = [
     ],
     examples: [["Before changing a file", "cuecard spec of src/pay/refund.ts"]],
     access: "tool",
+    effect: "none",
     empty: { files: [] },
     run: ({ files = [] }, context) => specOf([files].flat().map(String), context),
   },
@@ -30,6 +31,7 @@ export const commands: Command<SpecPointerOptions>[] = [
     arguments: [{ name: "id", description: "The spec's id, with or without [[brackets]].", required: true }],
     examples: [["Open a spec", 'less "$(cuecard spec path billing)"']],
     access: "cli",
+    effect: "none",
     empty: { specs: [] },
     run: ({ id }, context) => specPath(String(id), context),
   },
@@ -48,6 +50,7 @@ export const commands: Command<SpecPointerOptions>[] = [
     ],
     examples: [["Ask in plain words", 'cuecard spec find "how long can a customer ask for a refund?"']],
     access: "tool",
+    effect: "none",
     toolName: "spec_find",
     empty: { specs: [] },
     run: async ({ question, limit = 5 }, context) =>
@@ -67,6 +70,7 @@ export const commands: Command<SpecPointerOptions>[] = [
     ],
     examples: [["In CI", "cuecard spec check --base origin/main --strict"]],
     access: "cli",
+    effect: "none",
     run: ({ base, strict }, context) => checkSpecs({ base: optional(base), strict: strict === true }, context),
   },
   {
@@ -93,6 +97,7 @@ export const commands: Command<SpecPointerOptions>[] = [
       ["Prepare it for another launcher", 'cuecard dispatch "Fix [[login]]" --print --json'],
     ],
     access: "cli",
+    effect: "changes",
     run: ({ prompt, host, base, print }, context) =>
       dispatch({ prompt: String(prompt), host: optional(host), base: optional(base), print: print === true }, context),
   },

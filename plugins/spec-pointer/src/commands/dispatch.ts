@@ -1,15 +1,13 @@
 import { existsSync } from "node:fs";
-import { join, relative, resolve, sep } from "node:path";
+import { join, resolve } from "node:path";
 import { type CommandResult, type Diagnostic, DiagnosticError } from "@cuecard/core";
-import { findWorktree } from "@cuecard/files";
-import { isAgentDispatching } from "../dispatch-mark.ts";
+import { findHost, findHostCommand, findWorktree, launchHost, relativePath } from "@cuecard/files";
 import { findBase, git, mainCheckout } from "../git.ts";
 import { PARENT_VARIABLE, readParent, TOLD_VARIABLE } from "../parent.ts";
 import type { CliContext } from "../settings.ts";
 import { scanSpecs, unknownSpec } from "../specs/scan.ts";
 import { findSpec, linkedIds } from "../specs/spec-index.ts";
 import { specLine } from "../wording.ts";
-import { launchWords, namedHost, runHost } from "./launch-host.ts";
 import { addWorktree } from "./new-worktree.ts";
 
 // Linux takes at most 128 KB in one argument, pointers included.
@@ -23,16 +21,25 @@ interface Request {
 }
 
 export async function dispatch(request: Request, context: CliContext): Promise<CommandResult> {
-  const { root, options, hosts } = context;
+  try {
+    return await startAgent(request, context);
+  } catch (error) {
+    if (!(error instanceof DiagnosticError) || error.diagnostic.code !== "host_unavailable") throw error;
+    throw new DiagnosticError({ ...error.diagnostic, code: "dispatch_host_unavailable" });
+  }
+}
+
+async function startAgent(request: Request, context: CliContext): Promise<CommandResult> {
+  const { root, options, hosts, env, json } = context;
   // Whatever can be refused is refused before anything is made.
   checkPrompt(request.prompt);
-  const host = request.host === undefined ? undefined : namedHost(request.host, hosts);
-  const words = request.print ? undefined : launchWords(host, context);
-  const base = findBase(root, request.base ?? options.base, mainCheckout(root).branch);
+  const host = request.host === undefined ? undefined : findHost(request.host, hosts);
+  const words = request.print ? undefined : findHostCommand(host, context);
+  const base = findBase(context, request.base ?? options.base, mainCheckout(context).branch);
   const parent = findParent(context);
 
   const { path, branch } = addWorktree(request.prompt, base.commit, context);
-  const childRoot = resolve(path, git(root, "rev-parse", "--show-prefix"));
+  const childRoot = resolve(path, git(context, "rev-parse", "--show-prefix"));
   const status: Diagnostic[] = [];
   const lines = [...specLines(request.prompt, childRoot, base.name, status, context), ...(parent ? [parent.line] : [])];
   const prompt = lines.length > 0 ? `${request.prompt.trimEnd()}\n\n${lines.join("\n")}` : request.prompt;
@@ -45,18 +52,14 @@ export async function dispatch(request: Request, context: CliContext): Promise<C
       fix: `Commit cuecard.yaml and the hosts' hook files to ${base.name}.`,
     });
   }
-  const data = { worktree: relative(root, path).replaceAll(sep, "/"), branch, prompt };
+  const data = { worktree: relativePath(root, path), branch, prompt };
   if (!words)
     return { data, text: prompt, status: [{ severity: "info", code: "dispatch_prepared", message }, ...status] };
 
   const variables = { [PARENT_VARIABLE]: parent?.root, [TOLD_VARIABLE]: parent && childRoot };
   const cwd = existsSync(childRoot) ? childRoot : path;
-  return {
-    data,
-    text: message,
-    status,
-    exitCode: await runHost(words, prompt, { cwd, variables, json: context.json }),
-  };
+  const exitCode = await launchHost(words, prompt, { cwd, env: { ...env, ...variables }, json });
+  return { data, text: message, status, exitCode };
 }
 
 function checkPrompt(prompt: string): void {
@@ -74,8 +77,8 @@ function checkPrompt(prompt: string): void {
  */
 function findParent(context: CliContext): ReturnType<typeof readParent> {
   const own = findWorktree(context.root);
-  if (own && (own.gitDirectory !== own.commonDirectory || isAgentDispatching(context))) return readParent(own.root);
-  const named = process.env[PARENT_VARIABLE];
+  if (own && (own.gitDirectory !== own.commonDirectory || context.invokedBy)) return readParent(own.root);
+  const named = context.env[PARENT_VARIABLE];
   return named ? readParent(resolve(context.cwd, named)) : undefined;
 }
 

@@ -3,7 +3,6 @@ import { readDocument } from "../search/document.ts";
 import { rank } from "../search/rank.ts";
 import type { CliContext } from "../settings.ts";
 import { loadIndex } from "../specs/load-index.ts";
-import { allSpecs } from "../specs/spec-index.ts";
 import { pointerTo } from "../wording.ts";
 
 const MAX_QUESTION_LENGTH = 2000;
@@ -16,7 +15,8 @@ export async function specFind(question: string, limit: number, context: CliCont
       fix: 'Ask about one behaviour, such as "when is a refund refused?".',
     });
   }
-  const documents = allSpecs(await loadIndex(context)).map((spec) => readDocument(context.root, spec));
+  const index = await loadIndex(context);
+  const documents = index.specs.map(({ id, path }) => readDocument(context.root, { id, path }));
   const specs = rank(question, documents)
     .slice(0, limit)
     .map(({ spec }) => spec);

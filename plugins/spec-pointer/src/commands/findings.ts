@@ -2,10 +2,10 @@ import { existsSync } from "node:fs";
 import { join } from "node:path";
 import { type Diagnostic, parseFrontMatter } from "@cuecard/core";
 import { readTextFile } from "@cuecard/files";
-import { claimantsOf, claimRows } from "../specs/claims.ts";
+import { claimRows, findClaimants } from "../specs/claims.ts";
 import { readSpecText, type Scan, unknownSpec } from "../specs/scan.ts";
-import { allSpecs, linkedIds, ownersOf, positionOf, type SpecIndex } from "../specs/spec-index.ts";
-import { plain, someOf } from "../wording.ts";
+import { findOwners, findPosition, linkedIds, type SpecIndex } from "../specs/spec-index.ts";
+import { listSome, plain } from "../wording.ts";
 
 const warning = (code: string, target: string, message: string, fix = ""): Diagnostic[] => [
   { severity: "warning", code, message, target, fix },
@@ -13,7 +13,7 @@ const warning = (code: string, target: string, message: string, fix = ""): Diagn
 
 export function deadClaims(root: string, claims: Scan["claims"], files: string[]): Diagnostic[] {
   const table = claims.flatMap(claimRows).sort();
-  const live = new Set(files.flatMap((file) => claimantsOf(table, file).map(({ position }) => position)));
+  const live = new Set(files.flatMap((file) => findClaimants(table, file).map(({ position }) => position)));
   return claims.flatMap(({ path, symbol, written, origin }, position) => {
     const exists = live.has(position) || existsSync(join(root, path));
     if (exists && mayHold(join(root, path), symbol)) return [];
@@ -35,19 +35,20 @@ function mayHold(file: string, symbol: string): boolean {
 
 export function hubs(index: SpecIndex, files: string[], maxOwners: number): Diagnostic[] {
   return files.flatMap((file) => {
-    const whole = ownersOf(index, file).filter((owner) => owner.whole);
+    const whole = findOwners(index, file).filter((owner) => owner.whole);
     if (whole.length <= maxOwners) return [];
-    const names = someOf(whole, ({ id }) => plain(id));
+    const names = listSome(whole, ({ id }) => plain(id));
     const message = `${plain(file)} is claimed whole by ${whole.length} specs, over the limit of ${maxOwners}: ${names}.`;
     return warning("spec_hub", file, message, "Split the file, claim `path#symbol`, or move claims to `related`.");
   });
 }
 
 export function brokenLinks(root: string, index: SpecIndex): Diagnostic[] {
-  const ids = new Set(index.ids);
-  return allSpecs(index).flatMap(({ path }) =>
+  const ids = new Set(index.specs.map(({ id }) => id));
+  const specs = index.specs.filter(({ isPlain }) => !isPlain);
+  return specs.flatMap(({ path }) =>
     linkedIds(readProse(root, path))
-      .filter((id) => !ids.has(id) && /^[\p{L}\p{M}\p{N}_.-]+$/u.test(id) && positionOf(index, id) < 0)
+      .filter((id) => !ids.has(id) && /^[\p{L}\p{M}\p{N}_.-]+$/u.test(id) && findPosition(index, id) < 0)
       .flatMap((id) => {
         const message = `${plain(path)} links to [[${id}]], and no spec has that id.`;
         return warning("spec_link_broken", path, message, unknownSpec(index, id).fix);

@@ -1,11 +1,10 @@
-import { isAbsolute, join, relative, resolve } from "node:path";
+import { join, resolve } from "node:path";
 import { type CommandResult, type Diagnostic, DiagnosticError } from "@cuecard/core";
-import { realPath } from "@cuecard/files";
+import { isWithin, realPath, relativePath } from "@cuecard/files";
 import type { CliContext } from "../settings.ts";
 import { loadIndex } from "../specs/load-index.ts";
-import { tidyPath } from "../specs/places.ts";
 import { unknownSpec } from "../specs/scan.ts";
-import { findSpec, ownersOf } from "../specs/spec-index.ts";
+import { findOwners, findSpec } from "../specs/spec-index.ts";
 import { plain, pointerTo } from "../wording.ts";
 
 export async function specOf(written: string[], context: CliContext): Promise<CommandResult> {
@@ -14,13 +13,14 @@ export async function specOf(written: string[], context: CliContext): Promise<Co
   const status: Diagnostic[] = [];
   const files = written.map((file) => {
     const absolute = resolve(cwd, file.replaceAll("\\", "/"));
-    const inside = [absolute, realPath(absolute)].flatMap((spelling) => pathWithin(root, spelling) ?? []);
+    const spellings = [absolute, realPath(absolute)].filter((spelling) => isWithin(root, spelling));
+    const inside = spellings.map((spelling) => relativePath(root, spelling) || ".");
     if (inside.length === 0) {
       const message = `${file} lies outside the project at ${root}.`;
       status.push({ severity: "warning", code: "spec_path_outside", message, fix: "Run it in that file's project." });
     }
-    const owners = new Map(inside.flatMap((path) => ownersOf(index, path)).map(({ id, path }) => [id, { id, path }]));
-    return { path: inside[0] ?? tidyPath(relative(root, absolute)), specs: [...owners.values()] };
+    const owners = new Map(inside.flatMap((path) => findOwners(index, path)).map(({ id, path }) => [id, { id, path }]));
+    return { path: inside[0] ?? relativePath(root, absolute), specs: [...owners.values()] };
   });
   const lines = files.map(
     ({ path, specs }) => `${plain(path)}: ${specs.map((spec) => pointerTo(root, spec)).join(", ") || "no spec"}`,
@@ -34,9 +34,4 @@ export async function specPath(written: string, context: CliContext): Promise<Co
   const spec = findSpec(index, id);
   if (!spec) throw new DiagnosticError(unknownSpec(index, id));
   return { data: { specs: [spec] }, text: join(context.root, spec.path) };
-}
-
-function pathWithin(root: string, absolute: string): string | undefined {
-  const path = relative(root, absolute);
-  return isAbsolute(path) || /^\.\.([/\\]|$)/.test(path) ? undefined : tidyPath(path) || ".";
 }

@@ -2,29 +2,25 @@ import { mkdirSync, realpathSync, rmSync } from "node:fs";
 import { basename, join, resolve } from "node:path";
 import { DiagnosticError, messageOf } from "@cuecard/core";
 import { errorCode } from "@cuecard/files";
-import { commitOf, git, mainCheckout } from "../git.ts";
+import { git, mainCheckout, resolveCommit } from "../git.ts";
 import type { Project } from "../settings.ts";
 
 const MAX_NAME_LENGTH = 40;
 
 /** Makes a worktree and a branch at `commit`, both named after the prompt's first words. */
-export function addWorktree(
-  prompt: string,
-  commit: string,
-  { root, options }: Project,
-): { path: string; branch: string } {
-  const main = mainCheckout(root).path;
-  const folder = resolve(main, options.worktrees ?? `../${basename(main)}.worktrees`);
+export function addWorktree(prompt: string, commit: string, project: Project): { path: string; branch: string } {
+  const main = mainCheckout(project).path;
+  const folder = resolve(main, project.options.worktrees ?? `../${basename(main)}.worktrees`);
   const words = prompt.toLowerCase().match(/[\p{L}\p{N}]+/gu) ?? ["task"];
   const stem = [...words.slice(0, 6).join("-")].slice(0, MAX_NAME_LENGTH).join("").replace(/-$/, "");
 
   for (let count = 1; ; count++) {
     const name = count === 1 ? stem : `${stem}-${count}`;
     const branch = `dispatch/${name}`;
-    if (commitOf(root, `refs/heads/${branch}`) || !reserve(folder, name)) continue;
+    if (resolveCommit(project, `refs/heads/${branch}`) || !reserve(folder, name)) continue;
     const path = realpathSync(join(folder, name));
     try {
-      git(root, "worktree", "add", "--quiet", "-b", branch, "--", path, commit);
+      git(project, "worktree", "add", "--quiet", "-b", branch, "--", path, commit);
     } catch (error) {
       rmSync(path, { recursive: true, force: true });
       throw error;

@@ -1,16 +1,15 @@
 import { type Action, type Block, hashText } from "@cuecard/core";
 import type { HookContext } from "../settings.ts";
-import { governedBy, plain, someOf } from "../wording.ts";
+import { governedBy, listSome, plain } from "../wording.ts";
 import { codePaths, type Governed, withOwners } from "./governed.ts";
-import { ignoredPaths } from "./ignored.ts";
-import { conversationOf, pathsOf, remember } from "./memory.ts";
+import { getConversationMemory, remember, selectPaths } from "./memory.ts";
 import { spexcodeHookFile } from "./spexcode.ts";
 
 /** One note for the files that this call is the agent's first to change. */
 export async function editNote(action: Action, context: HookContext): Promise<Block[]> {
   const { root, options, event, state } = context;
   if (action.writes.length === 0) return [];
-  const skipped = new Set([...pathsOf(event.agent, conversationOf(context).noted), ...(action.trees ?? [])]);
+  const skipped = new Set([...selectPaths(event.agent, getConversationMemory(context).noted), ...(action.trees ?? [])]);
   const unnoted = codePaths(action.writes).filter((path) => !skipped.has(path));
   const notable = (await withOwners(context, unnoted)).filter(
     ({ path, owners }) => owners.length > 0 || (options.uncovered && !action.deletes?.includes(path)),
@@ -18,7 +17,8 @@ export async function editNote(action: Action, context: HookContext): Promise<Bl
   if (notable.length === 0 || spexcodeHookFile(root, context.host)) return [];
 
   const paths = notable.map(({ path }) => path);
-  const ignored = await ignoredPaths(root, paths);
+  const { findIgnored } = await import("./ignored.ts");
+  const ignored = await findIgnored(context, paths);
   const files = notable.filter(({ path }) => !ignored.has(path));
   const noted = paths.map((path): [string, string] => [event.agent, path]);
   remember(state.conversation, "noted", noted);
@@ -26,7 +26,7 @@ export async function editNote(action: Action, context: HookContext): Promise<Bl
 
   const specPaths = files.slice(0, 1).flatMap(({ owners }) => owners[0]?.path ?? []);
   remember(state.context, "known", specPaths);
-  const lines = someOf(files, (file) => noteOn(file, context), "\n");
+  const lines = listSome(files, (file) => noteOn(file, context), "\n");
   const advice = specPaths.length > 0 ? " If the behaviour changed, update the spec too." : "";
   const id = `edited/${paths.length === 1 ? paths[0] : hashText(paths.join("\n"))}`;
   return [{ id, name: "Spec of file", content: lines + advice, lifetime: "once" }];

@@ -1,11 +1,9 @@
 import type { Action, Block, Event } from "@cuecard/core";
-import { markDispatch } from "../dispatch-mark.ts";
 import type { HookContext } from "../settings.ts";
-import { dropIndex } from "../specs/load-index.ts";
-import { isInFixedPlace, mayBeSpec } from "../specs/places.ts";
+import { mayBeSpec } from "../specs/places.ts";
 import { editNote } from "./edit-note.ts";
 import { codePaths } from "./governed.ts";
-import { contextOf, remember } from "./memory.ts";
+import { getContextMemory, remember } from "./memory.ts";
 import { parentPointer } from "./parent-pointer.ts";
 import { promptPointers } from "./prompt-pointers.ts";
 import { readPointers } from "./read-gate.ts";
@@ -18,11 +16,9 @@ function completed({ kind, action, succeeded }: Event): Action | undefined {
 /** Records paths alone, and leaves their meaning to the event that needs it: the specs may change before then. */
 export function observe(context: HookContext): void {
   const { event, options, state } = context;
-  markDispatch(context);
   const action = completed(event);
   if (!action) return;
   const isText = (path: string): boolean => mayBeSpec(path, options.roots);
-  if (!context.dryRun && action.writes.some((path) => isInFixedPlace(path) || isText(path))) dropIndex(context);
   const texts = [...action.reads, ...action.writes].filter(isText);
   const opened = texts.map((path): [string, string] => [event.agent, path]);
   remember(state.conversation, "opened", opened);
@@ -45,6 +41,6 @@ function withoutThoseInPrompt(standing: Block[], context: HookContext): Block[] 
   if (standing.length === 0) return standing;
   const quoted = standing.filter(({ content }) => context.event.prompt?.includes(content)).map(({ id }) => id);
   remember(context.state.context, "inPrompt", quoted);
-  const { inPrompt = [] } = contextOf(context);
+  const { inPrompt = [] } = getContextMemory(context);
   return standing.filter(({ id }) => !inPrompt.includes(id) || context.holds(id));
 }

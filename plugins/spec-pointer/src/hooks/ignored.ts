@@ -1,59 +1,65 @@
-import { existsSync, readFileSync } from "node:fs";
-import { join, relative, sep } from "node:path";
-import { findWorktree } from "@cuecard/files";
-import { fitsPattern } from "../specs/claims.ts";
+import { dirname, join, resolve } from "node:path";
+import { createFileCache, findWorktree, homeDirectory, readTextFile, relativePath, runGitSync } from "@cuecard/files";
+import ignore from "ignore";
+import type { Project } from "../settings.ts";
+
+const excludesFiles = createFileCache<string>();
 
 /**
  * Those of `paths` that git ignores. Starting git costs more than the rest of a hook, so it is asked only about
- * paths that some line of an ignore file could match.
+ * paths that an ignore file matches. It has the last word, since it knows which of those are tracked.
  */
-export async function ignoredPaths(root: string, paths: string[]): Promise<Set<string>> {
+export async function findIgnored(project: Project, paths: string[]): Promise<Set<string>> {
+  const { root, env } = project;
   const worktree = paths.length > 0 && findWorktree(root);
   if (!worktree) return new Set();
-  const above = relative(worktree.root, root).split(sep).filter(Boolean);
-  const parts = paths.map((path) => [...above, ...path.split("/")]);
-  const files = new Set(excludeFiles(worktree.commonDirectory));
-  for (const names of parts) {
-    for (let depth = 0; depth < names.length; depth++) {
-      files.add([worktree.root, ...names.slice(0, depth), ".gitignore"].join("/"));
+
+  const matchers = new Map<string, ReturnType<typeof ignore>>();
+  const matches = (ignoreFile: string, directory: string, path: string): boolean => {
+    const matcher = matchers.get(ignoreFile) ?? ignore({ allowRelativePaths: true }).add(readPatterns(ignoreFile));
+    matchers.set(ignoreFile, matcher);
+    return matcher.ignores(relativePath(directory, path));
+  };
+  const { commonDirectory } = worktree;
+  const outerFiles = [join(commonDirectory, "info/exclude"), await findExcludesFile(project, commonDirectory)];
+  const isSuspect = (path: string): boolean => {
+    for (let directory = dirname(path); directory.length >= worktree.root.length; directory = dirname(directory)) {
+      if (matches(join(directory, ".gitignore"), directory, path)) return true;
+      if (directory === dirname(directory)) break;
     }
-  }
-  const lines = [...files].flatMap(looseLines);
-  const suspects = paths.filter((_, index) => {
-    const names = (parts[index] ?? []).map((name) => name.toLowerCase());
-    return lines.some((line) => line.every((piece) => names.some((name) => fitsPattern(piece, name))));
-  });
+    return outerFiles.some((file) => matches(file, worktree.root, path));
+  };
+  const suspects = paths.filter((path) => isSuspect(join(root, path)));
   if (suspects.length === 0) return new Set();
-  const { askIgnored } = await import("../git.ts");
-  return new Set(askIgnored(root, suspects));
+
+  // The leading `./` keeps a name that begins with a colon from being read as an instruction.
+  const input = suspects.map((path) => `./${path}\0`).join("");
+  const { stdout } = runGitSync(["check-ignore", "-z", "--stdin"], { cwd: root, env, input, timeoutMs: 1000 });
+  return new Set(stdout.split("\0").map((path) => path.slice(2)));
 }
 
-function read(path: string): string {
+/** The user's own ignore file, which git's settings name. */
+function findExcludesFile({ root, env, cacheDirectory }: Project, commonDirectory: string): Promise<string> {
+  const home = homeDirectory(env);
+  const settings = join(env.XDG_CONFIG_HOME || join(home, ".config"), "git");
+  const userConfig = env.GIT_CONFIG_GLOBAL || join(home, ".gitconfig");
+  const configs = [join(commonDirectory, "config"), userConfig, join(settings, "config")];
+  return excludesFiles.get({
+    root,
+    version: JSON.stringify(configs),
+    file: cacheDirectory && `${cacheDirectory}/excludes.json`,
+    build(track) {
+      for (const config of configs) track(config);
+      const named = runGitSync(["config", "--path", "core.excludesFile"], { cwd: root, env, timeoutMs: 1000 });
+      return resolve(root, named.stdout.trim() || join(settings, "ignore"));
+    },
+  });
+}
+
+function readPatterns(file: string): string {
   try {
-    return existsSync(path) ? readFileSync(path, "utf8") : "";
+    return readTextFile(file) ?? "";
   } catch {
     return "";
   }
-}
-
-/** The ignore files that lie outside the tree. */
-function excludeFiles(commonDirectory: string): string[] {
-  const home = process.env.HOME ?? process.env.USERPROFILE ?? "";
-  const settings = join(process.env.XDG_CONFIG_HOME || join(home, ".config"), "git");
-  const configs = [`${commonDirectory}/config`, `${home}/.gitconfig`, `${settings}/config`];
-  const named = configs.flatMap((config) => /^\s*excludesfile\s*=\s*"?([^"\r\n]+)/im.exec(read(config))?.[1] ?? []);
-  const expanded = named.map((path) => path.trim().replace(/^~/, () => home));
-  return [`${commonDirectory}/info/exclude`, `${settings}/ignore`, ...expanded];
-}
-
-/** A file's patterns, split at slashes and loosened so that each matches at least what git would. */
-function looseLines(file: string): string[][] {
-  const text = read(file)
-    .toLowerCase()
-    .replace(/\[[^\n/]*\]|[?\\]/g, "*");
-  return text
-    .split("\n")
-    .map((line) => line.trim())
-    .filter((line) => line !== "" && line[0] !== "#" && line[0] !== "!")
-    .map((line) => line.split("/").filter(Boolean));
 }

@@ -30,10 +30,11 @@ export interface ContextMemory {
 // State is read on every event, so no list may grow without end.
 const MAX_ITEMS = 2000;
 
-export const conversationOf = (context: HookContext): ConversationMemory => context.state.conversation.get() ?? {};
-export const contextOf = (context: HookContext): ContextMemory => context.state.context.get() ?? {};
+export const getConversationMemory = (context: HookContext): ConversationMemory =>
+  context.state.conversation.get() ?? {};
+export const getContextMemory = (context: HookContext): ContextMemory => context.state.context.get() ?? {};
 
-/** Adds the items that one of a slot's lists lacks. With none to add, the state is left untouched. */
+/** Adds the items that one of a slot's lists lacks. */
 export function remember<Key extends keyof (ConversationMemory & ContextMemory)>(
   slot: Slot,
   key: Key,
@@ -44,7 +45,7 @@ export function remember<Key extends keyof (ConversationMemory & ContextMemory)>
   const list = memory[key] ?? [];
   const present = new Set(list.map(String));
   const added = items.filter((item) => !present.has(String(item)));
-  if (added.length > 0) slot.set({ ...memory, [key]: [...list, ...added].slice(-MAX_ITEMS) });
+  slot.set({ ...memory, [key]: [...list, ...added].slice(-MAX_ITEMS) });
 }
 
 /** Whether one of `paths` is the text of one of `specs`. */
@@ -53,6 +54,6 @@ export function includesAny(paths: string[], specs: Spec[]): boolean {
 }
 
 /** The paths that a list of agent and path holds for one agent. */
-export function pathsOf(agent: string, entries: [agent: string, path: string][] = []): string[] {
+export function selectPaths(agent: string, entries: [agent: string, path: string][] = []): string[] {
   return entries.filter(([owner]) => owner === agent).map(([, path]) => path);
 }

@@ -8,8 +8,8 @@ import { remember } from "./memory.ts";
 
 /** The line that names the worktree which this work was started from. */
 export function parentPointer(context: HookContext): Block[] {
-  const { root, event, state } = context;
-  const named = process.env[PARENT_VARIABLE];
+  const { root, env, event, state } = context;
+  const named = env[PARENT_VARIABLE];
   if (!named) return [];
   const parent = readParent(resolve(root, named));
   if (!parent) {
@@ -19,7 +19,7 @@ export function parentPointer(context: HookContext): Block[] {
     return [];
   }
   if (realpathSync.native(parent.root) === findWorktree(root)?.root) return [];
-  const isDispatchedStart = event.source === "new" && event.agent === MAIN_AGENT && process.env[TOLD_VARIABLE] === root;
+  const isDispatchedStart = event.source === "new" && event.agent === MAIN_AGENT && env[TOLD_VARIABLE] === root;
   if (isDispatchedStart) remember(state.context, "inPrompt", ["parent"]);
   return [{ id: "parent", name: "Parent worktree", content: parent.line, priority: "pinned" }];
 }

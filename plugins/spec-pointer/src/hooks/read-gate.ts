@@ -1,10 +1,10 @@
 import type { Action, Block, Verdict } from "@cuecard/core";
 import type { HookContext } from "../settings.ts";
-import { neighboursOf } from "../specs/neighbours.ts";
+import { findNeighbours } from "../specs/neighbours.ts";
 import type { Owner, Spec } from "../specs/spec-index.ts";
-import { governedBy, pointerTo, someOf } from "../wording.ts";
-import { codePaths, type Governed, indexFor, unguidedAmong } from "./governed.ts";
-import { contextOf, conversationOf, includesAny, pathsOf, remember } from "./memory.ts";
+import { governedBy, listSome, pointerTo } from "../wording.ts";
+import { codePaths, type Governed, loadEventIndex, withOwners } from "./governed.ts";
+import { getContextMemory, getConversationMemory, includesAny, remember, selectPaths } from "./memory.ts";
 import { promptPointerId } from "./prompt-pointers.ts";
 import { spexcodeHookFile } from "./spexcode.ts";
 
@@ -18,7 +18,8 @@ async function unguidedReads(
   isGuided: (owners: Owner[]) => boolean,
 ): Promise<Governed[]> {
   const bySpec = new Map<string, Governed>();
-  for (const file of await unguidedAmong(context, codePaths(reads), isGuided)) {
+  for (const file of await withOwners(context, codePaths(reads))) {
+    if (file.owners.length === 0 || isGuided(file.owners)) continue;
     if (!bySpec.has(closestOwner(file).id)) bySpec.set(closestOwner(file).id, file);
   }
   return bySpec.size > 0 && spexcodeHookFile(context.root, context.host) ? [] : [...bySpec.values()];
@@ -28,9 +29,9 @@ async function unguidedReads(
 export async function gateRead(action: Action, context: HookContext): Promise<Verdict | undefined> {
   const { options, event, state, root } = context;
   if (options.gate === "off" || action.reads.length === 0) return undefined;
-  const { opened, refused = [] } = conversationOf(context);
+  const { opened, refused = [] } = getConversationMemory(context);
   if (options.gate === "once" && refused.length > 0) return undefined;
-  const texts = [...pathsOf(event.agent, opened), ...action.reads];
+  const texts = [...selectPaths(event.agent, opened), ...action.reads];
   const isGuided = (owners: Owner[]): boolean =>
     includesAny(texts, owners) || owners.slice(0, 1).some(({ id }) => refused.includes(id));
   const files = await unguidedReads(action.reads, context, isGuided);
@@ -40,10 +41,10 @@ export async function gateRead(action: Action, context: HookContext): Promise<Ve
   const [ids, paths] = [specs.map(({ id }) => id), specs.map(({ path }) => path)];
   remember(state.conversation, "refused", ids);
   remember(state.context, "known", paths);
-  const neighbours = neighboursOf(await indexFor(context), specs[0]);
+  const neighbours = findNeighbours(await loadEventIndex(context), specs[0]);
   const nearby = neighbours.map((spec) => `${spec.relation} ${pointerTo(root, spec)}`).join(", ");
   const lines = [
-    someOf(files, ({ path, owners }) => governedBy(root, path, owners), "\n"),
+    listSome(files, ({ path, owners }) => governedBy(root, path, owners), "\n"),
     nearby && `Nearest specs: ${nearby}.`,
     "Read the governing spec, then repeat this call: it will pass.",
   ];
@@ -55,7 +56,7 @@ export async function readPointers(action: Action, context: HookContext): Promis
   // A file that is edited in place gets the edit's note instead.
   const reads = action.reads.filter((path) => !action.writes.includes(path));
   if (reads.length === 0) return [];
-  const texts = [...(contextOf(context).known ?? []), ...action.reads];
+  const texts = [...(getContextMemory(context).known ?? []), ...action.reads];
   const isInView = (spec: Spec): boolean =>
     includesAny(texts, [spec]) || context.holds(pointerId(spec)) || context.holds(promptPointerId(spec));
   const files = await unguidedReads(reads, context, (owners) => owners.some((each) => each.closest && isInView(each)));

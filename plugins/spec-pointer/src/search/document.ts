@@ -18,7 +18,7 @@ export interface Document {
 /** A spec that cannot be read is known by its id alone. */
 export function readDocument(root: string, spec: Spec): Document {
   const { fields, body: main } = parseFrontMatter(readOrNothing(root, spec.path));
-  const body = [main, ...companionsOf(root, spec).map((path) => readOrNothing(root, path))].join("\n\n");
+  const body = [main, ...listCompanions(root, spec).map((path) => readOrNothing(root, path))].join("\n\n");
   const title = fields.title ?? /^# (.*)/m.exec(body)?.[1] ?? "";
   const description = fields.desc ?? fields.description ?? /^## Purpose\s+(.*)/m.exec(body)?.[1] ?? "";
   const headings = body.match(/^#{2,3} .*/gm) ?? [];
@@ -26,7 +26,7 @@ export function readDocument(root: string, spec: Spec): Document {
 }
 
 /** The other texts of a spec that is a folder of them. */
-function companionsOf(root: string, { path }: Spec): string[] {
+function listCompanions(root: string, { path }: Spec): string[] {
   const folder = posix.dirname(path);
   if (!isTextOf(path, `${folder}/other.md`)) return [];
   const paths = readdirSync(`${root}/${folder}`).map((name) => `${folder}/${name}`);

@@ -37,14 +37,14 @@ const GLOSSARY = `
 const ENTRIES = GLOSSARY.split(";").map((entry) => entry.trim().split(" ") as [chinese: string, ...english: string[]]);
 
 /** The question's words that the glossary knows, in the other language. */
-export function translate(question: string, termsOf: (text: string) => string[]): string {
-  const asked = new Set(termsOf(question));
+export function translate(question: string, readTerms: (text: string) => string[]): string {
+  const asked = new Set(readTerms(question));
   const translated: string[] = [];
   let rest = question;
   // Longest first, so that a word inside a longer one is not read again.
   for (const [chinese, ...english] of ENTRIES.toSorted((a, b) => b[0].length - a[0].length)) {
     if (rest.includes(chinese)) translated.push(...english);
-    else if (termsOf(english.join(" ")).some((term) => asked.has(term))) translated.push(chinese);
+    else if (readTerms(english.join(" ")).some((term) => asked.has(term))) translated.push(chinese);
     rest = rest.replaceAll(chinese, " ");
   }
   return translated.join(" ");

@@ -22,15 +22,15 @@ interface Hits {
  * the worth of the best passage: a question is usually answered in one place, which a long spec would dilute.
  */
 export function rank(question: string, documents: Document[]): Document[] {
-  const termsOf = createTermReader();
+  const readTerms = createTermReader();
   const core = withoutFiller(question);
-  const asked = termsOf(core).length > 0 ? core : question;
+  const asked = readTerms(core).length > 0 ? core : question;
   const worth = new Map<string, number>();
-  for (const term of termsOf(translate(asked, termsOf))) worth.set(term, TRANSLATED_WEIGHT);
-  for (const term of termsOf(asked)) worth.set(term, 1);
+  for (const term of readTerms(translate(asked, readTerms))) worth.set(term, TRANSLATED_WEIGHT);
+  for (const term of readTerms(asked)) worth.set(term, 1);
 
   const hitsIn = (text: string): Hits => {
-    const terms = termsOf(text);
+    const terms = readTerms(text);
     const found: Hits["found"] = [];
     for (let at = 0; at < terms.length; at++) if (worth.has(terms[at] as string)) found.push([at, terms[at] as string]);
     return { length: terms.length, found };

@@ -31,7 +31,7 @@ export function parseClaim(written: string, root: string): Claim | undefined {
 }
 
 /** Whether `path` fits a pattern in which `*` is any text, slashes included. It never backtracks. */
-export function fitsPattern(pattern: string, path: string): boolean {
+function fitsPattern(pattern: string, path: string): boolean {
   const [first = "", ...pieces] = pattern.split("*");
   const last = pieces.pop();
   if (last === undefined) return path === first;
@@ -46,7 +46,7 @@ export function fitsPattern(pattern: string, path: string): boolean {
 }
 
 /** A pattern's spellings: as in a glob, each of its first `**` parts may also stand for no directory at all. */
-function spellingsOf(pattern: string): string[] {
+function expandPattern(pattern: string): string[] {
   const [first = "", ...later] = pattern.split(/(?<=^|\/)\*\*\//);
   return later.reduce(
     (heads, piece, count) => heads.flatMap((head) => [`${head}*/${piece}`, ...(count < 4 ? [head + piece] : [])]),
@@ -59,7 +59,7 @@ function spellingsOf(pattern: string): string[] {
  * whether it is whole. Sorted, the rows let a file's owners be found without looking at the other claims.
  */
 export function claimRows({ path, symbol }: Claim, position: number): string[] {
-  return spellingsOf(path).map((spelling) => {
+  return expandPattern(path).map((spelling) => {
     const star = spelling.indexOf("*");
     const anchor = star < 0 ? spelling : spelling.slice(0, Math.max(0, spelling.lastIndexOf("/", star)));
     return [anchor, star < 0 ? "" : spelling, position, symbol ? "" : "w"].join("\t");
@@ -67,7 +67,7 @@ export function claimRows({ path, symbol }: Claim, position: number): string[] {
 }
 
 /** The specs that govern `file` in a sorted claim table, the closest claim first. */
-export function claimantsOf(table: string[], file: string): Claimant[] {
+export function findClaimants(table: string[], file: string): Claimant[] {
   const path = file.normalize();
   const found = new Map<number, Claimant>();
   for (let anchor = path; ; anchor = anchor.slice(0, Math.max(0, anchor.lastIndexOf("/")))) {

@@ -1,8 +1,7 @@
 import { type Dirent, readdirSync } from "node:fs";
 import { type Diagnostic, messageOf } from "@cuecard/core";
 import { isMissing } from "@cuecard/files";
-import type { Place } from "./places.ts";
-import { settledStamp } from "./stamps.ts";
+import { isMarkdown, type Place } from "./places.ts";
 
 const MAX_DIRECTORIES = 20_000;
 const MAIN_FILES = ["spec.md", "proposal.md", "requirements.md", "bugfix.md", "design.md", "plan.md", "tasks.md"];
@@ -12,14 +11,12 @@ export interface Candidate {
   path: string;
   /** The ids that it could have, shortest first. */
   names: string[];
-  /** The stamp of its directory, where that holds this spec and no directory to search. */
-  leafStamp?: number;
 }
 
 export interface Walk {
   root: string;
-  /** Called with each directory that is not a spec's leaf, and its stamp from before it was listed. */
-  watch(path: string, stamp: number): void;
+  /** Called with each directory before it is listed. */
+  track(path: string): unknown;
   problems: Diagnostic[];
 }
 
@@ -37,23 +34,20 @@ export function discover({ folder, layout, children }: Place, walk: Walk): Candi
       walk.problems.push(unreadable(folder, message, "Keep specs in a folder of their own."));
       break;
     }
-    const stamp = settledStamp(`${walk.root}/${directory}`);
+    walk.track(directory);
     const entries = list(directory, walk);
     const isTop = directory === folder;
     const within = (name: string): string => (directory === "" ? name : `${directory}/${name}`);
     let below = entries.filter((entry) => entry.isDirectory()).map(({ name }) => name);
     if (layout === "documents") {
       if (!isTop && entries.some(({ name }) => name === ".git")) continue;
-      const documents = entries.filter((entry) => !entry.isDirectory() && /\.(mdx?|markdown)$/i.test(entry.name));
+      const documents = entries.filter((entry) => !entry.isDirectory() && isMarkdown(entry.name));
       for (const { name } of documents) candidates.push({ path: within(name), names: documentNames(within(name)) });
       below = below.filter((name) => !name.startsWith("."));
-      walk.watch(directory, stamp);
     } else {
       const main = mainFile(entries, layout === "tree" ? ["spec.md"] : isTop ? [] : MAIN_FILES);
       if (layout === "folders") below = isTop ? below.filter((name) => children?.test(name)) : [];
-      const leafStamp = main && below.length === 0 ? stamp : 0;
-      if (main) candidates.push({ path: within(main), names: directoryNames(directory), leafStamp });
-      if (leafStamp === 0) walk.watch(directory, stamp);
+      if (main) candidates.push({ path: within(main), names: directoryNames(directory) });
     }
     for (const name of below.reverse()) if (name !== "node_modules") pending.push(within(name));
   }

@@ -27,7 +27,7 @@ export function tidyPath(path: string): string {
     .join("/");
 }
 
-export function placesOf(roots: string[]): Place[] {
+export function listPlaces(roots: string[]): Place[] {
   return [...FIXED_PLACES, ...roots.map((root): Place => ({ folder: tidyPath(root), layout: "documents" }))];
 }
 
@@ -36,9 +36,13 @@ export function isInFixedPlace(path: string): boolean {
   return IN_FIXED_PLACE.test(path);
 }
 
+export function isMarkdown(path: string): boolean {
+  return /\.(mdx?|markdown)$/i.test(path);
+}
+
 /** Whether the path could be a spec's text, judged without the index. */
 export function mayBeSpec(path: string, roots: string[]): boolean {
-  if (!/\.(mdx?|markdown)$/i.test(path)) return false;
+  if (!isMarkdown(path)) return false;
   return isInFixedPlace(path) || roots.map(tidyPath).some((root) => root === "" || path.startsWith(`${root}/`));
 }
 

@@ -1,45 +1,36 @@
-import { join, relative } from "node:path";
 import { type Diagnostic, messageOf, nearestName, parseFrontMatter } from "@cuecard/core";
-import { findWorktree, readTextFile } from "@cuecard/files";
+import { readTextFile } from "@cuecard/files";
 import type { Project } from "../settings.ts";
 import { type Claim, claimRows, parseClaim } from "./claims.ts";
-import { chooseIds, discover, unreadable } from "./discover.ts";
-import { placesOf } from "./places.ts";
-import { positionOf, type SpecIndex, type Watched } from "./spec-index.ts";
-import { foldStamp, settledStamp } from "./stamps.ts";
-
-/** What one file's front matter said when it had this stamp. */
-interface Head {
-  stamp: number;
-  /** Left out when there is no `code` key. */
-  code?: string[];
-  problem?: Diagnostic;
-}
-
-export type Heads = Record<string, Head>;
+import { type Candidate, chooseIds, discover, unreadable } from "./discover.ts";
+import { listPlaces } from "./places.ts";
+import { findPosition, type Head, type SpecIndex } from "./spec-index.ts";
 
 export interface Scan {
   index: SpecIndex;
-  heads: Heads;
   /** Each claim, with the spec's path or the config key that makes it. */
   claims: (Claim & { written: string; origin: string })[];
   problems: Diagnostic[];
 }
 
-/** Finds every spec. A file that is unchanged since `known` was made is not read again. */
-export function scanSpecs({ root, options }: Project, known: Heads = {}): Scan {
-  const outline: Watched = { paths: [], digest: 0 };
-  const texts: Watched = { paths: [], digest: 0 };
-  const index: SpecIndex = { outline, texts, ids: [], files: [], fileStamps: [], leafStamps: [], claims: [] };
-  const scan: Scan = { index, heads: {}, claims: [], problems: [] };
-  const taken = new Set<string>();
+/** Finds every spec. A file that `track` calls unchanged is taken from `previous` and not read again. */
+export function scanSpecs(
+  { root, options }: Pick<Project, "root" | "options">,
+  track: (path: string) => boolean = () => false,
+  previous?: SpecIndex,
+): Scan {
+  const index: SpecIndex = { specs: [], claims: [] };
+  const scan: Scan = { index, claims: [], problems: [] };
+  const known = new Map(previous?.specs.map((spec) => [spec.path, spec.head]));
+  const heads = new Map<string, Head>();
+  const takenIds = new Set<string>();
 
-  const addTo = (watched: Watched, path: string, stamp = settledStamp(`${root}/${path}`)): number => {
-    watched.paths.push(path || ".");
-    watched.digest = foldStamp(watched.digest, stamp);
-    return stamp;
+  const addSpecs = (candidates: Candidate[], isPlain: boolean): void => {
+    const ids = chooseIds(candidates, takenIds);
+    for (const [position, { path }] of candidates.entries()) {
+      index.specs.push({ id: ids[position] ?? "", path, head: heads.get(path) ?? {}, ...(isPlain && { isPlain }) });
+    }
   };
-  const watch = (path: string, stamp?: number): number => addTo(outline, path, stamp);
   const addClaim = (written: string, origin: string, position: number): void => {
     const claim = parseClaim(written, root);
     if (!claim) return void scan.problems.push(claimOutside(written, origin));
@@ -47,39 +38,39 @@ export function scanSpecs({ root, options }: Project, known: Heads = {}): Scan {
     index.claims.push(...claimRows(claim, position));
   };
 
-  for (const place of placesOf(options.roots)) {
-    const specs = discover(place, { root, watch, problems: scan.problems }).filter(({ path, leafStamp = 0 }) => {
-      if (scan.heads[path]) return false;
-      const stamp = addTo(texts, path);
-      const head = known[path]?.stamp === stamp ? known[path] : readHead(root, path, stamp);
-      scan.heads[path] = head;
+  const plainDocuments: Candidate[] = [];
+  for (const place of listPlaces(options.roots)) {
+    const specs: Candidate[] = [];
+    for (const candidate of discover(place, { root, track, problems: scan.problems })) {
+      const { path } = candidate;
+      if (heads.has(path)) continue;
+      const head = (track(path) && known.get(path)) || readHead(root, path);
+      heads.set(path, head);
       if (head.problem) scan.problems.push(head.problem);
-      if (place.layout === "documents" && !head.code) return false;
-      const position = index.files.push(texts.paths.length - 1) - 1;
-      index.fileStamps.push(stamp);
-      index.leafStamps.push(leafStamp);
-      for (const written of head.code ?? []) addClaim(written, path, position);
-      return true;
-    });
-    for (const id of chooseIds(specs, taken)) index.ids.push(id);
+      if (place.layout === "documents" && !head.code) plainDocuments.push(candidate);
+      else specs.push(candidate);
+    }
+    addSpecs(specs, false);
+  }
+  // These choose their ids last, so that adding a note to a folder never renames a spec that claims code.
+  addSpecs(plainDocuments, true);
+
+  for (const [position, { path, head }] of index.specs.entries()) {
+    for (const written of head.code ?? []) addClaim(written, path, position);
   }
   for (const [written, ids] of Object.entries(options.owners)) {
     for (const id of [ids].flat()) {
-      const position = positionOf(index, id);
+      const position = findPosition(index, id);
+      const spec = index.specs[position];
       const origin = "plugins.spec-pointer.owners";
-      if (position >= 0) addClaim(written, origin, position);
-      else scan.problems.push({ severity: "warning", ...unknownSpec(index, id), target: origin });
+      if (spec) {
+        addClaim(written, origin, position);
+        delete spec.isPlain;
+      } else scan.problems.push({ severity: "warning", ...unknownSpec(index, id), target: origin });
     }
   }
-  if (index.ids.length > 0) for (const path of checkoutMarks(root)) watch(path);
   index.claims.sort();
   return scan;
-}
-
-/** The files that git changes when it moves to another commit, which may change any spec. */
-function checkoutMarks(root: string): string[] {
-  const gitDirectory = findWorktree(root)?.gitDirectory;
-  return gitDirectory ? ["HEAD", "logs/HEAD"].map((name) => relative(root, join(gitDirectory, name))) : [];
 }
 
 /** A spec's text. Throws an error whose message names the file and the cause. */
@@ -90,22 +81,22 @@ export function readSpecText(root: string, path: string): string {
   return text;
 }
 
-function readHead(root: string, path: string, stamp: number): Head {
+function readHead(root: string, path: string): Head {
   let text: string;
   try {
     text = readSpecText(root, path);
   } catch (error) {
-    return { stamp, problem: unreadable(path, messageOf(error), "Make it readable text of at most 1 MB.") };
+    return { problem: unreadable(path, messageOf(error), "Make it readable text of at most 1 MB.") };
   }
   const { fields, body } = parseFrontMatter(text);
   if (body === text && /^---[ \t]*\n\s*[\w-]+:/.test(text.trimStart())) {
     const message = `The front matter of ${path} is never closed, so it claims no code.`;
     const fix = "End the front matter with a line of three dashes.";
-    return { stamp, problem: { severity: "warning", code: "spec_malformed", message, target: path, fix } };
+    return { problem: { severity: "warning", code: "spec_malformed", message, target: path, fix } };
   }
   const { code } = fields;
-  if (code === undefined) return { stamp };
-  return { stamp, code: typeof code === "string" ? code.split(/,\s+/).filter(Boolean) : code };
+  if (code === undefined) return {};
+  return { code: typeof code === "string" ? code.split(/,\s+/).filter(Boolean) : code };
 }
 
 function claimOutside(written: string, origin: string): Diagnostic {
@@ -115,8 +106,9 @@ function claimOutside(written: string, origin: string): Diagnostic {
 }
 
 export function unknownSpec(index: SpecIndex, id: string): Omit<Diagnostic, "severity"> {
-  const qualified = index.ids.filter((other) => other.endsWith(`_${id}`));
-  const nearest = qualified.join(" or ") || nearestName(id, index.ids);
+  const ids = index.specs.map((spec) => spec.id);
+  const qualified = ids.filter((other) => other.endsWith(`_${id}`));
+  const nearest = qualified.join(" or ") || nearestName(id, ids);
   const fix = nearest ? `Did you mean ${nearest}?` : "Look for it with `cuecard spec find`.";
   return { code: "spec_unknown", message: `No spec has the id ${id}.`, fix };
 }

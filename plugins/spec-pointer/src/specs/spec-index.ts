@@ -1,27 +1,6 @@
-import { type Claimant, claimantsOf } from "./claims.ts";
-
-/** Paths, with the digest of their stamps at the time of the scan. */
-export interface Watched {
-  paths: string[];
-  digest: number;
-}
-
-/** Every spec of a project, in a form that is quick to load. It holds none of their text. */
-export interface SpecIndex {
-  /** The directories that were searched, but for leaves, and the files that git changes at a checkout. */
-  outline: Watched;
-  /** The files that are specs, or would be with a claim. */
-  texts: Watched;
-  ids: string[];
-  /** Where in `texts` each spec's file is. */
-  files: number[];
-  /** For each spec, the stamp of its file. */
-  fileStamps: number[];
-  /** For each spec, the stamp of its directory if that is a leaf, else 0. */
-  leafStamps: number[];
-  /** The sorted rows of `claimRows`. */
-  claims: string[];
-}
+import type { Diagnostic } from "@cuecard/core";
+import { type Claimant, findClaimants } from "./claims.ts";
+import { isMarkdown } from "./places.ts";
 
 export interface Spec {
   id: string;
@@ -29,32 +8,49 @@ export interface Spec {
   path: string;
 }
 
+/** What a spec's front matter says. */
+export interface Head {
+  /** Left out when there is no `code` key. */
+  code?: string[];
+  problem?: Diagnostic;
+}
+
+export interface IndexedSpec extends Spec {
+  head: Head;
+  /** Set on a document under `roots` for which nothing is claimed. It has an id, and is otherwise an ordinary file. */
+  isPlain?: boolean;
+}
+
+/** Every spec of a project. It holds none of their text. */
+export interface SpecIndex {
+  specs: IndexedSpec[];
+  /** The sorted rows of `claimRows`. */
+  claims: string[];
+}
+
 export type Owner = Spec & Omit<Claimant, "position">;
 
 export function specAt(index: SpecIndex, position: number): Spec {
-  return { id: index.ids[position] ?? "", path: index.texts.paths[index.files[position] ?? -1] ?? "" };
-}
-
-export function allSpecs(index: SpecIndex): Spec[] {
-  return index.ids.map((_, position) => specAt(index, position));
+  const { id = "", path = "" } = index.specs[position] ?? {};
+  return { id, path };
 }
 
 export function isSpecFile(index: SpecIndex, path: string): boolean {
-  return /\.(mdx?|markdown)$/i.test(path) && index.files.includes(index.texts.paths.indexOf(path));
+  return isMarkdown(path) && index.specs.some((spec) => spec.path === path && !spec.isPlain);
 }
 
 /** The specs that govern a file, the closest claim first. */
-export function ownersOf(index: SpecIndex, path: string): Owner[] {
-  return claimantsOf(index.claims, path).map(({ position, ...claim }) => ({ ...specAt(index, position), ...claim }));
+export function findOwners(index: SpecIndex, path: string): Owner[] {
+  return findClaimants(index.claims, path).map(({ position, ...claim }) => ({ ...specAt(index, position), ...claim }));
 }
 
 /** The position of the spec with this id; else of the only one whose id or folder has it in any letter case; or -1. */
-export function positionOf(index: SpecIndex, written: string): number {
+export function findPosition({ specs }: SpecIndex, written: string): number {
   const id = written.trim().normalize();
-  const exact = index.ids.indexOf(id);
+  const exact = specs.findIndex((spec) => spec.id === id);
   if (exact >= 0) return exact;
   const lower = id.toLowerCase();
-  const close = allSpecs(index).flatMap((spec, position) => {
+  const close = specs.flatMap((spec, position) => {
     const numbered = spec.path.startsWith("specs/") ? spec.path.split("/")[1] : undefined;
     return spec.id.toLowerCase() === lower || numbered?.normalize().toLowerCase() === lower ? [position] : [];
   });
@@ -62,7 +58,7 @@ export function positionOf(index: SpecIndex, written: string): number {
 }
 
 export function findSpec(index: SpecIndex, id: string): Spec | undefined {
-  const position = positionOf(index, id);
+  const position = findPosition(index, id);
   return position < 0 ? undefined : specAt(index, position);
 }
 
