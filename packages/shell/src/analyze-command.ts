@@ -26,7 +26,13 @@ export function analyzeCommand(command: string, options: AnalyzeOptions): Action
   const { cwd, env = process.env } = options;
   const analysis = new Analysis(command, cwd);
   try {
-    runSource(command, { analysis, runner, scope: initialScope(cwd, env), input: analysis.input, output: [] });
+    runSource(command, {
+      analysis,
+      runner,
+      scope: initialScope(cwd, env),
+      input: analysis.input,
+      output: analysis.flow.screen,
+    });
   } catch {
     analysis.understood = false;
   }

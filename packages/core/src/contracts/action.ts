@@ -9,6 +9,32 @@ export interface Program {
   argv: string[];
   /** Of the program itself; a redirection shows only in the action's `writes` and `effect`. */
   effect: Effect;
+  /** The absolute directory that it works in, after an option such as `git -C`. Left out where it is not known. */
+  cwd?: string;
+  /** The words of `argv` that could not be expanded. */
+  unexpanded?: string[];
+  /** The absolute files and whole directories that it deletes. For git, those that it is given. */
+  deletes?: string[];
+  /** What else it may delete: absolute paths in which `*` stands for a part that is not known, slashes included. */
+  mayDelete?: string[];
+  /** The absolute files and whole directories that it moves elsewhere, or to the trash. */
+  moves?: string[];
+}
+
+/** A search that prints the matching lines of the files under a directory, as `grep -r` does. */
+export interface ContentSearch {
+  /** Absolute. */
+  directory: string;
+  /** The source of a JavaScript regular expression, made from the agent's. Left out where any line may be printed. */
+  pattern?: string;
+  ignoresCase: boolean;
+  /** Globs for the names of the files that are searched. With none, all are. */
+  include: string[];
+  /** Globs for the files and directories that are left out. */
+  exclude: string[];
+  skipsHidden: boolean;
+  /** Whether the files that git ignores are left out. */
+  skipsIgnored: boolean;
 }
 
 /**
@@ -34,6 +60,14 @@ export interface Action {
   mentions?: string[];
   /** The programs that the command runs. */
   programs?: Program[];
+  /** The `argv` of each program that only runs another, such as `sudo`, `npx` or `sh -c`. */
+  wrappers?: string[][];
+  /** The files whose content the command prints, as against only loading it. Left out, it is the same as `reads`. */
+  shows?: string[];
+  /** The searches whose lines the command prints. */
+  contentSearches?: ContentSearch[];
+  /** The `writes` that are edited by hand, and not by a generator. Left out, it is all but the `deletes`. */
+  edits?: string[];
   /** The cuecard commands that the call runs, by shell or as a tool, such as `["todo", "done", "3"]`. */
   invokes?: string[][];
 }

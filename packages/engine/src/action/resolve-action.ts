@@ -23,7 +23,8 @@ export async function resolveAction(input: Partial<Action>, surroundings: Surrou
   const writes = spell(given.writes);
   const effect = given.effect ?? (writes.length > 0 ? "changes" : "none");
   const action: Action = { ...given, reads: spell(given.reads), writes, searches: spell(given.searches), effect };
-  for (const key of ["deletes", "trees", "mentions"] as const) if (given[key]) action[key] = spell(given[key]);
+  for (const key of ["deletes", "trees", "mentions", "shows", "edits"] as const)
+    if (given[key]) action[key] = spell(given[key]);
 
   const command = tool === undefined ? undefined : commandOfTool(tool, tools);
   const invokes = command ? [command] : invocationsOf(action.programs ?? [], surroundings.runtimePaths);

@@ -1,6 +1,7 @@
 import type { Action, Effect, Program } from "@cuecard/core";
-import { Budget } from "./budget.ts";
+import { Budget, MAX_COMMAND_LENGTH } from "./budget.ts";
 import { Disk } from "./disk.ts";
+import { Flow } from "./flow.ts";
 import { isKnown, memoized, Unknowns } from "./unknowns.ts";
 
 export function strongerOf(one: Effect, other: Effect): Effect {
@@ -12,6 +13,7 @@ export class Analysis {
   readonly budget = new Budget();
   readonly disk = new Disk(this.budget);
   readonly unknowns = new Unknowns(this.budget);
+  readonly flow: Flow;
   /** The input of the command as a whole. */
   readonly input = memoized(() => this.unknowns.add("$(cat)"));
   readonly reads = new Set<string>();
@@ -24,6 +26,7 @@ export class Analysis {
   readonly directories: Set<string>;
   /** Every value that each variable is given anywhere: the guess where its own value is not known. */
   readonly assigned = new Map<string, string[]>();
+  readonly wrappers: string[][] = [];
   readonly command: string;
   readonly cwd: string;
   readonly #programs = new Map<string, Program>();
@@ -34,12 +37,14 @@ export class Analysis {
   constructor(command: string, cwd: string) {
     this.command = command;
     this.cwd = cwd;
+    this.flow = new Flow(this.budget, cwd);
     this.directories = new Set([cwd]);
   }
 
-  addProgram(argv: string[], effect: Effect): void {
-    const key = argv.join("\0");
-    this.#programs.set(key, { argv, effect: strongerOf(this.#programs.get(key)?.effect ?? "none", effect) });
+  addProgram(argv: string[], effect: Effect, details: Partial<Program> = {}): void {
+    const key = [details.cwd, ...argv, ...(details.deletes ?? []), ...(details.mayDelete ?? [])].join("\0");
+    const strongest = strongerOf(this.#programs.get(key)?.effect ?? "none", effect);
+    this.#programs.set(key, { argv, effect: strongest, ...details });
     this.effect = strongerOf(this.effect, effect);
   }
 
@@ -51,7 +56,15 @@ export class Analysis {
 
   /** An unknown that stands for a variable. */
   unknownVariable(source: string, name: string): string {
-    return this.unknowns.add(source, () => (this.assigned.get(name) ?? []).filter(isKnown).join("\n"));
+    const unknown = this.unknowns.add(source, () => (this.assigned.get(name) ?? []).filter(isKnown).join("\n"));
+    return this.flow.mark(unknown, this.findLoaded(name));
+  }
+
+  /** The files that the shell has loaded and that set a variable. */
+  findLoaded(name: string): string[] {
+    if (this.flow.loaded.size === 0 || !/^\w+$/.test(name)) return [];
+    const setting = new RegExp(`^\\W{0,8}(export +)?${name}=`, "m");
+    return [...this.flow.loaded].filter((path) => setting.test(`${this.disk.read(path, MAX_COMMAND_LENGTH) ?? ""}`));
   }
 
   toAction(): Action {
@@ -64,6 +77,16 @@ export class Analysis {
       programs: [...this.#programs.values()],
     };
     for (const key of ["deletes", "trees", "mentions"] as const) if (this[key].size > 0) action[key] = [...this[key]];
+    if (this.wrappers.length > 0) action.wrappers = this.wrappers;
+    if (this.writes.size > 0) action.edits = [...this.flow.edits];
+
+    const shown = [...new Set(this.flow.traceStreams(this.flow.screen))];
+    const files = shown.filter((origin) => typeof origin === "string");
+    const shows = files.filter((path) => !this.searches.has(path) && !path.startsWith("/dev/"));
+    const contentSearches = shown.filter((origin) => typeof origin === "object");
+    // What a command that was not followed to its end does with a file is not known.
+    if (this.understood && this.reads.size + shows.length > 0) action.shows = shows;
+    if (contentSearches.length > 0) action.contentSearches = contentSearches;
     return action;
   }
 }

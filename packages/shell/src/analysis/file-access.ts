@@ -16,6 +16,10 @@ export class FileAccess {
   /** It holds an unknown after `cd "$somewhere"`. */
   cwd: string;
   effect: Effect = "none";
+  /** The absolute paths of the files that it writes one by one. */
+  readonly written: string[] = [];
+  /** The files and whole directories that it takes away. Each is absolute, or holds an unknown. */
+  readonly removed: string[] = [];
 
   constructor(analysis: Analysis, cwd: string) {
     this.analysis = analysis;
@@ -64,6 +68,7 @@ export class FileAccess {
   write(path: string): string | undefined {
     const absolute = this.#change(path);
     if (absolute && !this.analysis.disk.exists(absolute)) this.analysis.disk.make(absolute, "file");
+    if (absolute) this.written.push(absolute);
     return absolute;
   }
 
@@ -94,10 +99,20 @@ export class FileAccess {
   remove(path: string): void {
     const absolute = this.#change(path);
     if (absolute) this.analysis.deletes.add(absolute);
+    // Only an empty directory can be removed this way.
+    if (!this.isDirectory(path)) this.#noteRemoved(path);
   }
 
   removeTree(path: string): void {
     for (const absolute of this.writeTree(path)) this.analysis.deletes.add(absolute);
+    this.#noteRemoved(path);
+  }
+
+  #noteRemoved(path: string): void {
+    const absolute = this.resolve(path);
+    if (path === "" || DEVICE.test(absolute)) return;
+    // With a slash at its end, a link stands for the directory that it leads to.
+    this.removed.push(path.endsWith("/") && isKnown(absolute) ? this.analysis.disk.realPath(absolute) : absolute);
   }
 
   makeDirectory(path: string): void {
@@ -116,12 +131,13 @@ export class FileAccess {
 
   /** What a file holds: exact if the command wrote it, else an unknown whose guess is the text on disk. */
   contentOf(path: string): string {
-    const { disk, unknowns, budget } = this.analysis;
+    const { disk, unknowns, budget, flow } = this.analysis;
     const absolute = this.resolve(path);
     const made = disk.madeFiles.get(absolute);
     if (made) return budget.nested(made);
     if (absolute === "/dev/null") return "";
-    return unknowns.add(`$(< ${path})`, () => disk.read(absolute, MAX_COMMAND_LENGTH)?.toString() ?? "");
+    const content = unknowns.add(`$(< ${path})`, () => disk.read(absolute, MAX_COMMAND_LENGTH)?.toString() ?? "");
+    return flow.mark(content, flow.traceFile(absolute));
   }
 
   #nameable(path: string): string | undefined {

@@ -57,9 +57,10 @@ export function withVariable(frame: Frame, name: string, values: string[]): Fram
 /** The text of everything that was printed, worked out when it is first needed. */
 export function joinOutput(analysis: Analysis, output: Stream[]): Stream {
   let text: string | undefined;
-  return () => {
+  const joined = (): string => {
     text ??= output.map((stream) => stream()).join("");
     analysis.budget.spend(text.length);
     return text;
   };
+  return analysis.flow.mark(joined, analysis.flow.traceStreams(output));
 }

@@ -26,6 +26,11 @@ export function knownEnd(text: string): string {
   return text.slice(text.lastIndexOf(CLOSE) + 1);
 }
 
+/** The placeholder of each unknown in the text. */
+export function placeholdersIn(text: string): string[] {
+  return isKnown(text) ? [] : (text.match(UNKNOWN) ?? []);
+}
+
 export function memoized(stream: Stream): Stream {
   let text: string | undefined;
   return () => {

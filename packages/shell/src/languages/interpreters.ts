@@ -9,6 +9,7 @@ import type { Language } from "./tokens.ts";
 function interpret(call: Call, language: Language, inline: string[], operands: string[]): void {
   const [script = "-", ...rest] = operands;
   const [source, args] = inline.length > 0 ? [inline.join("\n"), operands] : [call.scriptAt(script), rest];
+  call.inlineCode = source;
   if (source === undefined) apply(UNKNOWN, call, args);
   else followOneLiner(call, source, language, args);
 }
@@ -85,5 +86,6 @@ export function interpreter(language: Language, inline: string, checks = ""): Ha
 /** `deno eval CODE`. */
 export const evaluateJavaScript: Handler = (call, args) => {
   const [code = "", ...rest] = new Options(args, { stopsAtOperand: true }).operands;
+  call.inlineCode = code;
   followOneLiner(call, code, "javascript", rest);
 };

@@ -1,5 +1,6 @@
 import { COST } from "../analysis/budget.ts";
 import { FileAccess } from "../analysis/file-access.ts";
+import type { Origin } from "../analysis/flow.ts";
 import { type Frame, type Scope, withVariable } from "../analysis/scope.ts";
 import { isKnown, memoized, type Stream } from "../analysis/unknowns.ts";
 
@@ -11,6 +12,10 @@ export class Call extends FileAccess {
   readonly name: string;
   /** Whether it has run another command, which then stands for it in `programs`. */
   isWrapper = false;
+  /** Whether a program that may print lines of its files prints none, as under `grep -q`. */
+  isQuiet = false;
+  /** The code that an interpreter is given in the command itself. */
+  inlineCode: string | undefined;
   #frame: Frame;
   #prints = false;
   readonly #readPaths: string[] = [];
@@ -28,6 +33,11 @@ export class Call extends FileAccess {
   /** Whether a pipe or a redirection feeds it. */
   get isPiped(): boolean {
     return this.input !== this.analysis.input;
+  }
+
+  /** The absolute paths that it reads. */
+  get readPaths(): string[] {
+    return this.#readPaths.map((path) => this.resolve(path));
   }
 
   override read(path: string): void {
@@ -76,6 +86,11 @@ export class Call extends FileAccess {
   print(stream: Stream): void {
     this.#prints = true;
     this.#frame.output.push(memoized(stream));
+  }
+
+  /** Says where some of what the program prints comes from. */
+  show(origins: Origin[]): void {
+    if (origins.length > 0) this.#frame.output.push(this.analysis.flow.mark(() => "", origins));
   }
 
   printLines(lines: () => string[]): void {

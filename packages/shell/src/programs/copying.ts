@@ -32,11 +32,12 @@ function destinations(call: Call, options: Options): [source: string, destinatio
 
 /** Writes `destination`, and under it what a directory `source` holds. */
 export function copyTo(call: Call, source: string, destination: string, skips?: (path: string) => boolean): void {
-  const { disk, trees } = call.analysis;
+  const { disk, trees, flow } = call.analysis;
   if (!call.isDirectory(source)) {
     const absolute = call.write(destination);
     const content = disk.madeFiles.get(call.resolve(source));
     if (absolute && content) disk.madeFiles.set(absolute, content);
+    if (absolute) flow.copy(call.resolve(source), absolute);
     return;
   }
   const isNew = !call.exists(destination);

@@ -105,6 +105,26 @@ const grep: Handler = (call, args) => {
   });
 };
 
+/** A subcommand that prints the content of the files that it names, as `FILE` or as `REVISION:FILE`. */
+function showsFiles(usage: Usage): Handler {
+  return (call, args) => {
+    apply(usage, call, args);
+    const options = parseUsage(usage, args);
+    if (options.has("--stat --numstat --shortstat --name-only --name-status --quiet -s -e -t")) return;
+    const paths = options.operands.map((operand) => {
+      const [, path] = /^[^:]*:(.+)$/.exec(operand) ?? [];
+      if (path === undefined) return call.exists(operand) ? operand : undefined;
+      return path.startsWith("./") ? path : `${topLevel(call) ?? "."}/${path}`;
+    });
+    const files = paths.filter((path) => path !== undefined).filter((path) => !call.isDirectory(path));
+    call.show(files.flatMap((path) => call.analysis.flow.traceFile(call.resolve(path))));
+  };
+}
+
+const HISTORY: Usage = { writes: "--output", valued: "-S -G -L -n --grep --author" };
+
+const log: Handler = (call, args) => apply(args.includes("-p") ? showsFiles(HISTORY) : HISTORY, call, args);
+
 /** `git branch` and `git tag` list when given no name, or an option that selects. */
 function listsOrChanges(changing: string): Usage {
   return {
@@ -121,10 +141,12 @@ function listsOrChanges(changing: string): Usage {
 const DRY: Usage = { effect: "changes", when: { "--dry-run": LOOKS } };
 
 const SUBCOMMANDS: Table = {
-  "status rev-list merge-base describe shortlog name-rev show-ref show-branch for-each-ref ls-tree ls-remote cat-file check-ignore check-attr check-ref-format count-objects cherry range-diff diff-tree diff-index diff-files verify-commit verify-tag fsck var version help":
+  "status rev-list merge-base describe shortlog name-rev show-ref show-branch for-each-ref ls-tree ls-remote check-ignore check-attr check-ref-format count-objects cherry range-diff diff-tree diff-index diff-files verify-commit verify-tag fsck var version help":
     LOOKS,
-  "diff log show whatchanged": { writes: "--output", valued: "-S -G -L -n --grep --author" },
-  "blame annotate": { valued: "-L", operands: ["read"] },
+  "diff show": showsFiles(HISTORY),
+  "log whatchanged": log,
+  "cat-file": showsFiles(LOOKS),
+  "blame annotate": showsFiles({ valued: "-L", operands: ["read"] }),
   grep,
   "rev-parse": revParse,
   "ls-files": listFiles,

@@ -1,7 +1,9 @@
 import type { Frame, Outcome } from "../analysis/scope.ts";
 import { isKnown } from "../analysis/unknowns.ts";
 import { Call } from "./call.ts";
+import { describeCall } from "./describe-call.ts";
 import { findProgram } from "./tables/index.ts";
+import { traceCall } from "./tracing.ts";
 import { apply, LOOKS, UNKNOWN } from "./usage.ts";
 import { runScriptFile } from "./wrappers.ts";
 
@@ -27,12 +29,10 @@ export function runProgram(argv: string[], frame: Frame): Outcome[] {
   }
 
   call.finish(args);
-  if (!call.isWrapper || call.effect !== "none") {
-    analysis.addProgram(
-      argv.map((word) => analysis.unknowns.show(word)),
-      call.effect,
-    );
-  }
+  traceCall(call, args);
+  const words = argv.map((word) => analysis.unknowns.show(word));
+  if (call.isWrapper && call.effect === "none") analysis.wrappers.push(words);
+  else analysis.addProgram(words, call.effect, describeCall(call, argv));
   return [{ scope: frame.scope }];
 }
 

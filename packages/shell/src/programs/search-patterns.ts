@@ -39,6 +39,32 @@ export function roughTest(
   return test("") ? undefined : test;
 }
 
+const CHARACTER_CLASSES: Record<string, string> = {
+  alpha: "A-Za-z",
+  alnum: "A-Za-z0-9",
+  digit: "0-9",
+  lower: "a-z",
+  upper: "A-Z",
+  space: "\\s",
+  blank: " \\t",
+  xdigit: "0-9A-Fa-f",
+};
+
+/** A search's patterns as the source of one JavaScript expression; undefined where any line may match. */
+export function translatePatterns(patterns: string[], options: Options, isBasic: boolean): string | undefined {
+  if (patterns.length === 0 || !patterns.every(isKnown) || options.has("-v --invert-match -f --file")) return undefined;
+  const translate = (pattern: string): string => {
+    if (options.has("-F --fixed-strings")) return pattern.replace(/[^\w\s]/g, "\\$&");
+    return (isBasic ? toExtended(pattern) : pattern)
+      .replace(/\[:(\w+):\]/g, (_, name: string) => CHARACTER_CLASSES[name] ?? "\\s\\S")
+      .replace(/\\./g, (escaped) => (escaped === "\\<" || escaped === "\\>" ? "\\b" : escaped));
+  };
+  const source = patterns.map(translate).join("|").replaceAll("\n", "|");
+  // These escapes mean something else in JavaScript.
+  if (/\\[AzZKQhpPx]/.test(source)) return undefined;
+  return options.has("-w --word-regexp") ? `(?<!\\w)(?:${source})(?!\\w)` : source;
+}
+
 function toExtended(basic: string): string {
   return basic.replace(/\\?[|(){}+?]|\\./g, (token) => {
     if (token.length === 1) return `\\${token}`;

@@ -1,10 +1,11 @@
 import { basename } from "node:path";
+import type { ContentSearch } from "@cuecard/core";
 import { isKnown, isWhollyUnknown } from "../analysis/unknowns.ts";
 import { expandBraces } from "../patterns/braces.ts";
 import { Pattern, quotePattern } from "../patterns/pattern.ts";
 import type { Call } from "./call.ts";
 import { Options } from "./options.ts";
-import { exactTest, roughTest, type TextTest } from "./search-patterns.ts";
+import { exactTest, roughTest, type TextTest, translatePatterns } from "./search-patterns.ts";
 import type { Handler } from "./usage.ts";
 import { orUnknown, runForEach } from "./wrappers.ts";
 
@@ -39,9 +40,44 @@ export const grep: Handler = (call, args) => {
   for (const path of [...options.values("-f --file"), ...paths]) call.read(path);
   for (const program of options.values("--pre")) call.run([program, ...paths]);
 
+  call.isQuiet = listsFiles || options.has("-q --quiet --silent -c --count --count-matches");
+  const directories = isRecursive && !call.isQuiet ? paths.filter((path) => call.isDirectory(path)) : [];
+  call.show(directories.map((directory) => describeSearch(call, directory, patterns, options)));
+
   if (listsFiles) call.printLines(() => matchingFiles(call, paths, options, fileTest(call, patterns, options)));
   else if (isPiped && !options.has("-o -c -q -n")) call.printLines(() => keptLines(call, patterns, options));
 };
+
+function describeSearch(call: Call, directory: string, patterns: string[], options: Options): ContentSearch {
+  const isGrep = call.name.endsWith("grep");
+  const isBasic = /^g?grep$/.test(call.name) && !options.has("-E -P --extended-regexp --perl-regexp");
+  const pattern = translatePatterns(patterns, options, isBasic);
+  const expand = (globs: string[]): string[] => globs.flatMap((text) => expandBraces(text, call.analysis.budget));
+  const { included, excluded } = selectNames(options);
+  // ripgrep searches a file that a glob names, even one that is hidden or ignored.
+  const searchesAll = isGrep || options.values("-g --glob").some((text) => !text.startsWith("!"));
+  const unrestricted = options.given.filter(({ name }) => name === "-u" || name === "--unrestricted").length;
+  return {
+    directory: call.resolve(directory),
+    ...(pattern !== undefined && { pattern }),
+    ignoresCase: options.has("-i --ignore-case -S --smart-case"),
+    include: expand(included),
+    exclude: expand(excluded),
+    skipsHidden: !searchesAll && !options.has("--hidden -.") && unrestricted < 2,
+    skipsIgnored: !searchesAll && !options.has("--no-ignore --no-ignore-vcs") && unrestricted < 1,
+  };
+}
+
+/** The globs by which a search takes and leaves files. */
+function selectNames(options: Options): { included: string[]; excluded: string[] } {
+  const globs = options.values("-g --glob");
+  const types = options.values("-t --type").map((type) => TYPE_GLOBS.get(type) ?? "*");
+  const negated = globs.flatMap((text) => (text.startsWith("!") ? [text.slice(1)] : []));
+  return {
+    included: [...options.values("--include"), ...types, ...globs.filter((text) => !text.startsWith("!"))],
+    excluded: [...options.values("--exclude --exclude-dir"), ...negated],
+  };
+}
 
 /** The lines of the input that may pass. Of an unknown line, it is the guess that is filtered. */
 function keptLines(call: Call, patterns: string[], options: Options): string[] {
@@ -76,14 +112,9 @@ function lineTest(call: Call, patterns: string[], options: Options, isInverted: 
 
 function matchingFiles(call: Call, paths: string[], options: Options, test?: TextTest): string[] {
   const { disk, unknowns } = call.analysis;
-  const globs = options.values("-g --glob");
-  const included = namePatterns(call, [
-    ...options.values("--include"),
-    ...options.values("-t --type").map((type) => TYPE_GLOBS.get(type) ?? "*"),
-    ...globs.filter((text) => !text.startsWith("!")),
-  ]);
-  const negated = globs.flatMap((text) => (text.startsWith("!") ? [text.slice(1)] : []));
-  const excluded = namePatterns(call, [...options.values("--exclude --exclude-dir"), ...negated]);
+  const globs = selectNames(options);
+  const included = namePatterns(call, globs.included);
+  const excluded = namePatterns(call, globs.excluded);
   const skipsHidden = !call.name.endsWith("grep") && !options.has("--hidden -. -u");
   const isListed = (path: string): boolean => included?.(path) !== false && (!isKnown(path) || test?.(path) !== false);
 

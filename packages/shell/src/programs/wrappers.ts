@@ -37,7 +37,14 @@ export const dotenv: Handler = (call, args) => {
   if (isListed(verb, "set unset encrypt decrypt rotate")) {
     const files = parseUsage(usage, args).values(usage.reads);
     for (const path of files.length > 0 ? files : [".env"]) call.write(path);
-  } else wrapper(usage)(call, verb === "run" ? [...args.slice(0, -operands.length), ...rest] : args);
+    return;
+  }
+  const words = verb === "run" ? [...args.slice(0, -operands.length), ...rest] : args;
+  const named = parseUsage(usage, words, true).values(usage.reads);
+  const loaded = (named.length > 0 ? named : [".env"]).map((path) => call.resolve(path));
+  call.analysis.flow.load(loaded);
+  if (verb === "get" || verb === "list") call.show(loaded);
+  wrapper(usage)(call, words);
 };
 
 export const command: Handler = (call, args) => (/^-p?[vV]/.test(args[0] ?? "") ? which : wrapper())(call, args);

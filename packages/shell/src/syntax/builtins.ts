@@ -24,6 +24,7 @@ export function runBuiltin(argv: string[], frame: Frame): Outcome[] | undefined 
     case "popd":
       return ending({ cwd: scope.pushed.at(-1) ?? scope.cwd, pushed: scope.pushed.slice(0, -1) });
     case "eval":
+      analysis.flow.load(analysis.flow.traceText(args.join(" ")));
       return analysis.budget.nested(() => frame.runner.runBash(args.join(" "), frame));
     case "source":
     case ".":
@@ -44,6 +45,7 @@ export function runBuiltin(argv: string[], frame: Frame): Outcome[] | undefined 
     case "local":
     case "readonly":
     case "typeset": {
+      analysis.flow.load(analysis.flow.traceText(args.join(" ")));
       // Plain assignments have been made already; these are the quoted or expanded ones.
       const pairs = args.flatMap((arg) => (/^\w+=/.test(arg) ? [arg.split(/=(.*)/s)] : []));
       return [{ scope: pairs.reduce((next, [key = "", value = ""]) => withVariable(next, key, [value]), frame).scope }];
@@ -91,7 +93,9 @@ function changeDirectory(args: string[], frame: Frame, pushed: Scope["pushed"]):
 function source(argv: string[], frame: Frame): Outcome[] {
   const { analysis, scope } = frame;
   const path = argv[1] ?? "";
-  const made = analysis.disk.madeFiles.get(new FileAccess(analysis, scope.cwd).resolve(path));
+  const absolute = new FileAccess(analysis, scope.cwd).resolve(path);
+  analysis.flow.load(analysis.flow.traceFile(absolute));
+  const made = analysis.disk.madeFiles.get(absolute);
   const text = path === "/dev/stdin" ? frame.input : made;
   return text ? analysis.budget.nested(() => frame.runner.runBash(text(), frame)) : runProgram(argv, frame);
 }

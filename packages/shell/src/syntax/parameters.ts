@@ -17,13 +17,16 @@ export function lookUp(name: string, { scope }: Frame, index = "0"): string[] | 
 
 /** The values of `${…}`. */
 export function expandParameter(part: ParameterExpansionPart, frame: Frame): string[] {
-  const { unknowns } = frame.analysis;
+  const { unknowns, flow } = frame.analysis;
   const { operation, prefix } = part;
   const name = prefix === "!" ? (lookUp(part.parameter, frame)?.[0] ?? "") : part.parameter;
   const values = lookUp(name, frame, part.index && expandText(part.index, frame));
   const related = (more = ""): string[] => {
     const sources = values ?? frame.scope.variables.get(name) ?? [frame.analysis.unknownVariable("", name)];
-    return [unknowns.add(part.text, () => [...sources, more].join("\n"))];
+    const unknown = unknowns.add(part.text, () => [...sources, more].join("\n"));
+    // `${KEY:+set}` tells only whether there is a value.
+    const hidesValue = operation?.type === "Default" && operation.operator.endsWith("+");
+    return [flow.mark(unknown, hidesValue ? [] : flow.traceText(sources.join("")))];
   };
 
   if (prefix === "#") return [unknowns.add(part.text)];

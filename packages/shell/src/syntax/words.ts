@@ -91,24 +91,27 @@ function valuesOf(part: WordPart, frame: Frame): string[] {
 }
 
 function evaluate(part: WordPart, frame: Frame): string[] {
-  const { unknowns, disk, budget } = frame.analysis;
+  const { unknowns, disk, budget, flow } = frame.analysis;
   switch (part.type) {
     case "SimpleExpansion":
       return lookUp(part.text.slice(1), frame) ?? [frame.analysis.unknownVariable(part.text, part.text.slice(1))];
     case "ParameterExpansion":
       return budget.nested(() => expandParameter(part, frame));
     case "CommandExpansion": {
-      const printed = capture(part.script, frame)();
+      const output = capture(part.script, frame);
+      const printed = output();
       let end = printed.length;
       while (printed[end - 1] === "\n") end--;
       const text = printed.slice(0, end);
-      return [isKnown(text) ? text : unknowns.add(part.text, () => text)];
+      if (isKnown(text)) return [text];
+      const unknown = unknowns.add(part.text, () => text);
+      return [flow.mark(unknown, flow.traceStreams([output]))];
     }
     case "ProcessSubstitution": {
       const printed = capture(part.script, frame);
       const path = `/dev/fd/${63 + disk.madeFiles.size}`;
       disk.madeFiles.set(path, printed);
-      return [path];
+      return [flow.mark(path, flow.traceStreams([printed]))];
     }
     case "ArithmeticExpansion":
       runSubstitutionsIn(part, frame);
