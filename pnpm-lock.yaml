@@ -224,6 +224,9 @@ importers:
       '@cuecard/core':
         specifier: workspace:^
         version: link:../core
+      '@cuecard/files':
+        specifier: workspace:^
+        version: link:../files
       unbash:
         specifier: 6.0.6
         version: 6.0.6

@@ -9,7 +9,7 @@ import { root } from "./workspace.mjs";
 const MAY_IMPORT = {
   "packages/core": [],
   "packages/files": ["core"],
-  "packages/shell": ["core"],
+  "packages/shell": ["core", "files"],
   "packages/engine": ["core", "files", "shell"],
   "packages/hosts": ["core", "files"],
   "packages/testkit": ["core", "files", "engine"],

@@ -1,6 +1,6 @@
 export { assemble, type BlockConfig, type BlockText, blocks, render } from "./assemble.ts";
 export { diagnosticCodes } from "./codes/index.ts";
-export type { Action, ContentSearch, Effect, Objection, Program, Verdict } from "./contracts/action.ts";
+export type { Action, ContentSearch, Effect, Objection, Program, UnlistedWrites, Verdict } from "./contracts/action.ts";
 export type { Block } from "./contracts/block.ts";
 export type {
   AgentIdentity,

@@ -7,6 +7,7 @@ import { runProgram } from "./programs/run-program.ts";
 import { runSource } from "./syntax/control-flow.ts";
 
 const MAX_DIRECTORIES = 4;
+const MANY_FILES = 1000;
 
 const runner: Runner = { runProgram, runBash: runSource };
 
@@ -24,7 +25,7 @@ export interface AnalyzeOptions {
  */
 export function analyzeCommand(command: string, options: AnalyzeOptions): Action {
   const { cwd, env = process.env } = options;
-  const analysis = new Analysis(command, cwd);
+  const analysis = new Analysis(command, cwd, env);
   try {
     runSource(command, {
       analysis,
@@ -35,6 +36,8 @@ export function analyzeCommand(command: string, options: AnalyzeOptions): Action
     });
   } catch {
     analysis.understood = false;
+    // It may be the size of the tree that was too much, and then the command's text does not name what it changes.
+    if (analysis.disk.listedCount > MANY_FILES) analysis.addUnlistedWrites({ paths: [...analysis.directories] });
   }
   if (!analysis.understood) giveUp(command, analysis);
   return analysis.toAction();
@@ -47,7 +50,7 @@ function giveUp(command: string, analysis: Analysis): void {
   const text = isHuge ? `${command.slice(0, MAX_COMMAND_LENGTH)}\n${command.slice(-MAX_COMMAND_LENGTH)}` : command;
   for (const directory of [...analysis.directories].slice(0, MAX_DIRECTORIES)) {
     // A fresh analysis, since this one may have spent its budget.
-    const fresh = new Analysis(command, analysis.cwd);
+    const fresh = new Analysis(command, analysis.cwd, analysis.env);
     mentionText(fresh, directory, text.replaceAll("\ufdd0", " "));
     for (const path of fresh.mentions) analysis.mentions.add(path);
   }

@@ -1,4 +1,5 @@
 import { execFileSync } from "node:child_process";
+import { chmodSync, existsSync } from "node:fs";
 import { join, relative, resolve } from "node:path";
 import { expect, test } from "vitest";
 import { analyzeCommand } from "../src/index.ts";
@@ -58,6 +59,18 @@ test.each([
   ["rg -l '.*'", []],
 ])("`%s` is taken to list %j", (listing, expected) => {
   expect(filesEditedAfter(listing, root).map((path) => relative(root, path))).toEqual(expected);
+});
+
+test("git is started only where the files that it tracks decide what is changed", () => {
+  const programs = scratchTree({ git: '#!/bin/sh\n: > "$0.started"\n' });
+  chmodSync(join(programs, "git"), 0o755);
+  const startsGit = (command) => {
+    analyzeCommand(command, { cwd: root, env: { PATH: programs } });
+    return existsSync(join(programs, "git.started"));
+  };
+  const ordinary = ["git status", "git ls-files | xargs wc -l", "git grep -l oldName | head", "rm -r src", "black ."];
+  expect(ordinary.filter(startsGit)).toEqual([]);
+  expect(startsGit("git ls-files | xargs rm")).toBe(true);
 });
 
 test("a look at every tracked file is not a read of each", () => {

@@ -5,7 +5,8 @@ import { createMatcher } from "./matcher.ts";
 import { ownFiles } from "./own-files.ts";
 import { isWithin } from "./paths.ts";
 import { type Pattern, type ProtectedPathsOptions, patternsOf } from "./patterns.ts";
-import { findProtected } from "./tree-search.ts";
+import { findProtected, TOO_MANY_FILES } from "./tree-search.ts";
+import { judgeUnlistedWrites } from "./unlisted-writes.ts";
 
 const MAX_NAMED = 3;
 
@@ -35,18 +36,20 @@ export function judge(action: Action, context: ProjectContext<ProtectedPathsOpti
       : undefined;
   };
 
+  const unsearched: string[] = [];
   const hitsInside = (tree: string): Hit[] => {
     const absolute = resolve(root, tree);
     const found = findProtected(absolute, root, patterns, match);
+    if (found === TOO_MANY_FILES) unsearched.push(tree);
     const ownInside = own.filter((file) => isWithin(file, absolute) && existsSync(file));
     const shown = (file: string): string => (isWithin(file, root) ? relative(root, file).replaceAll("\\", "/") : file);
-    return [...(found === undefined ? [] : [found]), ...ownInside.map(shown)].flatMap(hitsOn);
+    return [...(typeof found === "string" ? [found] : []), ...ownInside.map(shown)].flatMap(hitsOn);
   };
 
   const written = [...action.writes.flatMap(hitsOn), ...(action.trees ?? []).flatMap(hitsInside)];
   const named = (action.mentions ?? []).flatMap(hitsOn);
   const hits = [...new Map([...written, ...named].map((hit) => [hit.path, hit])).values()];
-  if (hits.length === 0) return undefined;
+  if (hits.length === 0) return judgeUnlistedWrites(action, unsearched, root, patterns);
   // Only the first few are named, and the user's own patterns say more.
   hits.sort((one, other) => Number(!one.pattern) - Number(!other.pattern));
 

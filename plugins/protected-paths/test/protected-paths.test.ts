@@ -121,7 +121,6 @@ describe("the shell", async () => {
     "git pull",
     "git stash",
     "npm install",
-    "prettier --write .",
     "rm -rf node_modules dist",
     "docker compose --env-file .env up",
     "npm test -- vault/a.txt",

@@ -37,6 +37,14 @@ export interface ContentSearch {
   skipsIgnored: boolean;
 }
 
+/** Places where a command may change files that are not listed one by one. */
+export interface UnlistedWrites {
+  /** Files, and directories with all that is under them. */
+  paths: string[];
+  /** Patterns in gitignore's syntax for the names of the files. Without them it may be any file. */
+  names?: string[];
+}
+
 /**
  * What a tool call does, the same on every host and for tool and shell alike.
  * Plugins see paths with forward slashes: relative to the root where they lie inside it (the root is "."),
@@ -51,11 +59,15 @@ export interface Action {
   searches: string[];
   /** The shell command, as the model wrote it. */
   command?: string;
+  /** The shell that runs `command`. The default is bash. */
+  dialect?: "bash" | "powershell";
   effect: Effect;
   /** The `writes` that are removed or moved away. */
   deletes?: string[];
   /** The `writes` that are directories written as a whole. `writes` lists their files only up to a limit. */
   trees?: string[];
+  /** What may be changed besides `writes`: under a formatter's directory, or past the limit of a search. */
+  unlistedWrites?: UnlistedWrites[];
   /** Paths named by the parts of a command that could not be understood. */
   mentions?: string[];
   /** The programs that the command runs. */

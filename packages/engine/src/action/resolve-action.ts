@@ -25,6 +25,9 @@ export async function resolveAction(input: Partial<Action>, surroundings: Surrou
   const action: Action = { ...given, reads: spell(given.reads), writes, searches: spell(given.searches), effect };
   for (const key of ["deletes", "trees", "mentions", "shows", "edits"] as const)
     if (given[key]) action[key] = spell(given[key]);
+  if (given.unlistedWrites) {
+    action.unlistedWrites = given.unlistedWrites.map((unlisted) => ({ ...unlisted, paths: spell(unlisted.paths) }));
+  }
 
   const command = tool === undefined ? undefined : commandOfTool(tool, tools);
   const invokes = command ? [command] : invocationsOf(action.programs ?? [], surroundings.runtimePaths);

@@ -12,7 +12,8 @@ export function spellingsOf(path: string, root: string, cwd: string, follow: boo
   const isWindows = /^([a-z]:[\\/]|\\\\)/i.test(root);
   const paths = isWindows ? win32 : posix;
   const home = process.env.HOME ?? process.env.USERPROFILE;
-  const expanded = home && /^~([\\/]|$)/.test(path) ? home + path.slice(1) : path;
+  const withHome = home && /^~([\\/]|$)/.test(path) ? home + path.slice(1) : path;
+  const expanded = isWindows ? toWindowsPath(withHome) : withHome;
   // Not normalised, since `link/..` is the parent of the link's target.
   const raw = paths.isAbsolute(expanded) ? expanded : `${cwd}${paths.sep}${expanded}`;
   const absolute = [paths.resolve(cwd, expanded)];
@@ -29,6 +30,12 @@ export function spellingsOf(path: string, root: string, cwd: string, follow: boo
   }
   const spellings = [...(inside.size > 0 ? inside : new Set(absolute))];
   return isWindows ? spellings.map((each) => each.replaceAll("\\", "/")) : spellings;
+}
+
+/** Git Bash spells a drive as `/c`, and Windows drops the dots and spaces that end a name. */
+function toWindowsPath(path: string): string {
+  const withDrive = path.replace(/^(?:\/cygdrive|\/mnt)?\/([a-z])(?:\/|$)/i, "$1:/");
+  return withDrive.replace(/(?<=[^\\/. ])[. ]+(?=[\\/]|$)/g, "");
 }
 
 /** Like `realpath`, but the end of the path need not exist, and a dangling link is followed to where it would write. */

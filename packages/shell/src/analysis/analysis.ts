@@ -1,8 +1,12 @@
-import type { Action, Effect, Program } from "@cuecard/core";
+import { dirname } from "node:path";
+import type { Action, Effect, Environment, Program, UnlistedWrites } from "@cuecard/core";
 import { Budget, MAX_COMMAND_LENGTH } from "./budget.ts";
 import { Disk } from "./disk.ts";
 import { Flow } from "./flow.ts";
+import { shortenList } from "./paths.ts";
 import { isKnown, memoized, Unknowns } from "./unknowns.ts";
+
+const MAX_UNLISTED_PATHS = 64;
 
 export function strongerOf(one: Effect, other: Effect): Effect {
   return one === "changes" || other === "none" ? one : other;
@@ -22,6 +26,8 @@ export class Analysis {
   readonly deletes = new Set<string>();
   readonly trees = new Set<string>();
   readonly mentions = new Set<string>();
+  /** The paths that are changed and hold an unknown, in order. */
+  readonly unknownTargets: string[] = [];
   /** Every directory that the command works in; the first is where it starts. */
   readonly directories: Set<string>;
   /** Every value that each variable is given anywhere: the guess where its own value is not known. */
@@ -29,14 +35,17 @@ export class Analysis {
   readonly wrappers: string[][] = [];
   readonly command: string;
   readonly cwd: string;
+  readonly env: Environment;
+  readonly #unlistedWrites = new Map<string, UnlistedWrites>();
   readonly #programs = new Map<string, Program>();
   effect: Effect = "none";
   /** False once some part has failed to parse, or was too much to follow. */
   understood = true;
 
-  constructor(command: string, cwd: string) {
+  constructor(command: string, cwd: string, env: Environment) {
     this.command = command;
     this.cwd = cwd;
+    this.env = env;
     this.flow = new Flow(this.budget, cwd);
     this.directories = new Set([cwd]);
   }
@@ -46,6 +55,18 @@ export class Analysis {
     const strongest = strongerOf(this.#programs.get(key)?.effect ?? "none", effect);
     this.#programs.set(key, { argv, effect: strongest, ...details });
     this.effect = strongerOf(this.effect, effect);
+  }
+
+  /** Records places where files may be changed that are not listed one by one. */
+  addUnlistedWrites({ paths, names }: UnlistedWrites): void {
+    if (paths.length === 0) return;
+    const key = names?.join("/") ?? "";
+    const all = [...(this.#unlistedWrites.get(key)?.paths ?? []), ...paths];
+    const shortened = shortenList(all, this.cwd, MAX_UNLISTED_PATHS);
+    // A directory of thousands of files stands for them all.
+    const isLong = shortened.length > 4 * MAX_UNLISTED_PATHS;
+    const kept = isLong ? [...new Set(shortened.map((path) => dirname(path)))] : shortened;
+    this.#unlistedWrites.set(key, names ? { paths: kept, names } : { paths: kept });
   }
 
   noteAssigned(name: string, values: string[]): void {
@@ -77,6 +98,7 @@ export class Analysis {
       programs: [...this.#programs.values()],
     };
     for (const key of ["deletes", "trees", "mentions"] as const) if (this[key].size > 0) action[key] = [...this[key]];
+    if (this.#unlistedWrites.size > 0) action.unlistedWrites = [...this.#unlistedWrites.values()];
     if (this.wrappers.length > 0) action.wrappers = this.wrappers;
     if (this.writes.size > 0) action.edits = [...this.flow.edits];
 

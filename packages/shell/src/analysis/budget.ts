@@ -3,7 +3,7 @@ const MAX_DEPTH = 64;
 const MAX_WORK = 20_000_000;
 
 /** What each kind of step costs, where handling one character costs 1. */
-export const COST = { command: 2000, word: 100, file: 200 };
+export const COST = { command: 2000, word: 100, file: 200, program: 2_000_000 };
 
 /** Thrown when a command is too deep or too much work to follow. */
 export class OverBudget extends Error {}

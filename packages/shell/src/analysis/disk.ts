@@ -1,6 +1,7 @@
 import { readdirSync, readFileSync, realpathSync, type Stats, statSync } from "node:fs";
 import { basename, dirname, isAbsolute, join, resolve, sep } from "node:path";
-import { type Budget, COST } from "./budget.ts";
+import { type Budget, COST, OverBudget } from "./budget.ts";
+import { isWindowsPath, resolvePath } from "./paths.ts";
 import type { Stream } from "./unknowns.ts";
 
 export interface Entry {
@@ -8,7 +9,7 @@ export interface Entry {
   kind: "file" | "directory" | "link";
 }
 
-const MAX_LISTED = 30_000;
+const MAX_LISTED = 200_000;
 const MAX_READ_BYTES = 16 * 1024 * 1024;
 
 // Installed or generated, and often huge: a walk names them and does not go in.
@@ -19,12 +20,13 @@ export class Disk {
   /** From each link that the command makes to its target. */
   readonly madeLinks = new Map<string, string>();
   readonly madeFiles = new Map<string, Stream>();
+  /** How many names have been listed. */
+  listedCount = 0;
   /** The entries that the command adds, by directory. */
   readonly #made = new Map<string, Map<string, Entry["kind"]>>();
   readonly #stats = new Map<string, Stats | undefined>();
   readonly #listings = new Map<string, Entry[]>();
   readonly #budget: Budget;
-  #listed = 0;
   #readBytes = 0;
 
   constructor(budget: Budget) {
@@ -33,6 +35,7 @@ export class Disk {
 
   /** The absolute path that `path` names from `cwd`. As in the kernel, `..` leaves a symlink's target. */
   resolve(cwd: string, path: string): string {
+    if (isWindowsPath(cwd)) return this.#throughLinks(resolvePath(cwd, path));
     const climb = path.length < 4096 ? /^(.*\/)?\.\.(?=\/|$)/s.exec(path) : null;
     if (!climb) return this.#throughLinks(resolve(cwd, path.replace(/^\/proc\/self\/cwd(?=\/|$)/, ".")));
     let directory = isAbsolute(path) ? resolve(cwd, "/") : cwd;
@@ -64,17 +67,18 @@ export class Disk {
     return this.isDirectory(path) ? this.list(path).length === 0 : this.stat(path)?.size === 0;
   }
 
-  /** A directory's entries, sorted; none once too many have been listed. */
+  /** A directory's entries, sorted. */
   list(directory: string): Entry[] {
     let entries = this.#listings.get(directory);
     if (!entries) {
-      const found = this.#listed < MAX_LISTED && attempt(() => readdirSync(directory, { withFileTypes: true }));
-      entries = (found || []).map((entry): Entry => {
+      if (this.listedCount > MAX_LISTED) throw new OverBudget("The command lists too many files.");
+      const found = attempt(() => readdirSync(directory, { withFileTypes: true }));
+      entries = (found ?? []).map((entry): Entry => {
         const kind = entry.isDirectory() ? "directory" : entry.isSymbolicLink() ? "link" : "file";
         return { name: entry.name, kind };
       });
       entries.sort((one, other) => (one.name < other.name ? -1 : 1));
-      this.#listed += entries.length;
+      this.listedCount += entries.length;
       this.#listings.set(directory, entries);
     }
     const made = Array.from(this.#made.get(directory) ?? [], ([name, kind]) => ({ name, kind }));
@@ -84,20 +88,20 @@ export class Disk {
 
   /**
    * Visits what lies under a directory, nearest first, by its path from there. `visit` returns false to stay out of
-   * a directory. The result is false if `limit` cut the walk short.
+   * a directory. Returns the directories that were left unfinished because of `limit`.
    */
-  walk(root: string, limit: number, visit: (path: string, entry: Entry) => unknown): boolean {
-    if (root.split(sep).includes("node_modules")) return false;
+  walk(root: string, limit: number, visit: (path: string, entry: Entry) => unknown): string[] {
+    if (root.split(sep).includes("node_modules")) return [root];
     const queue = [""];
     let seen = 0;
-    for (const prefix of queue) {
+    for (const [index, prefix] of queue.entries()) {
       for (const entry of this.list(join(root, prefix))) {
-        if (++seen > limit) return false;
+        if (++seen > limit) return queue.slice(index).map((left) => resolve(root, left));
         const enters = visit(prefix + entry.name, entry) !== false;
         if (enters && entry.kind === "directory" && !NOT_WALKED.has(entry.name)) queue.push(`${prefix}${entry.name}/`);
       }
     }
-    return true;
+    return [];
   }
 
   /** A regular file's bytes, unless it is over `limit` or too much has been read. */

@@ -78,8 +78,13 @@ export class FileAccess {
     if (/^\/dev\/(tcp|udp)\//.test(absolute)) return void this.raise("unknown");
     this.raise("changes");
     if (isKnown(absolute)) this.analysis.writes.add(absolute);
-    else mentionUnknownPath(this.analysis, this.knownCwd, isKnown(this.cwd) ? path : absolute);
+    else this.#changeUnknown(isKnown(this.cwd) ? path : absolute);
     return isKnown(absolute) ? absolute : undefined;
+  }
+
+  #changeUnknown(path: string): void {
+    this.analysis.unknownTargets.push(path);
+    mentionUnknownPath(this.analysis, this.knownCwd, path);
   }
 
   /** A write to a path and to everything under it. Returns what was listed. */

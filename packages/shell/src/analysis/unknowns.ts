@@ -1,3 +1,4 @@
+import type { UnlistedWrites } from "@cuecard/core";
 import type { Budget } from "./budget.ts";
 
 /** Text that is worked out only if something uses it, such as a program's output. It may hold unknowns. */
@@ -41,7 +42,7 @@ export function memoized(stream: Stream): Stream {
 
 /** The values that cannot be known without running the command, such as `$USER` or `$(date)`. */
 export class Unknowns {
-  readonly #entries: { source: string; guess: Stream | undefined }[] = [];
+  readonly #entries: { source: string; guess?: Stream | undefined; unlisted?: UnlistedWrites }[] = [];
   readonly #budget: Budget;
 
   constructor(budget: Budget) {
@@ -53,26 +54,45 @@ export class Unknowns {
     return `${OPEN}${this.#entries.push({ source, guess: guess && memoized(guess) }) - 1}${CLOSE}`;
   }
 
+  /**
+   * The last item of a list of files that a limit cut short, which stands for the rest. `prefix` is how the list spells
+   * its directory, `paths` are the absolute places that were not looked at, and `name` is a glob that the files match.
+   */
+  addUnlisted(prefix: string, paths: string[], name?: string): string[] {
+    if (paths.length === 0) return [];
+    // Only the simplest globs mean the same in the shell as in gitignore's syntax.
+    const unlisted = name && /^[\w.*?-]+$/.test(name) ? { paths, names: [name] } : { paths };
+    const index = this.#entries.push({ source: "…", unlisted }) - 1;
+    return [`${prefix.replace(/\/?$/, "/")}${OPEN}${index}${CLOSE}`];
+  }
+
+  /** What the text's unknowns stand for, where they end a list that was cut short. */
+  findUnlisted(text: string): UnlistedWrites[] {
+    return [...text.matchAll(UNKNOWN)].flatMap(([, index]) => this.#entries[Number(index)]?.unlisted ?? []);
+  }
+
   /** The text with each unknown as it was written. */
   show(text: string): string {
     return this.#replace(text, (index) => this.#entries[index]?.source.replace(UNKNOWN, "…") ?? "");
   }
 
-  /** The text with each unknown replaced by its guess, or by nothing. */
+  /** The text with each unknown replaced by its guess, or by nothing. The end of a list that was cut short stays. */
   reveal(text: string): string {
-    return this.#replace(text, (index) =>
-      this.#budget.nested(() => this.reveal(this.#entries[index]?.guess?.() ?? "")),
-    );
+    return this.#replace(text, (index) => {
+      const entry = this.#entries[index];
+      if (entry?.unlisted) return `${OPEN}${index}${CLOSE}`;
+      return this.#budget.nested(() => this.reveal(entry?.guess?.() ?? ""));
+    });
   }
 
-  /** The text with its first unknown replaced by each word of the guess in turn, and any others by nothing. */
-  candidates(text: string, limit: number): string[] {
+  /** The text with its first unknown replaced by each line and each early word of the guess in turn, and any others by nothing. */
+  candidates(text: string, wordLimit: number): string[] {
     const start = text.indexOf(OPEN);
     const end = text.indexOf(CLOSE, start) + 1;
     if (start < 0 || end === 0) return [];
     const guess = this.reveal(text.slice(start, end));
     const after = text.slice(end).replace(UNKNOWN, "");
-    const words = new Set([...guess.split(/[\r\n\0]+/, limit), ...guess.split(/[\s\0"',:;=()[\]]+/, limit)]);
+    const words = new Set([...guess.split(/[\r\n\0]+/), ...guess.split(/[\s\0"',:;=()[\]]+/, wordLimit)]);
     return [...words].filter((word) => word && word.length < 1000).map((word) => text.slice(0, start) + word + after);
   }
 

@@ -5,6 +5,7 @@ import { isListed } from "../programs/options.ts";
 import { boundNames, type Definition, definitionAt } from "./definitions.ts";
 import { behaviourOf, methodBehaviour } from "./functions.ts";
 import { applyBehaviour, isMode, type Value } from "./library-calls.ts";
+import { describeListing, mentionListedFiles } from "./listings.ts";
 import { CLOSERS, type Language, type Token, tokenize } from "./tokens.ts";
 
 const TAKES_TEXT =
@@ -25,8 +26,10 @@ const INTERPOLATIONS: Record<Language, RegExp> = {
  */
 export function followOneLiner(call: Call, source: string, language: Language, args: string[]): void {
   const reader = new Reader(call, language, args);
+  const earlierTargets = call.analysis.unknownTargets.length;
   reader.follow(source);
   reader.followUncalled();
+  mentionListedFiles(call, reader.listings, call.analysis.unknownTargets.slice(earlierTargets));
   if (!isKnown(source)) call.raise("unknown");
   if (!reader.hasLostTrack) return;
   const environment = [...new Set(source.match(/\b[A-Z][A-Z\d_]*\b/g))].flatMap((name) => call.variable(name) ?? []);
@@ -38,6 +41,8 @@ class Reader {
   hasLostTrack = false;
   /** The strings that the program spells out, but for those handed straight to a function whose use of them is known. */
   readonly loose = new Set<Value>();
+  /** Globs for the files that the program lists. */
+  readonly listings: string[] = [];
   readonly #call: Call;
   readonly #language: Language;
   readonly #args: string[];
@@ -248,12 +253,14 @@ class Reader {
       const skipped = this.#language === "perl" || this.#language === "ruby" ? 0 : 1;
       return { text: this.#args[Number(index?.name) - skipped] };
     }
+    if (value.name === "Dir" && index) this.listings.push(...describeListing({ name: "glob" }, [index], undefined));
     if (value.name === "environ") return { text: this.#call.variable(index?.text ?? "") };
     return index?.text === undefined ? {} : { name: index.text, owner: value.name ?? "" };
   }
 
   #isCallWithoutParentheses({ name, owner }: Value): boolean {
     if (!name || (this.#language !== "ruby" && this.#language !== "perl")) return false;
+    if (name === "glob" && !this.#symbol()) return true;
     const behaviour = behaviourOf(name, owner);
     return behaviour !== undefined && behaviour !== "pure" && !(behaviour === "path" && this.#symbol());
   }
@@ -265,8 +272,10 @@ class Reader {
       this.#followCall(definition, given);
       return {};
     }
+    this.listings.push(...describeListing(callee, given, receiver));
     // `path.open("w")` shows by its mode what `path` is.
-    const isMethod = owner !== undefined && (receiver?.isPath === true || (name === "open" && isMode(given[0])));
+    const showsPath = (name === "open" && isMode(given[0])) || isPathMethod(name, given, this.#language);
+    const isMethod = owner !== undefined && (receiver?.isPath === true || showsPath);
     const behaviour = (isMethod ? methodBehaviour(name) : undefined) ?? behaviourOf(name, owner);
     const actsOnReceiver =
       isMethod || (owner !== undefined && /^(write_|read_(text|bytes))/.test(name) && name !== "write_file");
@@ -274,6 +283,10 @@ class Reader {
     const [first] = args;
     this.#account(args.filter(({ keyword }) => /env_file$|^dotenv_path$/.test(keyword ?? "")));
 
+    // Python's `fileinput` rewrites each file that it is given.
+    if (args.some(({ keyword }) => keyword === "inplace") && isListed(name, "input FileInput")) {
+      for (const file of first?.items ?? [first]) this.#call.write(this.#pathOf(file));
+    }
     if (isListed(name, TAKES_TEXT) && behaviour === "pure") this.#account(args);
     if (behaviour === "pure") return {};
     if (behaviour === "path")
@@ -322,6 +335,11 @@ class Reader {
     this.#call.analysis.budget.spend(text.length);
     return text;
   }
+}
+
+/** In Python, a path's `rename` takes one argument, and that of `os` takes two. */
+function isPathMethod(name: string, args: Value[], language: Language): boolean {
+  return language === "python" && args.length === 1 && !args[0]?.keyword && name === "rename";
 }
 
 function literalsOf(values: Value[]): Value[] {

@@ -4,11 +4,12 @@ import { hasWildcard, Pattern, unquotePattern } from "./pattern.ts";
 
 const MAX_WALKED = 5000;
 
-/** The existing paths that a pattern matches, spelled as it spells them. `**` crosses directories. */
+/** The existing paths that a pattern matches, spelled as it spells them. `**` crosses directories, up to a limit. */
 export function glob(pattern: string, files: FileAccess, matchesHidden = false): string[] {
   if (!isKnown(pattern) || !isKnown(files.cwd)) return [];
-  const { disk, budget } = files.analysis;
+  const { disk, budget, unknowns } = files.analysis;
   const parts = pattern.split("/");
+  const rest: string[] = [];
   let paths = [""];
   for (const [index, part] of parts.entries()) {
     const slash = index < parts.length - 1 ? "/" : "";
@@ -22,12 +23,14 @@ export function glob(pattern: string, files: FileAccess, matchesHidden = false):
         return entries.flatMap(({ name }) => (isVisible(name) && matcher.matches(name) ? [prefix + name + slash] : []));
       }
       const found = slash ? [prefix] : [];
-      disk.walk(directory, MAX_WALKED, (path, { name, kind }) => {
+      const unfinished = disk.walk(directory, MAX_WALKED, (path, { name, kind }) => {
         if (isVisible(name) && (!slash || kind === "directory")) found.push(prefix + path + slash);
         return isVisible(name);
       });
+      rest.push(...unknowns.addUnlisted(prefix || ".", unfinished, parts.at(-1)));
       return found;
     });
   }
-  return hasWildcard(parts.at(-1) ?? "") ? paths : paths.filter((path) => files.exists(path));
+  const existing = hasWildcard(parts.at(-1) ?? "") ? paths : paths.filter((path) => files.exists(path));
+  return [...existing, ...rest];
 }

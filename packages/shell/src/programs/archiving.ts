@@ -41,11 +41,13 @@ function listing(call: Call, paths: string[]): string {
 }
 
 function extract(call: Call, { archive, wanted, excluded, place }: Extraction): void {
-  const { budget } = call.analysis;
+  const { budget, disk } = call.analysis;
   const members = membersOf(call, archive);
   call.raise("changes");
   if (!members) {
-    for (const member of wanted.length > 0 ? wanted : ["."]) call.write(place(member));
+    const places = (wanted.length > 0 ? wanted : ["."]).flatMap((member) => call.write(place(member)) ?? []);
+    // An archive that is too large to list, or in another format, may hold any file.
+    if (archive && disk.stat(archive)) call.analysis.addUnlistedWrites({ paths: places });
     return;
   }
   const plain = (name: string): string => name.replace(/^\.?\/|\/$/g, "");

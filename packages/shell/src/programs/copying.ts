@@ -42,12 +42,12 @@ export function copyTo(call: Call, source: string, destination: string, skips?: 
   }
   const isNew = !call.exists(destination);
   call.makeDirectory(destination);
-  const isWhole = disk.walk(call.resolve(source), MAX_TREE_FILES, (path, { kind }) => {
+  const unfinished = disk.walk(call.resolve(source), MAX_TREE_FILES, (path, { kind }) => {
     if (skips?.(path)) return false;
     return kind === "directory" || void call.write(`${destination}/${path}`);
   });
   // A merge leaves the destination's other files alone, so it counts as whole only when the list is cut short.
-  const root = isNew || !isWhole ? call.write(destination) : undefined;
+  const root = isNew || unfinished.length > 0 ? call.write(destination) : undefined;
   if (root) trees.add(root);
 }
 
@@ -128,10 +128,11 @@ export const rsync: Handler = (call, args) => {
     const destination = isInside && !source.endsWith("/") ? join(target, name) : target;
     copyTo(call, source, destination, skips);
     if (!options.given.some((option) => option.name.startsWith("--del"))) continue;
-    call.analysis.disk.walk(call.resolve(destination), MAX_TREE_FILES, (path) => {
+    const unfinished = call.analysis.disk.walk(call.resolve(destination), MAX_TREE_FILES, (path) => {
       if (skips(path)) return false;
       return call.exists(`${source}/${path}`) || Boolean(call.removeTree(`${destination}/${path}`));
     });
+    call.analysis.addUnlistedWrites({ paths: unfinished });
   }
 };
 

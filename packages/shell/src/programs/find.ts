@@ -101,16 +101,27 @@ class Expression {
     };
     const absolute = this.#call.resolve(root);
     const prefix = root.replace(/\/?$/, "/");
-    let isWhole = isKnown(absolute);
-    if (
-      isWhole &&
-      enters({ path: root, name: basename(root), kind: disk.isDirectory(absolute) ? "directory" : "file" }, 0)
-    ) {
-      isWhole = disk.walk(absolute, MAX_VISITED, (path, entry) =>
-        enters({ ...entry, path: prefix + path }, path.split("/").length),
-      );
+    if (!isKnown(absolute)) {
+      for (const step of this.steps) step.paths.push(prefix + unknowns.add("…"));
+      return;
     }
-    if (!isWhole) for (const step of this.steps) step.paths.push(prefix + unknowns.add("…"));
+    const kind = disk.isDirectory(absolute) ? "directory" : "file";
+    if (!enters({ path: root, name: basename(root), kind }, 0)) return;
+    const unfinished = disk.walk(absolute, MAX_VISITED, (path, entry) =>
+      enters({ ...entry, path: prefix + path }, path.split("/").length),
+    );
+    const rest = unknowns.addUnlisted(prefix, unfinished, this.#findRequiredName());
+    for (const step of this.steps) step.paths.push(...rest);
+  }
+
+  /** The glob that a file's name must match to reach any action, where that is plain to see. */
+  #findRequiredName(): string | undefined {
+    const words = this.#words;
+    if (words.some((word) => isListed(word, "-o -or , ("))) return undefined;
+    const firstAction = words.indexOf(this.steps[0]?.words[0] ?? "");
+    const tests = firstAction < 0 ? words : words.slice(0, firstAction);
+    const at = tests.findIndex((word, index) => /^-i?name$/.test(word) && !isListed(tests[index - 1] ?? "", "! -not"));
+    return at < 0 ? undefined : tests[at + 1];
   }
 
   #parseOr(): Test {

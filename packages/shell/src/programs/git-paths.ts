@@ -1,11 +1,12 @@
-import { dirname, join, relative, resolve } from "node:path";
+import { basename, dirname, join } from "node:path";
+import { runGitSync } from "@cuecard/files";
+import { COST } from "../analysis/budget.ts";
 import { isKnown } from "../analysis/unknowns.ts";
-import { indexedPaths } from "../formats/git-index.ts";
 import { hasWildcard, Pattern } from "../patterns/pattern.ts";
 import type { Call } from "./call.ts";
 
 const MAX_MATCHED = 5000;
-const MAX_INDEX_BYTES = 2 * 1024 * 1024;
+const GIT_TIMEOUT_MS = 2000;
 const EXCLUDING = /^:([!^]|\(exclude[^)]*\))/;
 
 export function topLevel(call: Call): string | undefined {
@@ -24,32 +25,27 @@ export function expandPathspecs(call: Call, pathspecs: string[]): string[] {
     if (!hasWildcard(path) || !isKnown(path)) return [path];
     const pattern = new Pattern(path.replace(/^\.\//, ""), call.analysis.budget);
     const found: string[] = [];
-    call.analysis.disk.walk(
+    const unfinished = call.analysis.disk.walk(
       call.knownCwd,
       MAX_MATCHED,
       (name, { kind }) => kind === "directory" || !pattern.matches(name) || found.push(name),
     );
-    return found;
+    // Since `*` crosses directories, only what follows the last one is sure to be in the file's name.
+    const name = basename(path).replace(/^.*\*/, "*");
+    return [...found, ...call.analysis.unknowns.addUnlisted(".", unfinished, name)];
   });
 }
 
-/** The tracked files under the working directory that pathspecs select; none where the index cannot be read. */
+/** The tracked files under the working directory that pathspecs select. If git cannot say, they may be any. */
 export function trackedFiles(call: Call, pathspecs: string[]): string[] {
-  const { disk, budget } = call.analysis;
-  const root = topLevel(call);
-  if (!root) return [];
-  const linked = /^gitdir: (.+)/.exec(disk.read(join(root, ".git"), 4096)?.toString() ?? "")?.[1];
-  const index = disk.read(resolve(root, linked ?? ".git", "index"), MAX_INDEX_BYTES);
-  const prefix = call.cwd === root ? "" : `${relative(root, call.cwd)}/`;
-  const paths = (index && indexedPaths(index)) ?? [];
-
-  const covering = (pathspec: string): Pattern =>
-    new Pattern(`${pathspec.replace(EXCLUDING, "").replace(/^\.(\/|$)|\/$/g, "") || "*"}?(/*)`, budget);
-  const taken = pathspecs.filter((pathspec) => !EXCLUDING.test(pathspec)).map(covering);
-  const left = pathspecs.filter((pathspec) => EXCLUDING.test(pathspec)).map(covering);
-  return paths
-    .flatMap((path) => (path.startsWith(prefix) ? [path.slice(prefix.length)] : []))
-    .slice(0, MAX_MATCHED)
-    .filter((path) => taken.length === 0 || taken.some((pattern) => pattern.matches(path)))
-    .filter((path) => !left.some((pattern) => pattern.matches(path)));
+  const { disk, budget, unknowns, env } = call.analysis;
+  if (!topLevel(call) || !pathspecs.every(isKnown)) return [];
+  budget.spend(COST.program);
+  // No program can be handed a NUL.
+  if (`${call.cwd}${pathspecs}`.includes("\0")) return [];
+  const listing = runGitSync(["ls-files", "-z", "--", ...pathspecs], { cwd: call.cwd, env, timeoutMs: GIT_TIMEOUT_MS });
+  if (!listing.ok) return unknowns.addUnlisted(".", [call.cwd]);
+  const paths = listing.stdout.split("\0").filter(Boolean);
+  disk.listedCount += paths.length;
+  return paths;
 }

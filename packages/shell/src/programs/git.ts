@@ -5,7 +5,7 @@ import { mv } from "./copying.ts";
 import { expandPathspecs, topLevel, trackedFiles } from "./git-paths.ts";
 import { Options } from "./options.ts";
 import { gitApply } from "./patching.ts";
-import { fileTest } from "./searching.ts";
+import { fileTest, searchFiles } from "./searching.ts";
 import { apply, CHANGES, type Handler, LOOKS, parseUsage, RUNS, type Table, UNKNOWN, type Usage } from "./usage.ts";
 import { orUnknown } from "./wrappers.ts";
 
@@ -101,7 +101,7 @@ const grep: Handler = (call, args) => {
   call.printLines(() => {
     const isListed = fileTest(call, patterns, options);
     const files = isListed || pathspecs.length > 0 ? trackedFiles(call, pathspecs) : [];
-    return orUnknown(call, isListed ? files.filter(isListed) : files);
+    return orUnknown(call, searchFiles(call, ".", files, isListed));
   });
 };
 

@@ -5,7 +5,7 @@ import { describeCall } from "./describe-call.ts";
 import { findProgram } from "./tables/index.ts";
 import { traceCall } from "./tracing.ts";
 import { apply, LOOKS, UNKNOWN } from "./usage.ts";
-import { runScriptFile } from "./wrappers.ts";
+import { followLikelyCommand, runScriptFile } from "./wrappers.ts";
 
 // `./test` is the project's own script, and `/usr/bin/test` is the program of that name.
 const INSTALLED = /(^|\/)(s?bin|\.bin|shims|Scripts)\/[^/]+$|^[^/]+$|cuecard[^/]*$|\/(gradlew|mvnw)$/;
@@ -26,6 +26,7 @@ export function runProgram(argv: string[], frame: Frame): Outcome[] {
   else {
     if (!isKnown(path)) call.mention(path);
     apply(UNKNOWN, call, args);
+    followLikelyCommand(call, args);
   }
 
   call.finish(args);

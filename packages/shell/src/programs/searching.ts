@@ -1,4 +1,4 @@
-import { basename } from "node:path";
+import { basename, dirname } from "node:path";
 import type { ContentSearch } from "@cuecard/core";
 import { isKnown, isWhollyUnknown } from "../analysis/unknowns.ts";
 import { expandBraces } from "../patterns/braces.ts";
@@ -95,11 +95,25 @@ function keptLines(call: Call, patterns: string[], options: Options): string[] {
   return keep(call.input());
 }
 
-/** Whether a search that lists files may list this one; undefined if that cannot be told. */
+/** Whether a search that lists files may list one with this text; undefined if that cannot be told. */
 export function fileTest(call: Call, patterns: string[], options: Options): TextTest | undefined {
   if (options.has("-v --invert-match")) return undefined;
-  const test = lineTest(call, patterns, options, options.has("-L --files-without-match"));
-  return test && ((path) => test(call.analysis.disk.read(call.resolve(path), MAX_FILE_BYTES)?.toString() ?? ""));
+  return lineTest(call, patterns, options, options.has("-L --files-without-match"));
+}
+
+/** The files under `directory` whose text passes `test`. One unknown stands for those that are too many or too large. */
+export function searchFiles(call: Call, directory: string, paths: string[], test: TextTest | undefined): string[] {
+  const { disk, unknowns } = call.analysis;
+  const unread = paths.slice(MAX_SEARCHED).map((path) => call.resolve(path));
+  const found = paths.slice(0, MAX_SEARCHED).filter((path) => {
+    if (!test || !isKnown(path)) return true;
+    const absolute = call.resolve(path);
+    const bytes = disk.read(absolute, MAX_FILE_BYTES);
+    if (bytes || !disk.stat(absolute)?.size) return test(bytes?.toString() ?? "");
+    unread.push(absolute);
+    return false;
+  });
+  return [...found, ...unknowns.addUnlisted(directory, unread.filter(isKnown))];
 }
 
 function lineTest(call: Call, patterns: string[], options: Options, isInverted: boolean): TextTest | undefined {
@@ -115,19 +129,20 @@ function matchingFiles(call: Call, paths: string[], options: Options, test?: Tex
   const globs = selectNames(options);
   const included = namePatterns(call, globs.included);
   const excluded = namePatterns(call, globs.excluded);
+  const onlyName = globs.included.length === 1 ? globs.included[0] : undefined;
   const skipsHidden = !call.name.endsWith("grep") && !options.has("--hidden -. -u");
-  const isListed = (path: string): boolean => included?.(path) !== false && (!isKnown(path) || test?.(path) !== false);
+  const isListed = (path: string): boolean => !isKnown(path) || included?.(path) !== false;
 
   return paths.flatMap((path) => {
-    if (!call.isDirectory(path)) return isListed(path) ? [path] : [];
+    if (!call.isDirectory(path)) return searchFiles(call, dirname(path), [path].filter(isListed), test);
     // A pattern that tells nothing of the files is not taken to match the whole project.
     if (!test && !included && call.resolve(path) === call.analysis.cwd) return [unknowns.add("…")];
     const found: string[] = [];
-    const isWhole = disk.walk(call.resolve(path), MAX_SEARCHED, (name, entry) => {
+    const unfinished = disk.walk(call.resolve(path), MAX_SEARCHED, (name, entry) => {
       if (excluded?.(name) || (skipsHidden && entry.name.startsWith("."))) return false;
       return entry.kind !== "file" || (isListed(`${path}/${name}`) && found.push(`${path}/${name}`));
     });
-    return isWhole ? found : [...found, `${path}/${unknowns.add("…")}`];
+    return [...searchFiles(call, path, found, test), ...unknowns.addUnlisted(path, unfinished, onlyName)];
   });
 }
 
@@ -158,11 +173,15 @@ export const fd: Handler = (call, args) => {
     const excluded = namePatterns(call, options.values("-E --exclude"));
     const paths: string[] = [];
     for (const root of roots) {
-      call.analysis.disk.walk(call.resolve(root), MAX_SEARCHED, (path, { name, kind }) => {
+      const unfinished = call.analysis.disk.walk(call.resolve(root), MAX_SEARCHED, (path, { name, kind }) => {
         if (excluded?.(path) || (name.startsWith(".") && !options.has("-H --hidden -u"))) return false;
         const isOfType = !options.has("-t --type") || options.values("-t --type").some((type) => type[0] === kind[0]);
         return !(isOfType && matchesName?.(name) && hasExtension?.(name) !== false) || paths.push(`${root}/${path}`);
       });
+      const [extension, another] = options.values("-e --extension");
+      paths.push(
+        ...call.analysis.unknowns.addUnlisted(root, unfinished, extension && !another ? `*.${extension}` : ""),
+      );
     }
     return paths;
   };

@@ -1,5 +1,6 @@
 import type { Effect } from "@cuecard/core";
 import type { Call } from "./call.ts";
+import { formatPath } from "./formatting.ts";
 import { isListed, type OptionSyntax, Options } from "./options.ts";
 
 /** What a program does with an argument. `list` looks only at names; `mention` is not known. */
@@ -11,6 +12,8 @@ export interface Usage extends OptionSyntax {
   effect?: Effect;
   /** The role of each operand; the last holds for the rest. The default is `text`. */
   operands?: Role[];
+  /** For a formatter: patterns for the names of the files that it rewrites under a directory, separated by spaces. */
+  formats?: string;
   /** Options whose value is a file that is read. */
   reads?: string;
   /** Options whose value is a path that is written. */
@@ -86,6 +89,12 @@ function applyUsage(general: Usage, call: Call, args: string[]): void {
 
   call.raise(roles[0] === "write" || roles[0] === "remove" ? "changes" : effect);
   applyOptions(usage, call, options);
+  if (usage.formats && roles[0] === "write") {
+    const isOnProject = options.operands.length === 0 && !call.isPiped;
+    const operands = isOnProject ? ["."] : options.operands.filter((operand) => operand !== "-");
+    for (const operand of operands) formatPath(call, operand, usage.formats.split(" "));
+    return;
+  }
   for (const [index, operand] of options.operands.entries()) applyRole(roles[index] ?? roles.at(-1), call, operand);
   if (options.operands.length === 0 && roles[0] === "list") call.list(".");
   if (roles.includes("mention")) mentionTheRest(usage, call, args, options);

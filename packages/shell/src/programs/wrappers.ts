@@ -21,6 +21,27 @@ export function wrapper(usage: Usage = {}, skipped = 0): Handler {
   };
 }
 
+/** A program that runs what follows `--`, or else the shell command in one of the options `runs`. */
+export function afterDashes(runs = "-c --command"): Handler {
+  return (call, args) => {
+    const cut = args.indexOf("--");
+    if (cut >= 0) call.run(args.slice(cut + 1));
+    else apply({ ...UNKNOWN, runs }, call, args);
+  };
+}
+
+// Names that are seldom anything but a program, unlike `install` or `test`.
+const PLAINLY_A_PROGRAM = "git gh npm npx pnpm yarn cargo docker kubectl bash sh rm mv cp sed tee python3 cuecard";
+
+/** An unknown program may only run another, so a command at its start or after its `--` is followed too. */
+export function followLikelyCommand(call: Call, args: string[]): void {
+  const command = args.slice(args.indexOf("--") + 1);
+  const [name = ""] = command;
+  // `tool rm NAME` is far more often a subcommand.
+  const isSubcommand = !args.includes("--") && isListed(name, "rm mv cp");
+  if (command.length > 1 && isListed(name, PLAINLY_A_PROGRAM) && !isSubcommand) call.run(command);
+}
+
 export const env: Handler = (call, args) => {
   const usage = { valued: "-u --unset -S --split-string -P", enters: "-C --chdir" };
   const options = parseUsage(usage, args, true);

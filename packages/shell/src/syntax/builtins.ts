@@ -1,5 +1,5 @@
-import { resolve } from "node:path";
 import { FileAccess } from "../analysis/file-access.ts";
+import { resolvePath } from "../analysis/paths.ts";
 import { type Frame, type Outcome, type Scope, withVariable } from "../analysis/scope.ts";
 import { isKnown } from "../analysis/unknowns.ts";
 import { Options } from "../programs/options.ts";
@@ -82,7 +82,7 @@ function changeDirectory(args: string[], frame: Frame, pushed: Scope["pushed"]):
     .map((parent) => `${parent || "."}/${operand}`);
   const target = operand === "-" ? variable("OLDPWD") : (searched?.find((path) => files.isDirectory(path)) ?? operand);
   // Unlike the kernel, `cd ..` goes back the way it came.
-  const spelled = files.resolve(isKnown(scope.cwd + target) ? resolve(scope.cwd, target) : target);
+  const spelled = files.resolve(isKnown(scope.cwd + target) ? resolvePath(scope.cwd, target) : target);
   const cwd = options.has("-P") ? analysis.disk.realPath(files.resolve(target)) : spelled;
   const moved = { scope: { ...withVariable(frame, "OLDPWD", [scope.cwd]).scope, cwd, pushed }, succeeded: true };
   if (isKnown(cwd)) analysis.directories.add(cwd);

@@ -5,10 +5,16 @@ const VALUED =
 const FIXING: Usage = { effect: "changes", operands: ["write"] };
 const CHECKING: Usage = { effect: "none", operands: ["read"] };
 
-/** It reads the paths it is given, and rewrites them under one of `fixes`. A directory counts only as itself. */
-function linter(fixes: string, usage: Usage = {}): Usage {
+// Plugins let some tools rewrite any language, so only settings and keys are left out.
+const ANY_SOURCE = "*.* !.env* !*.env !*.pem !*.key !*.crt !*.lock";
+const SCRIPTS = "*.js *.jsx *.cjs *.mjs *.ts *.tsx *.cts *.mts *.vue *.svelte *.astro";
+const PYTHON = "*.py *.pyi *.ipynb";
+
+/** It reads the paths it is given, and rewrites them under one of `fixes`. */
+function linter(formats: string, fixes: string, usage: Usage = {}): Usage {
   return {
     ...CHECKING,
+    formats,
     valued: VALUED,
     writes: "--output-file",
     ...usage,
@@ -17,9 +23,16 @@ function linter(fixes: string, usage: Usage = {}): Usage {
 }
 
 /** It rewrites the paths it is given, except under one of `checks`. */
-function formatter(checks: string): Usage {
-  return { ...FIXING, valued: "--config --exclude -l --line-length --edition --profile", when: { [checks]: CHECKING } };
+function formatter(formats: string, checks = "--check --check-only --diff"): Usage {
+  return {
+    ...FIXING,
+    formats,
+    valued: "--config --exclude -l --line-length --edition --profile",
+    when: { [checks]: CHECKING },
+  };
 }
+
+const biome = linter(`${SCRIPTS} *.json *.jsonc *.css *.graphql`, "--write --fix --apply --apply-unsafe");
 
 const tsc: Handler = (call, args) => {
   const onlyChecks = args.some((arg) => /^(--noEmit|--showConfig|--listFilesOnly|-v)$/.test(arg));
@@ -56,23 +69,37 @@ const migrator: Handler = (call, args) => {
 /** Formatters, linters, compilers, test runners and build tools. */
 export const developmentTools = (): Table => ({
   "tsc vue-tsc tsgo": tsc,
-  prettier: linter("-w --write", { valued: VALUED.replace(" -c", "") }),
-  "eslint stylelint oxlint standard xo markdownlint markdownlint-cli2": linter("--fix", { writes: "-o --output-file" }),
+  prettier: linter(ANY_SOURCE, "-w --write", { valued: VALUED.replace(" -c", "") }),
+  dprint: { ...UNKNOWN, subcommands: { fmt: formatter(ANY_SOURCE, "--stdin"), check: READS } },
+  "eslint oxlint standard xo": linter(SCRIPTS, "--fix", { writes: "-o --output-file" }),
+  stylelint: linter("*.css *.scss *.sass *.less", "--fix", { writes: "-o --output-file" }),
+  "markdownlint markdownlint-cli2": linter("*.md *.markdown", "--fix", { writes: "-o --output-file" }),
   biome: {
-    ...linter("--write --fix --apply --apply-unsafe"),
+    ...biome,
     operands: ["text", "read"],
-    subcommands: { "check lint format ci": linter("--write --fix --apply --apply-unsafe"), "init migrate": CHANGES },
+    subcommands: { "check lint format ci": biome, "init migrate": CHANGES },
   },
   ruff: {
-    ...linter("--fix"),
-    subcommands: { check: linter("--fix --add-noqa"), format: formatter("--check --diff"), clean: CHANGES },
+    ...linter(PYTHON, "--fix"),
+    subcommands: {
+      check: linter(PYTHON, "--fix --add-noqa"),
+      format: formatter(PYTHON, "--check --diff"),
+      clean: CHANGES,
+    },
   },
-  "black isort rustfmt stylua": formatter("--check --check-only --diff"),
-  "gofmt goimports gofumpt shfmt codespell typos": linter("-w --write --write-changes", { valued: "-i" }),
-  "clang-format autopep8 yapf autoflake": linter("-i --in-place", { singleDash: true }),
-  rubocop: linter("-a -A -x --autocorrect --autocorrect-all --auto-correct"),
-  "golangci-lint swiftlint zizmor": linter("--fix"),
-  sqlfluff: { ...UNKNOWN, subcommands: { "lint parse": READS, "fix format": FIXING } },
+  "black isort": formatter(PYTHON),
+  rustfmt: formatter("*.rs"),
+  stylua: formatter("*.lua *.luau"),
+  "gofmt goimports gofumpt": linter("*.go", "-w"),
+  shfmt: linter("*.sh *.bash *.bats", "-w --write", { valued: "-i" }),
+  "codespell typos": linter(ANY_SOURCE, "-w --write-changes", { valued: "-i" }),
+  "clang-format": linter("*.c *.h *.cc *.cpp *.hpp", "-i", { singleDash: true }),
+  "autopep8 yapf autoflake": linter(PYTHON, "-i --in-place", { singleDash: true }),
+  rubocop: linter("*.rb *.rake *.gemspec Gemfile Rakefile", "-a -A -x --autocorrect --autocorrect-all --auto-correct"),
+  "golangci-lint": { ...READS, subcommands: { run: linter("*.go", "--fix"), fmt: formatter("*.go") } },
+  swiftlint: linter("*.swift", "--fix"),
+  zizmor: linter("*.yml *.yaml", "--fix"),
+  sqlfluff: { ...UNKNOWN, subcommands: { "lint parse": READS, "fix format": { ...FIXING, formats: "*.sql" } } },
   "migrate goose dbmate": migrator,
   openspec: {
     ...UNKNOWN,
@@ -81,7 +108,10 @@ export const developmentTools = (): Table => ({
       "init update new archive": CHANGES,
     },
   },
-  "ast-grep sg": { ...linter("-U --update-all -i --interactive"), valued: "-p --pattern -r --rewrite -l --lang" },
+  "ast-grep sg": {
+    ...linter(ANY_SOURCE, "-U --update-all -i --interactive"),
+    valued: "-p --pattern -r --rewrite -l --lang",
+  },
   "mypy pyright flake8 pylint pycodestyle pyflakes bandit shellcheck hadolint yamllint actionlint staticcheck": {
     ...READS,
     valued: VALUED,

@@ -1,6 +1,7 @@
 import { type FindProgram, findIn, type Handler, type Table, type Usage } from "../usage.ts";
 import { developmentTools } from "./development.ts";
 import { fileTools } from "./files.ts";
+import { launchers } from "./launchers.ts";
 import { packageManagers } from "./package-managers.ts";
 import { runners } from "./runners.ts";
 import { services } from "./services.ts";
@@ -22,6 +23,7 @@ export function findProgram(name: string): Usage | Handler | undefined {
     packageManagers,
     developmentTools,
     services,
+    launchers,
   ];
   // `python3.12` is `python`.
   for (const key of new Set([name, name.slice(0, 100).replace(/[-\d.]+$/, "")])) {

@@ -14,7 +14,7 @@ import {
   UNKNOWN,
   type Usage,
 } from "../usage.ts";
-import { wrapper } from "../wrappers.ts";
+import { afterDashes, wrapper } from "../wrappers.ts";
 
 const INSTALLS: Usage = { effect: "changes", when: { "--dry-run": LOOKS } };
 const QUERIES =
@@ -95,6 +95,9 @@ const runInEnvironment = wrapper({
   enters: "--directory",
 });
 
+/** `nvm exec` may name a version before the command. */
+const runWithVersion: Handler = (call, args) => wrapper({}, /^v?\d/.test(args[0] ?? "") ? 1 : 0)(call, args);
+
 export const packageManagers = (findProgram: FindProgram): Table => ({
   "npm pnpm yarn bun": (call, args) => runNodeManager(call, args, findProgram),
   "npx pnpx bunx uvx": runPackage,
@@ -110,7 +113,9 @@ export const packageManagers = (findProgram: FindProgram): Table => ({
   }),
   "bundle gem composer": manager({ exec: wrapper(), "check env validate": LOOKS }),
   "brew apt apt-get apt-cache apk dnf yum snap": manager(),
-  "nvm pyenv rbenv asdf mise rustup": manager({ "version versions": LOOKS, exec: wrapper() }),
+  "nvm pyenv rbenv asdf": manager({ "version versions": LOOKS, exec: runWithVersion }),
+  mise: manager({ version: LOOKS, "exec x": afterDashes() }),
+  rustup: manager({ run: wrapper({}, 1) }),
   "dpkg dpkg-query rpm": {
     effect: "unknown",
     when: { "-l -L -s -S -W -q --list --status --print-architecture": LOOKS },
@@ -119,7 +124,13 @@ export const packageManagers = (findProgram: FindProgram): Table => ({
     "metadata version locate-project pkgid verify-project": LOOKS,
     "test bench nextest check clippy": { ...RUNS, when: { "--fix": CHANGES } },
     "build doc clean fix fetch": CHANGES,
-    fmt: { effect: "changes", operands: ["write"], when: { "--check": { ...READS, effect: "none" } } },
+    fmt: {
+      effect: "changes",
+      operands: ["write"],
+      formats: "*.rs",
+      valued: "-p --package",
+      when: { "--check": { ...READS, effect: "none" } },
+    },
   }),
   go: {
     ...UNKNOWN,
@@ -130,7 +141,7 @@ export const packageManagers = (findProgram: FindProgram): Table => ({
       build: { effect: "changes", singleDash: true, writes: "-o" },
       test: { ...RUNS, singleDash: true, writes: "-o -coverprofile -cpuprofile" },
       "get install generate clean work": CHANGES,
-      "fmt fix": { effect: "changes", operands: ["write"] },
+      "fmt fix": { effect: "changes", operands: ["write"], formats: "*.go" },
     },
   },
 });

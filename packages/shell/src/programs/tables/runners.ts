@@ -1,6 +1,12 @@
 import { evaluateJavaScript, interpreter, lineProcessor, node, python } from "../../languages/interpreters.ts";
-import { type FindProgram, LOOKS, READS, RUNS, type Table, UNKNOWN } from "../usage.ts";
+import { type FindProgram, LOOKS, READS, RUNS, type Table, UNKNOWN, type Usage } from "../usage.ts";
 import { command, dotenv, env, flock, parallel, shell, source, trap, watch, wrapper, xargs } from "../wrappers.ts";
+
+const denoFormat: Usage = {
+  operands: ["write"],
+  formats: "*.js *.jsx *.ts *.tsx *.json *.jsonc *.md *.css *.yml *.yaml",
+  when: { "--check": READS },
+};
 
 /** Programs that run other commands or code. */
 export const runners = (findProgram: FindProgram): Table => ({
@@ -29,7 +35,10 @@ export const runners = (findProgram: FindProgram): Table => ({
   "perl ruby": lineProcessor,
   php: interpreter("php", "-r", "-l -v -m -i"),
   "lua luajit": interpreter("lua", "-e", "-v"),
-  deno: { ...UNKNOWN, subcommands: { eval: evaluateJavaScript, "check lint doc": READS, info: LOOKS, test: RUNS } },
+  deno: {
+    ...UNKNOWN,
+    subcommands: { eval: evaluateJavaScript, "check lint doc": READS, fmt: denoFormat, info: LOOKS, test: RUNS },
+  },
   // It runs on another machine, where these paths are other files.
   ssh: RUNS,
   // The engine and its plugins judge these through `invokes`.
