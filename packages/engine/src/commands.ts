@@ -62,6 +62,10 @@ async function bindPlugin(project: Project, setup: Setup, entry: PluginEntry): P
         ...(invokedBy && { invokedBy }),
         ...caller,
         transact: (change) => transactOn(project, entry.name, change, warnings),
+        async runCommand(path, otherInput = {}) {
+          const other = (await bindCommands(project, setup)).find((each) => each.path.join(" ") === path.join(" "));
+          return other?.access === "user" ? undefined : other?.run(otherInput, caller);
+        },
         log: (diagnostic) => appendLog(project.stateDirectory, [entryOf(diagnostic)]),
       };
       return finish(command, warnings, () => {

@@ -61,6 +61,8 @@ const agentFormat: Format<AgentRecord> = { version: 1, precious: false, empty: e
 const conversationFormat: Format<ConversationRecord> = {
   version: 1,
   precious: false,
+  // A block that is still owed is stored here, and may quote the user's prompts.
+  private: true,
   empty: () => ({ main: emptyAgent(), state: {}, spent: [] }),
   accepts: (value) => isRecord(value) && isAgent(value.main) && isRecord(value.state) && Array.isArray(value.spent),
 };

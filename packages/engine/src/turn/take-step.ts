@@ -85,6 +85,9 @@ function updateLedger(agent: AgentRecord, { event, sight }: Step): void {
   const isCleared = event?.kind === "start" && event.source === "clear";
   if (isCleared) Object.assign(agent, { ledger: emptyLedger(), spliced: [] });
   if (isCleared || event?.kind === "compacted") agent.state = {};
+  // A `once` block that is still owed may tell of what was rewound.
+  if (event?.cause === "rewind")
+    agent.ledger.wanted = agent.ledger.wanted.filter(({ lifetime }) => lifetime !== "once");
   if (sight) correct(agent.ledger, sight);
   else if (event?.kind === "compacted") forget(agent.ledger);
   settle(agent.ledger);
