@@ -41,7 +41,7 @@ export interface CommandContext<Options> extends ProjectContext<Options> {
   /** Runs `change` on the plugin's worktree state and records under a lock, and commits what it set. */
   transact<T>(change: (worktree: Slot, records: Records) => T): Promise<T>;
   /** Runs another plugin's command. Gives undefined if no plugin that is on has it, or if only the user may run it. */
-  runCommand(path: string[], input?: CommandInput): Promise<CommandResult | undefined>;
+  runCommand?(path: string[], input?: CommandInput): Promise<CommandResult | undefined>;
   /** Shows one line of progress on a terminal, in place of the last. Elsewhere it does nothing. */
   progress(text: string): void;
   /** Puts a yes-or-no question to the user. Left out where nobody can answer; rejects when cancelled. */

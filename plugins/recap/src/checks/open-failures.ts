@@ -1,0 +1,38 @@
+import type { Check, Outcome } from "./check.ts";
+
+/** What a package's `test`, `lint` or `typecheck` script usually runs. */
+const NODE_TOOLS = /^(?:vitest|jest|mocha|ava|tap|node|eslint|oxlint|biome|tsc|vue-tsc|vite|next|webpack)$/;
+
+/** The failures that no later run has cleared or replaced, oldest first. */
+export function findOpenFailures(outcomes: Outcome[]): Outcome[] {
+  let open: Outcome[] = [];
+  for (const outcome of outcomes) {
+    const settles = outcome.passed ? covers : isSame;
+    open = open.flatMap((failure) => {
+      const checks = failure.checks.filter((failed) => !outcome.checks.some((later) => settles(later, failed)));
+      return checks.length > 0 ? [{ ...failure, checks }] : [];
+    });
+    if (!outcome.passed) open.push(outcome);
+  }
+  return open;
+}
+
+export function isSame(one: Check, other: Check): boolean {
+  return covers(one, other) && covers(other, one);
+}
+
+/** Whether `wide` runs all that `narrow` does, as `npm test` does for `npm test -- cart.test.ts`. */
+function covers(wide: Check, narrow: Check): boolean {
+  if (wide.kind !== narrow.kind || wide.directory !== narrow.directory) return false;
+  if (wide.runner === narrow.runner) return wide.words.every((word) => narrow.words.some(isWithin(word)));
+  const isWholeSuite = wide.words.length === 1;
+  if (!isWholeSuite || /^(?:script|task)$/.test(narrow.runner)) return false;
+  return wide.runner === "task" || (wide.runner === "script" && NODE_TOOLS.test(narrow.runner));
+}
+
+/** A path such as `tests/` or `./cmd/...` takes in the paths below it. */
+function isWithin(word: string): (other: string) => boolean {
+  const trim = (path: string): string => path.replace(/^\.\/|\/(?:\.\.\.)?$/g, "");
+  const path = trim(word);
+  return (other) => trim(other) === path || trim(other).startsWith(`${path}/`) || other.startsWith(`${path}::`);
+}
