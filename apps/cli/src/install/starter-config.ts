@@ -22,6 +22,7 @@ export function starterConfig(root: string): string {
     "# Listed means on. Personal changes go in cuecard.local.yaml.",
     "plugins:",
     "  todos: # a task list that outlives compaction",
+    "  recap: # what you said and where the work stood, after a compaction; stores your prompts in .cuecard/",
     "  plan-mode: # cuecard plan on: agents may look, and change nothing",
     "  protected-paths: # a write here stops for your decision (.gitignore syntax)",
     '    paths: [".env", ".env.*", "!.env.example", "!.env.sample", "!.env.template"]',
