@@ -21,8 +21,7 @@ export function trackJobs({ event, state }: Context<unknown>): void {
       running.set(job.id, { agent: event.agent, ...job, ...running.get(job.id) });
     }
   }
-  const after = [...running.values()];
-  if (JSON.stringify(after) !== JSON.stringify(before)) state.conversation.set(after);
+  state.conversation.set([...running.values()]);
   if (started.length > 0) {
     const remembered = state.context.get<string[]>() ?? [];
     state.context.set([...remembered, ...started].filter((id) => running.has(id)));

@@ -74,3 +74,8 @@ test("past the limit, older jobs are counted", async () => {
   await report(agent, running("a"), running("b"), running("c"));
   expect(jobsIn(await agent.compact())).toEqual(["- b", "- c", "And 1 older."]);
 });
+
+test("a subagent is not told how to work in the background", async () => {
+  const { agent } = await converse();
+  expect((await agent.subagent().start()).context).toBe("");
+});

@@ -16,11 +16,8 @@ export function readAwareness({ state }: Context<TodosOptions>): Awareness {
   return state.context.get<Awareness>() ?? {};
 }
 
-/** Saves only a real change: a write costs the hook a lock. */
 export function updateAwareness(context: Context<TodosOptions>, update: Awareness): void {
-  const before = readAwareness(context);
-  const after = { ...before, ...update };
-  if (JSON.stringify(after) !== JSON.stringify(before)) context.state.context.set(after);
+  context.state.context.set({ ...readAwareness(context), ...update });
 }
 
 /** The revision of the worktree's block. It stays the same for as long as every change is the model's own. */
@@ -29,9 +26,11 @@ export function trackRevision(context: Context<TodosOptions>, store: Store, cont
   const { list: known, running: earlier = [] } = readAwareness(context);
   const unmatched = runningAt(event, earlier);
   const unseen = store.changeCount - (known?.changeCount ?? 0);
+  const unseenChanges = unseen > 0 ? store.changes.slice(-unseen) : [];
+  // When two conversations start one task at once, the one that did not get it must be told.
+  const mayBeOwn = unseenChanges.filter(({ conversation = event.conversation }) => conversation === event.conversation);
   // Every change is matched, also after someone else's, so that no command is left to claim a later one.
-  const ownCount =
-    unseen > 0 ? store.changes.slice(-unseen).filter((change) => takeCause(unmatched, change)).length : 0;
+  const ownCount = mayBeOwn.filter((change) => takeCause(unmatched, change)).length;
   const contentHash = hashText(content);
   const isKnown = known && (unseen === 0 ? known.contentHash === contentHash : ownCount === unseen);
   const revision = isKnown ? known.revision : `${store.changeCount}:${contentHash}`;

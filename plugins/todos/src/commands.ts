@@ -1,34 +1,45 @@
-import type { Argument, Command, CommandInput } from "@cuecard/core";
-import { addTask, clearTasks, markTask, removeTask } from "./edits.ts";
+import type { Argument, Command, CommandContext, CommandInput } from "@cuecard/core";
+import { addTask, clearMirrors, clearTasks, editTask, finishTask, removeTask, startTask } from "./edits.ts";
 import type { TodosOptions } from "./options.ts";
 import { readStore, type Store, type Task } from "./store.ts";
-import { lineOf } from "./wording.ts";
+import { markHeldTasks, renderTask } from "./wording.ts";
 
 interface TodoCommand extends Pick<Command, "description" | "arguments" | "examples"> {
   /** Changes the store in place, and says what it did. */
-  apply(store: Store, input: CommandInput): string;
+  apply(store: Store, input: CommandInput, context: CommandContext<TodosOptions>): string;
 }
 
 const ID: Argument = { name: "id", type: "number", required: true, description: "The task's id." };
+const TEXT: Argument = { name: "text", required: true, description: "The task, in one line." };
 
 const BY_VERB: Record<string, TodoCommand> = {
   add: {
     description: "Add a task to this worktree's list.",
-    arguments: [{ name: "text", required: true, description: "The task, in one line." }],
+    arguments: [TEXT],
     examples: [["Add a task", 'cuecard todo add "Write the migration"']],
     apply: (store, { text }) => report("Added", addTask(store, String(text ?? ""))),
   },
   start: {
     description: "Mark a task as in progress.",
-    arguments: [ID],
-    examples: [["Start task 3", "cuecard todo start 3"]],
-    apply: (store, { id }) => report("Started", markTask(store, Number(id), "start")),
+    arguments: [ID, { name: "take", type: "boolean", description: "Take it over from another conversation." }],
+    examples: [
+      ["Start task 3", "cuecard todo start 3"],
+      ["Take it over from another conversation", "cuecard todo start 3 --take"],
+    ],
+    apply: (store, { id, take }, { invokedBy }) =>
+      report("Started", startTask(store, Number(id), invokedBy, Boolean(take))),
   },
   done: {
     description: "Mark a task as done.",
     arguments: [ID],
     examples: [["Finish task 3", "cuecard todo done 3"]],
-    apply: (store, { id }) => report("Finished", markTask(store, Number(id), "done")),
+    apply: (store, { id }) => report("Finished", finishTask(store, Number(id))),
+  },
+  edit: {
+    description: "Change a task's text.",
+    arguments: [ID, TEXT],
+    examples: [["Reword task 3", 'cuecard todo edit 3 "Write and test the migration"']],
+    apply: (store, { id, text }) => report("Edited", editTask(store, Number(id), String(text ?? ""))),
   },
   remove: {
     description: "Remove a task from the list.",
@@ -39,7 +50,7 @@ const BY_VERB: Record<string, TodoCommand> = {
   list: {
     description: "Show this worktree's tasks, and the lists that conversations have not finished.",
     examples: [["Show every task", "cuecard todo list"]],
-    apply: listing,
+    apply: (store, _input, { invokedBy }) => renderListing(store, invokedBy?.conversation),
   },
   clear: {
     description: "Remove every task from the list, or only what a flag names.",
@@ -53,7 +64,7 @@ const BY_VERB: Record<string, TodoCommand> = {
     ],
     apply(store, { done, mirrored }) {
       const tasks = (done || !mirrored) && `Tasks removed: ${clearTasks(store, Boolean(done))}.`;
-      const mirrors = mirrored && `Mirrored lists forgotten: ${store.mirrors.splice(0).length}.`;
+      const mirrors = mirrored && `Mirrored lists forgotten: ${clearMirrors(store)}.`;
       return [tasks, mirrors].filter(Boolean).join(" ");
     },
   },
@@ -68,26 +79,31 @@ export const commands: Command<TodosOptions>[] = Object.entries(BY_VERB).map(([v
   run: (input, context) =>
     context.transact((worktree) => {
       const store = readStore(worktree);
-      const before = JSON.stringify(store);
-      const text = apply(store, input);
-      if (JSON.stringify(store) !== before) worktree.set(store);
+      const text = apply(store, input, context);
+      // Listing must work where nothing can be written, and must not create a list.
+      if (verb !== "list") worktree.set(store);
       const mirrored = verb === "list" && store.mirrors.length > 0 && { mirrored: store.mirrors };
-      return { text, data: { todos: store.tasks, ...mirrored } };
+      return { text, data: { todos: store.tasks.map(describeTask), ...mirrored } };
     }),
 }));
+
+/** A task as `--json` prints it. */
+function describeTask({ id, text, status, holder }: Task): object {
+  return { id, text, status, ...(holder && { conversation: holder.conversation, host: holder.host }) };
+}
 
 function report(pastTense: string, { id, text }: Task): string {
   return `${pastTense} task ${id}: ${text}`;
 }
 
-function listing({ tasks, mirrors }: Store): string {
+function renderListing({ tasks, mirrors }: Store, reader: string | undefined): string {
   const sections = [
-    tasks.length > 0 ? tasks.map((task) => lineOf(task)) : ["No tasks."],
+    tasks.length > 0 ? markHeldTasks(tasks, reader).map((task) => renderTask(task)) : ["No tasks."],
     ...mirrors
       .toReversed()
       .map(({ host, conversation, todos }) => [
         `Unfinished in ${host}, conversation ${conversation}:`,
-        ...todos.map((todo) => lineOf(todo)),
+        ...todos.map((todo) => renderTask(todo)),
       ]),
     ...(mirrors.length > 0 ? [["To forget those: cuecard todo clear --mirrored"]] : []),
   ];

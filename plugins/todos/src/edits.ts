@@ -1,5 +1,6 @@
 import { stripVTControlCharacters } from "node:util";
-import { DiagnosticError, oneLine } from "@cuecard/core";
+import { type AgentIdentity, DiagnosticError, oneLine } from "@cuecard/core";
+import { assertNotHeld } from "./holders.ts";
 import { isOpen, type Store, type Task } from "./store.ts";
 
 const MAX_CHARACTERS = 500;
@@ -8,7 +9,7 @@ const MAX_TASKS = 1000;
 const KEPT_CHANGES = 32;
 
 export function addTask(store: Store, given: string): Task {
-  const text = taskText(given);
+  const text = cleanText(given);
   if (store.tasks.length >= MAX_TASKS) {
     const fix = "Drop the finished ones with cuecard todo clear --done.";
     throw new DiagnosticError({ code: "todo_list_full", message: `The list already has ${MAX_TASKS} tasks.`, fix });
@@ -19,7 +20,7 @@ export function addTask(store: Store, given: string): Task {
   return task;
 }
 
-function taskText(given: string): string {
+function cleanText(given: string): string {
   const text = oneLine(stripVTControlCharacters(given));
   const { length } = [...text];
   const code = "todo_text_invalid";
@@ -34,11 +35,30 @@ function taskText(given: string): string {
   return text;
 }
 
-export function markTask(store: Store, id: number, verb: "start" | "done"): Task {
+/** `agent` is left out when the user starts the task. `take` takes it from a conversation that holds it. */
+export function startTask(store: Store, id: number, agent: AgentIdentity | undefined, take: boolean): Task {
   const task = findTask(store, id);
-  const status = verb === "start" ? "in_progress" : "done";
-  if (task.status !== status) noteChange(store, verb, String(id));
-  task.status = status;
+  if (!take) assertNotHeld(task, agent?.conversation);
+  const isChange = task.status !== "in_progress" || task.holder?.conversation !== agent?.conversation;
+  if (isChange) noteChange(store, "start", String(id), agent?.conversation);
+  task.status = "in_progress";
+  task.holder = agent && { conversation: agent.conversation, host: agent.host, activeAt: Date.now() };
+  return task;
+}
+
+export function finishTask(store: Store, id: number): Task {
+  const task = findTask(store, id);
+  if (task.status !== "done") noteChange(store, "done", String(id));
+  task.status = "done";
+  task.holder = undefined;
+  return task;
+}
+
+export function editTask(store: Store, id: number, given: string): Task {
+  const task = findTask(store, id);
+  const text = cleanText(given);
+  if (task.text !== text) noteChange(store, "edit", text);
+  task.text = text;
   return task;
 }
 
@@ -58,6 +78,12 @@ export function clearTasks(store: Store, onlyDone: boolean): number {
   return removed;
 }
 
+/** Gives the number of lists forgotten. */
+export function clearMirrors(store: Store): number {
+  store.mirrorClears = (store.mirrorClears ?? 0) + 1;
+  return store.mirrors.splice(0).length;
+}
+
 function findTask({ tasks }: Store, id: number): Task {
   const task = tasks.find((candidate) => candidate.id === id);
   if (task) return task;
@@ -68,7 +94,7 @@ function findTask({ tasks }: Store, id: number): Task {
   });
 }
 
-function noteChange(store: Store, verb: string, subject: string): void {
+function noteChange(store: Store, verb: string, subject: string, conversation?: string): void {
   store.changeCount++;
-  store.changes = [...store.changes, { verb, subject }].slice(-KEPT_CHANGES);
+  store.changes = [...store.changes, { verb, subject, conversation }].slice(-KEPT_CHANGES);
 }

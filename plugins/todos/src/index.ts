@@ -1,5 +1,7 @@
-import { definePlugin, diagnosticOf } from "@cuecard/core";
+import { definePlugin, diagnosticOf, MAIN_AGENT } from "@cuecard/core";
 import { codes } from "./codes.ts";
+import { guardClear } from "./guard.ts";
+import { renewHolds } from "./holders.ts";
 import { leftoverBlock, mirrorBlock, recordMirror } from "./mirror.ts";
 import type { TodosOptions } from "./options.ts";
 import { readStore } from "./store.ts";
@@ -15,11 +17,18 @@ export default definePlugin<TodosOptions>({
   options: async () => (await import("./options.ts")).schema,
   when: { events: ["prompt", "before-tool", "after-tool", "stop"] },
 
-  observe: recordMirror,
+  observe(context) {
+    recordMirror(context);
+    renewHolds(context);
+  },
+
+  guard: guardClear,
 
   blocks(context) {
+    // A subagent works on what its parent gave it, and is sent no list.
+    if (context.event.agent !== MAIN_AGENT) return [];
     const store = readStore(context.state.worktree);
-    return [worktreeBlock, mirrorBlock, leftoverBlock].flatMap((blockOf) => blockOf(context, store) ?? []);
+    return [worktreeBlock, mirrorBlock, leftoverBlock].flatMap((makeBlock) => makeBlock(context, store) ?? []);
   },
 
   check({ state }) {

@@ -3,12 +3,25 @@ import { DiagnosticError, type HostTodo, isRecord, type Slot } from "@cuecard/co
 export interface Task extends HostTodo {
   /** Never used again, so that an agent with an old list cannot finish the wrong task. */
   id: number;
+  /** Left out unless the task is in progress and an agent started it. */
+  holder?: Holder | undefined;
+}
+
+/** The conversation that started a task. */
+export interface Holder {
+  conversation: string;
+  /** The host's id. */
+  host: string;
+  /** When the conversation was last seen at work, in milliseconds since the epoch. */
+  activeAt: number;
 }
 
 /** What one command did: its last word, and the id or text that it was given. */
 export interface Change {
   verb: string;
   subject: string;
+  /** For `start`: the conversation that now holds the task. */
+  conversation?: string | undefined;
 }
 
 /** The unfinished list that a conversation keeps with its host's own todo tool. */
@@ -29,6 +42,8 @@ export interface Store {
   changes: Change[];
   /** The one changed last comes last. */
   mirrors: Mirror[];
+  /** How often the mirrors were cleared, which voids the copies that conversations keep of their own. */
+  mirrorClears?: number;
 }
 
 /** Throws `todo_list_unreadable` rather than give an empty store, which the next change would save over the list. */

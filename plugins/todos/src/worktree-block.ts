@@ -2,13 +2,14 @@ import type { Block, Context } from "@cuecard/core";
 import { trackRevision } from "./awareness.ts";
 import type { TodosOptions } from "./options.ts";
 import { isOpen, type Store } from "./store.ts";
-import { countTasks, summarise } from "./wording.ts";
+import { countTasks, markHeldTasks, summarise } from "./wording.ts";
 
 /** The worktree's list, and how to change it. */
 export function worktreeBlock(context: Context<TodosOptions>, store: Store): Block | undefined {
-  const usage = usageOf(context);
+  const usage = renderUsage(context);
   if (!usage && store.tasks.length === 0) return undefined;
-  const content = [...summarise(store.tasks, context.options.limit), usage].filter(Boolean).join("\n");
+  const tasks = markHeldTasks(store.tasks, context.event.conversation);
+  const content = [...summarise(tasks, context.options.limit), usage].filter(Boolean).join("\n");
   return {
     id: "list",
     name: "Task list",
@@ -26,9 +27,9 @@ export function listingHint(context: Context<TodosOptions>): string {
   return cli ? ` \`${cli} todo list\` shows them.` : "";
 }
 
-function usageOf(context: Context<TodosOptions>): string | undefined {
-  const lead = "This list outlives the conversation. Update it with";
-  if (context.hasTools()) return `${lead} the tools todo_add, todo_start, todo_done and todo_list.`;
+function renderUsage(context: Context<TodosOptions>): string | undefined {
+  const lead = "Track work that outlasts this conversation with";
+  if (context.hasTools()) return `${lead} todo_add, todo_start, todo_done and todo_list.`;
   const cli = context.cli();
-  return cli && `${lead} \`${cli} todo add "TEXT"\`; likewise \`start ID\`, \`done ID\`, \`list\`.`;
+  return cli && `${lead} \`${cli} todo add "TEXT"\`, \`start ID\`, \`done ID\` and \`list\`.`;
 }

@@ -41,6 +41,8 @@ test.each([
   ["add", { text: " \n" }, "todo_text_invalid"],
   ["add", { text: "\u200b \u200b" }, "todo_text_invalid"],
   ["add", { text: "x".repeat(501) }, "todo_text_invalid"],
+  ["edit", { id: 1, text: " " }, "todo_text_invalid"],
+  ["edit", { id: 2, text: "two" }, "todo_not_found"],
   ["start", { id: 2 }, "todo_not_found"],
   ["done", { id: 2 }, "todo_not_found"],
   ["remove", { id: 2 }, "todo_not_found"],
@@ -48,4 +50,35 @@ test.each([
   const { todo } = await projectWith(["one"]);
   expect(await todo(verb, input)).toMatchObject({ exitCode: 1, status: [{ code, fix: expect.any(String) }] });
   expect((await todo("list")).text).toBe("- #1 one");
+});
+
+test("edit changes a task's text, and keeps its id and status", async () => {
+  const { todo } = await projectWith(["one"]);
+  await todo("start", { id: 1 });
+  expect(await todo("edit", { id: 1, text: "the\nfirst" })).toMatchObject({
+    text: "Edited task 1: the first",
+    data: { todos: [{ id: 1, text: "the first", status: "in_progress" }] },
+  });
+});
+
+test.each([
+  ["cuecard todo clear", "ask"],
+  ["cuecard todo list; npx cuecard -C . todo clear --json", "ask"],
+  ["sh -c 'cuecard todo clear'", "ask"],
+  ["cuecard todo clear --done --no-done", "ask"],
+  ["cuecard todo clear --done", "none"],
+  ["cuecard todo clear --mirrored --json", "none"],
+  ["cuecard todo clear --help", "none"],
+  ["cuecard todo add 'todo clear'", "none"],
+  ["echo cuecard todo clear", "none"],
+])("an agent that runs `%s` gets the decision %s", async (command, decision) => {
+  const { project } = await projectWith(["one"]);
+  expect((await project.converse({ host: { ask: true } }).shell(command)).decision).toBe(decision);
+});
+
+test("clearing through the tool asks too, and is refused where nobody can be asked", async () => {
+  const { project } = await projectWith(["one"]);
+  const call = (ask) =>
+    project.converse({ tools: true, host: { ask } }).send({ kind: "before-tool", tool: "mcp__cuecard__todo_clear" });
+  expect([(await call(true)).decision, (await call(false)).decision]).toEqual(["ask", "deny"]);
 });

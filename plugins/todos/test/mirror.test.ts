@@ -82,3 +82,22 @@ test("todo list shows unfinished lists, and only clear --mirrored forgets them",
   await todo("clear", { mirrored: true });
   expect((await todo("list")).text).toBe("- #2 two");
 });
+
+test("only the ten latest lists are kept, and an older conversation still gets its own back", async () => {
+  const { project, todo } = await projectWith();
+  const oldest = await conversation(project, pending("oldest"));
+  for (let count = 1; count <= 12; count++) await conversation(project, pending(`task ${count}`));
+  const { mirrored } = (await todo("list")).data;
+  expect(mirrored).toHaveLength(10);
+  expect(mirrored.at(-1).todos).toEqual([pending("task 12")]);
+  expect(linesOf(await oldest.compact(), "mirror")).toEqual(["- oldest", USAGE]);
+  await todo("clear", { mirrored: true });
+  expect(linesOf(await oldest.compact(), "mirror")).toBeUndefined();
+});
+
+test("long lists leave room for fewer, and the latest always stays", async () => {
+  const { project, todo } = await projectWith();
+  await conversation(project, pending("a".repeat(9000)));
+  const latest = await conversation(project, pending("b".repeat(20_000)));
+  expect((await todo("list")).data.mirrored).toMatchObject([{ conversation: latest.conversation }]);
+});

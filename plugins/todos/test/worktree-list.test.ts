@@ -10,7 +10,7 @@ async function started(tasks = ["one", "two", "three"]) {
   return { project, todo, agent };
 }
 
-test("CMP-1: after a compaction the list is back, once, with the open tasks", async () => {
+test("after a compaction the list is back, once, with the open tasks", async () => {
   const { agent, todo } = await started();
   await agent.shell("cuecard todo done 2", () => todo("done", { id: 2 }));
   const turns = [await agent.compact(), await agent.prompt("go on"), await agent.prompt("and on")];
@@ -33,10 +33,10 @@ test("the block names the tools where the agent has them, and else the command",
   const { project } = await projectWith();
   expect(linesOf(await project.converse({ tools: true }).start())).toEqual([
     "No open tasks.",
-    "This list outlives the conversation. Update it with the tools todo_add, todo_start, todo_done and todo_list.",
+    "Track work that outlasts this conversation with todo_add, todo_start, todo_done and todo_list.",
   ]);
   expect(linesOf(await project.converse().start())[1]).toBe(
-    'This list outlives the conversation. Update it with `cuecard todo add "TEXT"`; likewise `start ID`, `done ID`, `list`.',
+    'Track work that outlasts this conversation with `cuecard todo add "TEXT"`, `start ID`, `done ID` and `list`.',
   );
 });
 
@@ -57,7 +57,7 @@ describe("a change that the model made is not sent", () => {
     ['cuecard todo add "a new  one"', [["add", { text: "a new  one" }]]],
     ["cuecard todo start 1 --json", [["start", { id: 1 }]]],
     ["cuecard todo remove 3", [["remove", { id: 3 }]]],
-    ["cuecard todo clear", [["clear", {}]]],
+    ['cuecard todo edit 2 "the second"', [["edit", { id: 2, text: "the second" }]]],
     [
       "cuecard todo done 1 && cuecard todo start 2",
       [
