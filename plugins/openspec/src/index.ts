@@ -1,6 +1,6 @@
 import { type Command, definePlugin } from "@cuecard/core";
 import { codes } from "./codes.ts";
-import { unaffectedBlocks } from "./conversation/unaffected.ts";
+import { observe, readBlocks } from "./conversation/hooks.ts";
 import type { OpenspecOptions } from "./options.ts";
 
 export type { OpenspecOptions } from "./options.ts";
@@ -32,7 +32,7 @@ export default definePlugin<OpenspecOptions>({
   options: async () => (await import("./options.ts")).schema,
   // No filter on paths, since a command such as `openspec archive NAME` names none.
   when: { events: ["prompt", "after-tool"] },
-  blocks: (context) =>
-    unaffectedBlocks(context) ?? import("./conversation/hooks.ts").then(({ refresh }) => refresh(context)),
+  observe,
+  blocks: readBlocks,
   commands: async () => [command],
 });

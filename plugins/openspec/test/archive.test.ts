@@ -146,7 +146,7 @@ describe("archive never drops a scenario silently", () => {
   const main = (scenarios) => spec(requirement("Refund window", undefined, scenarios));
   const [one, two] = [scenario("One"), scenario("Two")];
 
-  it("of two changes to one requirement, the second is refused (OSP-5)", async () => {
+  it("of two changes to one requirement, the second is refused", async () => {
     const sandbox = createSandbox({
       [MAIN]: main(one),
       [delta("gift")]: modify(one + scenario("Gift card")),

@@ -1,5 +1,5 @@
 import { createProject } from "@cuecard/testkit";
-import { describe, expect, it, onTestFinished, vi } from "vitest";
+import { describe, expect, it } from "vitest";
 import plugin from "../src/index.ts";
 import { BASE, PROPOSAL, requirement, section, spec } from "./support/corpus.ts";
 import { createSandbox, under } from "./support/sandbox.ts";
@@ -17,12 +17,13 @@ const ONE = {
 };
 const TWO = { ...ONE, [`${GIFTS}/proposal.md`]: PROPOSAL };
 
-async function converse(files, options = null) {
+async function converse(files, options = null, env = {}) {
   const project = await createProject({
     files,
     plugins: [plugin],
     config: { plugins: { openspec: options } },
     git: false,
+    env,
   });
   const agent = project.converse();
   return { project, agent, start: await agent.start() };
@@ -66,11 +67,30 @@ describe("the block", () => {
     },
   );
 
-  it("stands, and is not read again, through tool calls that have nothing to do with it", async () => {
+  it("shows an edit from outside the conversation at the next call, whatever that call is", async () => {
     const { project, agent } = await converse(ONE);
+    expect((await agent.shell("npm test")).context).toBe("");
     project.write({ [`${REFUNDS}/tasks.md`]: "- [ ] Anew\n" });
-    expect([(await agent.shell("npm test")).context, (await agent.write("a.ts", "")).context]).toEqual(["", ""]);
-    expect((await agent.prompt("Go on")).context).toContain("Next: Anew");
+    expect((await agent.shell("npm test")).context).toContain("Next: Anew");
+    project.write({ "openspec/config.yaml": "schema: spec-driven\n" });
+    expect((await agent.shell("npm test")).context).toBe("");
+    project.write({ "openspec/config.yaml": "schema: spec-drivel\n" });
+    expect((await agent.shell("npm test")).context).toContain("no schema named spec-drivel");
+  });
+
+  it("is one line for a finished change, until somebody names it", async () => {
+    const { agent, start } = await converse({ ...ONE, [`${REFUNDS}/tasks.md`]: "- [x] a\n" });
+    const line = "add-refunds: 1 of 1 tasks done. It is ready to archive (`cuecard openspec archive add-refunds`).";
+    expect(contents(start)).toEqual([line]);
+    expect((await agent.read(`${REFUNDS}/proposal.md`)).context).toBe("");
+    expect((await agent.prompt("Review add-refunds")).context).toContain(`${line}\nRead in `);
+  });
+
+  it("reaches a subagent only once the conversation has chosen the change", async () => {
+    const { agent } = await converse(ONE);
+    expect((await agent.subagent().start()).context).toBe("");
+    await agent.prompt("Go on with add-refunds");
+    expect((await agent.subagent().start()).context).toContain("Next: 1.2 Handler");
   });
 
   it("is one line for several changes, until a prompt names one", async () => {
@@ -111,9 +131,7 @@ describe("the block", () => {
 
   it("follows a pointer to a store, and checks what is written there", async () => {
     const machine = createSandbox(storeFiles({ team: ONE }));
-    vi.stubEnv("XDG_DATA_HOME", machine.env.XDG_DATA_HOME);
-    onTestFinished(() => vi.unstubAllEnvs());
-    const { agent, start } = await converse({ "openspec/config.yaml": "store: team\n" });
+    const { agent, start } = await converse({ "openspec/config.yaml": "store: team\n" }, null, machine.env);
     expect(start.context).toContain(`Read in ${machine.root}/team/${REFUNDS}/:`);
     expect((await agent.write(`${machine.root}/team/${DELTA}`, "")).context).toContain("does not validate");
   });
@@ -134,6 +152,16 @@ describe("feedback at the edit", () => {
     ]);
     expect((await agent.write(DELTA, `${NO_SCENARIO}\n`)).context).toBe("");
     expect((await agent.write(DELTA, ADDED)).blocks).toMatchObject([{ change: "withdrawn" }]);
+  });
+
+  it("goes to the subagent that wrote the file and to its parent, and to no other", async () => {
+    const { agent } = await converse(ONE);
+    const turns = [
+      await agent.subagent().write(DELTA, NO_SCENARIO),
+      await agent.prompt("Go"),
+      await agent.subagent().start(),
+    ];
+    expect(turns.map(({ context }) => context.includes("does not validate"))).toEqual([true, true, false]);
   });
 
   it("is withdrawn when someone else corrects the file", async () => {

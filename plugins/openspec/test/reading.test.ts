@@ -36,9 +36,9 @@ async function answers(save) {
 
 describe("files as people save them", () => {
   it.each([
-    ["CRLF (OSP-1)", (text) => text.replaceAll("\n", "\r\n")],
+    ["CRLF", (text) => text.replaceAll("\n", "\r\n")],
     ["CR alone", (text) => text.replaceAll("\n", "\r")],
-    ["a BOM (OSP-2)", (text) => `\ufeff${text}`],
+    ["a BOM", (text) => `\ufeff${text}`],
     ["UTF-16", (text) => Buffer.from(`\ufeff${text.replaceAll("\n", "\r\n")}`, "utf16le")],
     ["Windows-1252", (text) => Buffer.from(text, "latin1")],
   ])("%s gives the same answers as plain UTF-8", async (_, save) => {
@@ -76,7 +76,7 @@ describe("files as people save them", () => {
 
 describe("headings that are only text", () => {
   it.each([
-    ["a code fence (OSP-3)", "```\n### Requirement: Sample\n\n\n## Other\n```"],
+    ["a code fence", "```\n### Requirement: Sample\n\n\n## Other\n```"],
     ["a comment", "<!--\n### Requirement: Sample\n```\n## Other\n-->"],
   ])("in %s make no requirement, and reach the main spec whole", async (_, quoted) => {
     const delta = section("ADDED", requirement("Refund window", `It SHALL refund.\n${quoted}`));
@@ -93,7 +93,7 @@ describe("headings that are only text", () => {
   });
 });
 
-it("counts nested tasks, and archive reports the open ones (OSP-4)", async () => {
+it("counts nested tasks, and archive reports the open ones", async () => {
   const sandbox = createSandbox({ ...FILES, [`${CHANGE}/tasks.md`]: "- [x] a\n  - [ ] b\n    - [ ] c\n" });
   expect((await sandbox.json("list")).document.changes).toMatchObject([
     { completedTasks: 1, totalTasks: 3, status: "in-progress" },

@@ -1,4 +1,4 @@
-import { describe, expect, it, vi } from "vitest";
+import { describe, expect, it } from "vitest";
 import plugin from "../src/index.ts";
 import { createSandbox, REGISTRY } from "./support/sandbox.ts";
 import { CONFIG, IDENTITY, storeFiles } from "./support/stores.ts";
@@ -8,7 +8,6 @@ it("store commands of both tools at once lose no entry of the registry", async (
   const sandbox = createSandbox();
   const [command] = await plugin.commands();
   const setup = (id) => ["store", "setup", id, "--path", id, "--no-init-git"];
-  vi.stubEnv("XDG_DATA_HOME", sandbox.env.XDG_DATA_HOME);
   let isRunning = true;
   const theirs = Promise.all(["x", "y"].map((id) => runOpenspec(sandbox, setup(id)))).finally(() => {
     isRunning = false;
@@ -17,11 +16,10 @@ it("store commands of both tools at once lose no entry of the registry", async (
   while (isRunning) {
     const batch = ["a", "b", "c"].map((letter) => letter + ids.length);
     ids.push(...batch);
-    await Promise.all(batch.map((id) => command.run({ argv: setup(id) }, { cwd: sandbox.root })));
+    await Promise.all(batch.map((id) => command.run({ argv: setup(id) }, { cwd: sandbox.root, env: sandbox.env })));
     await new Promise((resolve) => setTimeout(resolve, 30));
   }
   await theirs;
-  vi.unstubAllEnvs();
   expect((await sandbox.json("store list")).document.stores.map(({ id }) => id)).toEqual(ids.sort());
 });
 

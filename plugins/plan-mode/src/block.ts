@@ -13,7 +13,9 @@ export function planModeBlocks(context: Context<PlanModeOptions>): Block[] {
     const content = wasToldOn
       ? "The user has ended plan mode. You may make changes."
       : `The user can turn on plan mode${cli ? ` (\`${cli} plan on\`)` : ""}, which refuses changes.`;
-    return [{ ...HEADING, content, revision: "off", priority: wasToldOn ? "pinned" : "normal" }];
+    // Only an agent that talks to the user can suggest plan mode.
+    const audience = wasToldOn ? "agents" : "main";
+    return [{ ...HEADING, content, audience, revision: "off", priority: wasToldOn ? "pinned" : "normal" }];
   }
 
   if (!wasToldOn) context.state.context.set(true);

@@ -1,8 +1,7 @@
 import { readFileSync } from "node:fs";
 import { isRecord } from "@cuecard/core";
-import { realPath, writeFileAtomic } from "@cuecard/files";
+import { isWithin, realPath, writeFileAtomic } from "@cuecard/files";
 import { fail } from "../messages.ts";
-import { isWithin } from "../project/disk.ts";
 import { isOneSegment, isSpecId } from "../project/items.ts";
 import { type Project, specPath } from "../project/project.ts";
 import { isListOf, isString } from "../project/yaml.ts";

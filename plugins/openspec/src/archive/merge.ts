@@ -1,6 +1,6 @@
 import type { Delta } from "../parsing/delta.ts";
-import { headingOf, joinLines, type Line, parseLines } from "../parsing/markdown.ts";
-import { blockText, type RequirementBlock, scenariosOf } from "../parsing/requirement.ts";
+import { findHeading, joinLines, type Line, parseLines } from "../parsing/markdown.ts";
+import { blockText, findScenarios, type RequirementBlock } from "../parsing/requirement.ts";
 import { MIN_PURPOSE_LENGTH, parseLayout, parseOutline, placeholderPurpose } from "../parsing/spec.ts";
 import { describeOrphan } from "../validation/delta.ts";
 import { layoutIssues } from "../validation/spec.ts";
@@ -25,7 +25,7 @@ export function mergeDelta({ change, id, delta, mainSpec }: MergeInput): Merged 
   if ("refusal" in applied) return applied;
   const { layout, blocks, absent, replaced } = applied;
   const warnings = [...delta.orphans.map(describeOrphan), ...delta.leads.flatMap(unownedScenario)];
-  const purpose = purposeOf(delta);
+  const purpose = findPurpose(delta);
   let opening = joinLines(layout.before);
   if (mainSpec === undefined) {
     const isUsable = purpose !== "" && canCarry(purpose);
@@ -53,7 +53,7 @@ export function mergeDelta({ change, id, delta, mainSpec }: MergeInput): Merged 
 }
 
 /** The delta's Purpose; empty where it is only the template's comment. */
-function purposeOf({ purpose }: Delta): string {
+function findPurpose({ purpose }: Delta): string {
   const prose = joinLines(purpose.filter((line) => line.within !== "fence"));
   return prose.replace(/<!--[\s\S]*?(-->|$)/g, "").trim() ? joinLines(purpose).trim() : "";
 }
@@ -71,7 +71,7 @@ function canCarry(purpose: string): boolean {
 }
 
 function unownedScenario(line: Line): string[] {
-  const isScenario = /^Scenario:/i.test(headingOf(line)?.title ?? "");
+  const isScenario = /^Scenario:/i.test(findHeading(line)?.title ?? "");
   return isScenario ? [`"${line.text}" (line ${line.number}) is under no requirement, so it is not applied.`] : [];
 }
 
@@ -84,14 +84,14 @@ function collateralLosses(old: RequirementBlock, next: RequirementBlock | undefi
   const warnings = [...foreign, ...scenarios].map(
     (line) => `"${line.text.trim()}" was inside "${old.name}", and went with it.`,
   );
-  const hadSteps = new Set(scenariosOf(old).flatMap(({ name, hasSteps }) => (hasSteps ? [name] : [])));
-  const emptied = (next ? scenariosOf(next) : []).filter(({ name, hasSteps }) => !hasSteps && hadSteps.has(name));
+  const hadSteps = new Set(findScenarios(old).flatMap(({ name, hasSteps }) => (hasSteps ? [name] : [])));
+  const emptied = (next ? findScenarios(next) : []).filter(({ name, hasSteps }) => !hasSteps && hadSteps.has(name));
   return [...warnings, ...emptied.map(({ name }) => `The scenario "${name}" of "${old.name}" lost all its steps.`)];
 }
 
 /** A scenario that `lostScenarios` does not guard: commented out, or at another level. */
 function isUncountedScenario(line: Line): boolean {
-  return /^ {0,3}#+\s+Scenario:/i.test(line.text) && headingOf(line)?.level !== 4;
+  return /^ {0,3}#+\s+Scenario:/i.test(line.text) && findHeading(line)?.level !== 4;
 }
 
 function collapseBlankLines(text: string): string {

@@ -1,8 +1,8 @@
 import { readFileSync } from "node:fs";
-import { realPath } from "@cuecard/files";
+import { isWithin, realPath } from "@cuecard/files";
 import { COMMAND, fail } from "../messages.ts";
 import type { DeltaFile } from "../project/deltas.ts";
-import { isWithin, readText } from "../project/disk.ts";
+import { readText } from "../project/disk.ts";
 import { METADATA_FILE } from "../project/items.ts";
 import { hasMarker } from "../project/metadata.ts";
 import { type Project, specPath } from "../project/project.ts";

@@ -1,13 +1,13 @@
 import type { Diagnostic } from "@cuecard/core";
-import { kindOf } from "../project/disk.ts";
+import { readKind } from "../project/disk.ts";
 import type { Project } from "../project/project.ts";
 
 const STRAY_LOCK_WAIT_MS = 200;
 
 /** Clears up after a killed archive before anything reads the specs. Usually there is none, at two system calls. */
 export async function recoverIfInterrupted(project: Project, waitMs?: number): Promise<Diagnostic[]> {
-  const hasJournal = kindOf(project.journalPath) !== undefined;
-  if (!hasJournal && !kindOf(project.lockPath)) return [];
+  const hasJournal = readKind(project.journalPath) !== undefined;
+  if (!hasJournal && !readKind(project.lockPath)) return [];
   const { recoverArchive, withArchiveLock } = await import("./transaction.ts");
   const recover = (): Diagnostic[] => recoverArchive(project);
   if (hasJournal) return withArchiveLock(project, recover, waitMs);

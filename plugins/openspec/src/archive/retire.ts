@@ -1,4 +1,4 @@
-import { chapterTitle, headingOf, type Line, splitAt } from "../parsing/markdown.ts";
+import { chapterTitle, findHeading, type Line, splitAt } from "../parsing/markdown.ts";
 import type { RequirementBlock } from "../parsing/requirement.ts";
 import type { SpecLayout } from "../parsing/spec.ts";
 
@@ -10,7 +10,7 @@ export function firstUnclaimedLine({ before, lead, blocks, after }: SpecLayout):
   const outside = [before, after].flatMap((lines) => {
     const { lead, parts } = splitAt(lines, chapterTitle);
     const others = parts.filter(({ label }) => label.toLowerCase() !== "purpose");
-    return [...lead.filter((line) => headingOf(line)?.level !== 1), ...others.map(({ line }) => line)];
+    return [...lead.filter((line) => findHeading(line)?.level !== 1), ...others.map(({ line }) => line)];
   });
   return [...outside, ...lead, ...blocks.flatMap(unclaimedIn)].find((line) => line.text.trim() !== "");
 }
@@ -20,7 +20,7 @@ function unclaimedIn({ body }: RequirementBlock): Line[] {
   let place: "statement" | "scenario" | "steps" | "past" = "statement";
   return body.filter((line) => {
     if (line.within === "fence") return false;
-    const heading = headingOf(line);
+    const heading = findHeading(line);
     if (heading) {
       place = "scenario";
       return heading.level !== 4;

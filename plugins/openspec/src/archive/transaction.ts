@@ -2,7 +2,7 @@ import { mkdirSync, readFileSync, renameSync, rmdirSync, rmSync, statSync, write
 import { basename, dirname, join } from "node:path";
 import type { Diagnostic, MaybePromise } from "@cuecard/core";
 import { realPath, withLock, writeFileAtomic } from "@cuecard/files";
-import { entriesOf, kindOf } from "../project/disk.ts";
+import { readEntries, readKind } from "../project/disk.ts";
 import { type Project, specPath } from "../project/project.ts";
 import { type Archiving, readJournal, type SpecEdit, writeJournal } from "./journal.ts";
 
@@ -46,9 +46,9 @@ export function commitArchive(project: Project, archiving: Archiving): void {
 /** Undoes an archive that was killed before it committed, and says so. Call it under the lock. */
 export function recoverArchive(project: Project): Diagnostic[] {
   removeTemporaries(project.journalPath);
-  if (!kindOf(project.journalPath)) return [];
+  if (!readKind(project.journalPath)) return [];
   const { change, archivedAs, edits } = readJournal(project);
-  const isCommitted = kindOf(join(project.archiveDirectory, archivedAs)) !== undefined;
+  const isCommitted = readKind(join(project.archiveDirectory, archivedAs)) !== undefined;
   const edited = isCommitted ? [] : undo(project, edits);
   closeJournal(project);
   if (isCommitted) return [];
@@ -62,7 +62,7 @@ function undo(project: Project, edits: SpecEdit[]): string[] {
   return edits.flatMap(({ id, before, after }) => {
     const path = specPath(project, id);
     removeTemporaries(realPath(path));
-    const current = kindOf(path) === "file" ? readFileSync(path) : undefined;
+    const current = readKind(path) === "file" ? readFileSync(path) : undefined;
     const holds = (bytes: Buffer | undefined): boolean =>
       bytes && current ? bytes.equals(current) : bytes === current;
     if (holds(after)) restoreSpec(project, id, before);
@@ -125,7 +125,7 @@ function deleteSpec(project: Project, id: string): void {
 function removeEmptyFolders(project: Project, from: string): void {
   try {
     for (let folder = from; folder !== project.specsDirectory; folder = dirname(folder))
-      if (kindOf(folder)) rmdirSync(folder);
+      if (readKind(folder)) rmdirSync(folder);
   } catch {
     // This folder holds something else, so it and those above it stay.
   }
@@ -133,8 +133,8 @@ function removeEmptyFolders(project: Project, from: string): void {
 
 /** Removes what a killed `writeFileAtomic` left beside `path`. */
 function removeTemporaries(path: string): void {
-  if (kindOf(dirname(path)) !== "directory") return;
-  for (const { name } of entriesOf(dirname(path))) {
+  if (readKind(dirname(path)) !== "directory") return;
+  for (const { name } of readEntries(dirname(path))) {
     const isOurs = name.startsWith(basename(path)) && /\.\d+-\w*\.tmp$/.test(name);
     if (isOurs) rmSync(join(dirname(path), name));
   }

@@ -3,8 +3,9 @@ import { fail } from "../messages.ts";
 import { METADATA_FILE } from "../project/items.ts";
 import { hasMarker, readMetadata } from "../project/metadata.ts";
 import type { Project } from "../project/project.ts";
+import { DEFAULT_SCHEMA, loadSchema } from "./load-schema.ts";
 import { findOutputs } from "./outputs.ts";
-import { type Artifact, buildOrder, DEFAULT_SCHEMA, isSpecsArtifact, loadSchema, type Schema } from "./schema.ts";
+import { type Artifact, buildOrder, isSpecsArtifact, type Schema } from "./schema.ts";
 
 export interface ArtifactState extends Artifact {
   status: "done" | "skipped" | "ready" | "blocked";

@@ -1,9 +1,9 @@
 import { join } from "node:path";
-import { filesBelow, kindOf } from "../project/disk.ts";
+import { filesBelow, readKind } from "../project/disk.ts";
 
 /** The files that an artifact's path or glob stands for, relative to the change and sorted. */
 export async function findOutputs(changeDirectory: string, pattern: string): Promise<string[]> {
-  if (!/[*?[{(]/.test(pattern)) return kindOf(join(changeDirectory, pattern)) === "file" ? [pattern] : [];
+  if (!/[*?[{(]/.test(pattern)) return readKind(join(changeDirectory, pattern)) === "file" ? [pattern] : [];
   // The default schema's only glob has this form, which spares hooks the matcher.
   const [, folder, ending] = /^([\w-]+)\/\*\*\/\*(\.\w+)$/.exec(pattern) ?? [];
   if (folder && ending) {

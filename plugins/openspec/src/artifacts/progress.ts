@@ -4,8 +4,9 @@ import { readText } from "../project/disk.ts";
 import { readMetadata } from "../project/metadata.ts";
 import type { Project } from "../project/project.ts";
 import { projectSchemaName } from "./graph.ts";
+import { loadSchema } from "./load-schema.ts";
 import { findOutputs } from "./outputs.ts";
-import { loadSchema, type Schema } from "./schema.ts";
+import type { Schema } from "./schema.ts";
 
 export interface TaskFile {
   /** Relative to the change. */

@@ -1,4 +1,4 @@
-import type { Diagnostic } from "@cuecard/core";
+import type { Diagnostic, Environment } from "@cuecard/core";
 import { recoverIfInterrupted } from "../archive/recover.ts";
 import { fail } from "../messages.ts";
 import { openProject, type Project } from "../project/project.ts";
@@ -7,6 +7,7 @@ import { type Root, resolveRoot } from "../project/root.ts";
 /** One run of a subcommand. */
 export interface Call {
   cwd: string;
+  env: Environment;
   json: boolean;
   /** The one word that a subcommand may take besides its flags. */
   operand: string | undefined;
@@ -36,8 +37,8 @@ export async function openRoot(call: Call, allowImplicit = true): Promise<{ root
     const fix = "Register the folder with `store register PATH`, then pass --store ID.";
     fail("store_path_not_supported", "A store is chosen by its id, not by --store-path.", fix, "store.id");
   }
-  const root = await resolveRoot({ cwd: call.cwd, store: call.value("store"), allowImplicit });
-  const project = openProject(root.path);
+  const root = await resolveRoot({ cwd: call.cwd, env: call.env, store: call.value("store"), allowImplicit });
+  const project = openProject(root.path, call.env);
   call.root = root;
   call.notes.push(...(await recoverIfInterrupted(project)));
   return { root, project };

@@ -4,7 +4,7 @@ import { parseArguments } from "./arguments.ts";
 import type { Call } from "./call.ts";
 import { SUBCOMMANDS, type Subcommand } from "./subcommands.ts";
 
-type Context = Pick<CommandContext<unknown>, "cwd" | "json" | "confirm">;
+type Context = Pick<CommandContext<unknown>, "cwd" | "env" | "json" | "confirm">;
 
 const CANCELLED_EXIT_CODE = 130;
 
@@ -36,6 +36,7 @@ async function runSubcommand(subcommand: Subcommand, args: string[], context: Co
   };
   const call: Call = {
     cwd: context.cwd,
+    env: context.env,
     json,
     operand,
     has: (flag) => flags.has(flag),

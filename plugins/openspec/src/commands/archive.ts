@@ -1,12 +1,12 @@
 import { lstatSync } from "node:fs";
 import { join } from "node:path";
-import { realPath } from "@cuecard/files";
+import { isWithin, realPath } from "@cuecard/files";
 import { planSpecs, type SpecPlan } from "../archive/plan.ts";
 import { commitArchive, recoverArchive, withArchiveLock } from "../archive/transaction.ts";
 import { readProgress } from "../artifacts/progress.ts";
 import { type Answer, type Call, openRoot, requireConsent } from "../cli/call.ts";
 import { COMMAND, counted, fail } from "../messages.ts";
-import { isWithin, kindOf } from "../project/disk.ts";
+import { readKind } from "../project/disk.ts";
 import { changeNames, isOneSegment, today } from "../project/items.ts";
 import type { Project } from "../project/project.ts";
 import { type ChangeFiles, readChange, validateDeltas } from "../validation/change.ts";
@@ -91,7 +91,7 @@ function checkChange(change: ChangeFiles): void {
 }
 
 function checkVacant(path: string): void {
-  if (kindOf(path)) fail("archive_target_exists", `${path} already exists.`, "Rename the change, or that folder.");
+  if (readKind(path)) fail("archive_target_exists", `${path} already exists.`, "Rename the change, or that folder.");
 }
 
 function confirm(call: Call, code: string, fact: string): Promise<void> {

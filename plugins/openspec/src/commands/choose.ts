@@ -2,7 +2,7 @@ import { join } from "node:path";
 import { nearestName } from "@cuecard/core";
 import type { Call } from "../cli/call.ts";
 import { COMMAND, fail } from "../messages.ts";
-import { kindOf } from "../project/disk.ts";
+import { readKind } from "../project/disk.ts";
 import {
   changeNames,
   describeNesting,
@@ -40,7 +40,7 @@ export function chooseChange(call: Call, project: Project): string {
   if (!isOneSegment(name) || name.startsWith(".") || name === "archive") {
     fail("change_error", `"${name}" cannot be the name of a change.`, choices());
   }
-  if (kindOf(join(project.changesDirectory, name)) !== "directory") {
+  if (readKind(join(project.changesDirectory, name)) !== "directory") {
     fail("change_error", `No change is named "${name}".`, choices());
   }
   refuseNesting(project, name, "change_error");

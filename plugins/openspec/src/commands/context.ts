@@ -2,13 +2,13 @@ import { writeFileSync } from "node:fs";
 import { basename, dirname, resolve } from "node:path";
 import { type Answer, type Call, noteConfigProblems, openRoot } from "../cli/call.ts";
 import { fail } from "../messages.ts";
-import { kindOf } from "../project/disk.ts";
+import { readKind } from "../project/disk.ts";
 import { fetchCommand, resolveReferences } from "../stores/references.ts";
 
 export async function context(call: Call): Promise<Answer> {
   const { root, project } = await openRoot(call, false);
   await noteConfigProblems(call, project);
-  const { entries, status } = await resolveReferences((await project.config()).references, root.store_id);
+  const { entries, status } = await resolveReferences(call.env, (await project.config()).references, root.store_id);
   const members = entries.map(({ store_id: id, root: path, status }) => ({
     role: "referenced_store",
     id,
@@ -35,10 +35,10 @@ export async function context(call: Call): Promise<Answer> {
 }
 
 function writeWorkspace(path: string, folders: { name: string; path: string }[], force: boolean): void {
-  if (kindOf(path) && !force) {
+  if (readKind(path) && !force) {
     fail("context_file_exists", `${path} already exists.`, "Pass --force to replace it.", "context.output");
   }
-  if (!kindOf(dirname(path))) {
+  if (!readKind(dirname(path))) {
     fail("context_output_dir_missing", `${dirname(path)} does not exist.`, "Create it first.", "context.output");
   }
   writeFileSync(path, `${JSON.stringify({ folders }, null, 2)}\n`);

@@ -1,9 +1,9 @@
-import type { Diagnostic } from "@cuecard/core";
+import type { Diagnostic, Environment } from "@cuecard/core";
 import { realPath } from "@cuecard/files";
 import { type Answer, type Call, noteConfigProblems, openRoot } from "../cli/call.ts";
 import { findNearestRoot, openProject, type Project } from "../project/project.ts";
 import type { Root } from "../project/root.ts";
-import { driftOf, originUrl } from "../stores/git.ts";
+import { measureDrift, originUrl } from "../stores/git.ts";
 import { readIdentity } from "../stores/identity.ts";
 import { resolveReferences } from "../stores/references.ts";
 import { inspectRoot } from "../stores/root-health.ts";
@@ -12,8 +12,8 @@ export async function doctor(call: Call): Promise<Answer> {
   const { root, project } = await openRoot(call, false);
   await noteConfigProblems(call, project);
   const health = inspectRoot(root.path);
-  const store = root.store_id ? await describeStore(root.store_id, root.path) : null;
-  const references = await resolveReferences((await project.config()).references, root.store_id);
+  const store = root.store_id ? await describeStore(call.env, root.store_id, root.path) : null;
+  const references = await resolveReferences(call.env, (await project.config()).references, root.store_id);
   const status = [...references.status, ...(await pointerFindings(call, root, project))];
   return {
     document: {
@@ -30,10 +30,14 @@ export async function doctor(call: Call): Promise<Answer> {
   };
 }
 
-async function describeStore(id: string, path: string): Promise<{ status: Diagnostic[] } & Record<string, unknown>> {
+async function describeStore(
+  env: Environment,
+  id: string,
+  path: string,
+): Promise<{ status: Diagnostic[] } & Record<string, unknown>> {
   const remote = (await readIdentity(path))?.remote;
-  const origin = originUrl(path);
-  const drift = driftOf(path);
+  const origin = originUrl(env, path);
+  const drift = measureDrift(env, path);
   const status: Diagnostic[] = [];
   if (remote && origin && remote !== origin) {
     const message = `The store names ${remote} as its remote, but this checkout's origin is ${origin}.`;
@@ -52,7 +56,7 @@ async function pointerFindings(call: Call, root: Root, project: Project): Promis
     { severity: "warning", code, message, target: "relationships", fix },
   ];
   if (root.source === "declared") {
-    const { path, references } = await openProject(findNearestRoot(realPath(call.cwd)) ?? call.cwd).config();
+    const { path, references } = await openProject(findNearestRoot(realPath(call.cwd)) ?? call.cwd, call.env).config();
     if (references.length === 0) return [];
     const message = `The references in ${path} have no effect, because the store's own config is read.`;
     return warn("pointer_declarations_inert", message, "Move them to the store's openspec/config.yaml.");

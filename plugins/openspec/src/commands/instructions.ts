@@ -32,7 +32,8 @@ export async function instructions(call: Call): Promise<Answer> {
     return { document: { changeName, ...advice, root }, lines };
   }
   const graph = await readGraph(project, changeName, call.value("schema"));
-  const references = config.references.length > 0 ? await indexReferences(config.references, root.store_id) : [];
+  const references =
+    config.references.length > 0 ? await indexReferences(project.env, config.references, root.store_id) : [];
   const briefing = { project, root, config, graph, references: unlessEmpty(references) };
   return call.operand === "apply" ? applyInstructions(briefing) : artifactInstructions(briefing, call.operand ?? "");
 }
@@ -43,7 +44,7 @@ function artifactInstructions({ project, root, config, graph, references }: Brie
     const choices = suggest(id, [...graph.artifacts.map((other) => other.id), "apply", "archive"]);
     fail("change_error", id ? `The schema ${graph.schema.name} has no artifact ${id}.` : "Name the artifact.", choices);
   }
-  const { instruction, template } = readGuide(graph.schema, artifact);
+  const { instruction, template } = readGuide(project.env, graph.schema, artifact);
   const warning = `skip_specs is set in ${METADATA_FILE}, so write nothing for this artifact. Unset it if specs must change.`;
   const dependencies = artifact.requires
     .flatMap((need) => graph.artifacts.filter((other) => other.id === need))

@@ -4,7 +4,7 @@ import { type Answer, byName, type Call, openRoot, table } from "../cli/call.ts"
 import { counted } from "../messages.ts";
 import { parseLines } from "../parsing/markdown.ts";
 import { parseOutline } from "../parsing/spec.ts";
-import { kindOf, readText } from "../project/disk.ts";
+import { readKind, readText } from "../project/disk.ts";
 import {
   describeNesting,
   lastModified,
@@ -27,7 +27,7 @@ interface ListedChange {
 
 export async function list(call: Call): Promise<Answer> {
   // Older projects are marked by project.md alone.
-  const { root, project } = await openRoot(call, kindOf(join(call.cwd, "openspec", "project.md")) !== undefined);
+  const { root, project } = await openRoot(call, readKind(join(call.cwd, "openspec", "project.md")) !== undefined);
   return call.has("specs") ? listSpecs(project, root) : listChanges(project, root, call.value("sort") === "name");
 }
 

@@ -1,11 +1,12 @@
 import { mkdirSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { projectSchemaName } from "../artifacts/graph.ts";
-import { DEFAULT_SCHEMA, isSpecsArtifact, loadSchema } from "../artifacts/schema.ts";
+import { DEFAULT_SCHEMA, loadSchema } from "../artifacts/load-schema.ts";
+import { isSpecsArtifact } from "../artifacts/schema.ts";
 import { type Answer, type Call, noteConfigProblems, openRoot } from "../cli/call.ts";
 import { COMMAND, fail } from "../messages.ts";
 import { configPath } from "../project/config.ts";
-import { kindOf } from "../project/disk.ts";
+import { readKind } from "../project/disk.ts";
 import { KEBAB_CASE, METADATA_FILE, today } from "../project/items.ts";
 import { renderYaml } from "../project/yaml.ts";
 
@@ -24,7 +25,7 @@ export async function newChange(call: Call): Promise<Answer> {
   await noteConfigProblems(call, project);
   const schema = await loadSchema(project, call.value("schema") ?? (await projectSchemaName(project)));
   const path = join(project.changesDirectory, id);
-  if (id === "archive" || kindOf(path)) fail("change_error", `${path} is taken.`, "Choose another name.");
+  if (id === "archive" || readKind(path)) fail("change_error", `${path} is taken.`, "Choose another name.");
 
   const metadataPath = join(path, METADATA_FILE);
   const metadata = await renderYaml({

@@ -1,6 +1,7 @@
 import { diagnosticOf } from "@cuecard/core";
 import { realPath } from "@cuecard/files";
-import { DEFAULT_SCHEMA, loadSchema, type Schema, schemaNames } from "../artifacts/schema.ts";
+import { DEFAULT_SCHEMA, loadSchema, schemaNames } from "../artifacts/load-schema.ts";
+import type { Schema } from "../artifacts/schema.ts";
 import { templatePath } from "../artifacts/templates.ts";
 import { type Answer, byName, type Call, openRoot, table } from "../cli/call.ts";
 import { findNearestRoot, openProject } from "../project/project.ts";
@@ -32,8 +33,11 @@ export async function schemas(call: Call): Promise<Answer> {
 
 export async function templates(call: Call): Promise<Answer> {
   const cwd = realPath(call.cwd);
-  const schema = await loadSchema(openProject(findNearestRoot(cwd) ?? cwd), call.value("schema") ?? DEFAULT_SCHEMA);
-  const rows = schema.artifacts.map((artifact) => [artifact.id, templatePath(schema, artifact)]);
+  const schema = await loadSchema(
+    openProject(findNearestRoot(cwd) ?? cwd, call.env),
+    call.value("schema") ?? DEFAULT_SCHEMA,
+  );
+  const rows = schema.artifacts.map((artifact) => [artifact.id, templatePath(call.env, schema, artifact)]);
   return {
     document: Object.fromEntries(rows.map(([id, path]) => [id, { path, source: schema.source }])),
     lines: () => table(rows),

@@ -1,6 +1,6 @@
 import { type Diagnostic, diagnosticOf } from "@cuecard/core";
 import { type ChangeGraph, isSettled, nextArtifact, readGraph } from "../artifacts/graph.ts";
-import { loadSchema } from "../artifacts/schema.ts";
+import { loadSchema } from "../artifacts/load-schema.ts";
 import { type Answer, byName, type Call, openRoot, table } from "../cli/call.ts";
 import { fail } from "../messages.ts";
 import { changeNames } from "../project/items.ts";

@@ -36,7 +36,7 @@ const TYPES: Record<Scope, ItemType[]> = {
 const CHECKS: Record<ItemType, Subject["check"]> = { change: validateChange, spec: checkSpec };
 
 export async function validate(call: Call): Promise<Answer> {
-  const scope = scopeOf(call);
+  const scope = describeScope(call);
   checkReportFlag(call, scope);
   const { root, project } = await openRoot(call, scope === undefined || scope === "archived");
   const subjects = scope ? subjectsIn(project, scope) : [namedSubject(call, project)];
@@ -67,7 +67,7 @@ export async function validate(call: Call): Promise<Answer> {
   };
 }
 
-function scopeOf(call: Call): Scope | undefined {
+function describeScope(call: Call): Scope | undefined {
   if (call.has("archived")) return "archived";
   if (call.has("all") || (call.has("changes") && call.has("specs"))) return "all";
   return (["changes", "specs"] as const).find((flag) => call.has(flag));

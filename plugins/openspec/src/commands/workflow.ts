@@ -1,7 +1,7 @@
 import { join } from "node:path";
 import { shellQuote } from "@cuecard/core";
 import type { ArtifactState, ChangeGraph } from "../artifacts/graph.ts";
-import { DEFAULT_SCHEMA } from "../artifacts/schema.ts";
+import { DEFAULT_SCHEMA } from "../artifacts/load-schema.ts";
 import { COMMAND } from "../messages.ts";
 import type { Project } from "../project/project.ts";
 import type { Root } from "../project/root.ts";

@@ -1,30 +1,31 @@
 import { join } from "node:path";
 import type { Action, Context } from "@cuecard/core";
-import { isWithin, kindOf } from "../project/disk.ts";
+import { isWithin } from "@cuecard/files";
+import { readKind } from "../project/disk.ts";
 import { changeNames } from "../project/items.ts";
 import { findNearestRoot, holdsPlanning, openProject, type Project } from "../project/project.ts";
-import { type Memory, placesOf } from "./memory.ts";
+import { locatePaths, type Memory } from "./memory.ts";
 
 /** The OpenSpec project that the agent is in, or the store that it points to. */
-export async function projectOf(context: Context<unknown>): Promise<Project | undefined> {
+export async function findProject(context: Context<unknown>): Promise<Project | undefined> {
   const root = findNearestRoot(isWithin(context.root, context.cwd) ? context.cwd : context.root, context.root);
   if (!root) return undefined;
-  const project = openProject(root, context.cacheDirectory);
+  const project = openProject(root, context.env, context.cacheDirectory);
   if (holdsPlanning(root)) return project;
   const { followPointer } = await import("../project/root.ts");
-  return openProject((await followPointer(project)).path, context.cacheDirectory);
+  return openProject((await followPointer(project)).path, context.env, context.cacheDirectory);
 }
 
 /** The change that this event makes the active one, if it does. */
 export async function changeChosenBy(context: Context<unknown>, current: Memory["active"]): Promise<Memory["active"]> {
   const { prompt, typed, action } = context.event;
   if (prompt && typed !== false) {
-    const project = await projectOf(context);
+    const project = await findProject(context);
     const name = project && firstNamed(prompt, changeNames(project));
     return name ? { root: project.root, name, firm: true } : undefined;
   }
   const touched = (paths: string[], firm: boolean): Memory["active"] => {
-    const changes = placesOf(context, paths).flatMap(({ root, change }) =>
+    const changes = locatePaths(context, paths).flatMap(({ root, change }) =>
       change ? [{ root, name: change, firm }] : [],
     );
     const [first] = changes;
@@ -48,23 +49,23 @@ function openspecCommandsIn(action: Action | undefined): string[][] {
 
 /** The change that a command's words name, if they name only one. */
 async function namedIn(context: Context<unknown>, words: string[], firm: boolean): Promise<Memory["active"]> {
-  const project = words.length > 0 ? await projectOf(context) : undefined;
+  const project = words.length > 0 ? await findProject(context) : undefined;
   const [name, other] = project ? changeNames(project).filter((each) => words.includes(each)) : [];
   return project && name && !other ? { root: project.root, name, firm } : undefined;
 }
 
 export function exists(change: Memory["active"]): change is NonNullable<Memory["active"]> {
-  return change !== undefined && kindOf(join(change.root, "openspec", "changes", change.name)) === "directory";
+  return change !== undefined && readKind(join(change.root, "openspec", "changes", change.name)) === "directory";
 }
 
 function firstNamed(prompt: string, names: string[]): string | undefined {
   const text = prompt.toLowerCase();
   const isWordAt = (index: number): boolean => /[\w-]/.test(text.charAt(index));
-  const positionOf = (name: string): number => {
+  const findPosition = (name: string): number => {
     let index = text.indexOf(name);
     while (index >= 0 && (isWordAt(index - 1) || isWordAt(index + name.length))) index = text.indexOf(name, index + 1);
     return index;
   };
-  const found = names.map((name) => ({ name, at: positionOf(name.toLowerCase()) })).filter(({ at }) => at >= 0);
+  const found = names.map((name) => ({ name, at: findPosition(name.toLowerCase()) })).filter(({ at }) => at >= 0);
   return found.sort((a, b) => a.at - b.at || b.name.length - a.name.length)[0]?.name;
 }

@@ -1,7 +1,7 @@
 import { join } from "node:path";
 import { type Block, messageOf, oneLine, shellQuote } from "@cuecard/core";
 import { type ChangeGraph, nextArtifact, readGraph } from "../artifacts/graph.ts";
-import { readTasks, tasksPattern } from "../artifacts/progress.ts";
+import { type Progress, readTasks, tasksPattern } from "../artifacts/progress.ts";
 import type { Project } from "../project/project.ts";
 
 const ID = "change";
@@ -16,28 +16,38 @@ export function choiceBlock(project: Project, names: string[]): Block {
   return { id: ID, name: NAME, content: `${names.length} changes are open in ${project.changesDirectory}${listed}.` };
 }
 
-/** Where a change stands and what to read. `cli` gives the words that run cuecard, where it can be run. */
-export async function changeBlock(project: Project, name: string, cli: () => string | undefined): Promise<Block> {
+interface Reader {
+  /** Whether the conversation has named the change or written to it. */
+  isNamed: boolean;
+  /** Gives the words that run cuecard, where it can be run. */
+  cli(): string | undefined;
+}
+
+/** Where a change stands and what to read. A finished change that nobody has named gets no reading list. */
+export async function changeBlock(project: Project, name: string, reader: Reader): Promise<Block> {
   const directory = join(project.changesDirectory, name);
   const block = { id: ID, name: NAME, brief: `The change in progress is in ${directory}.` };
   try {
     const graph = await readGraph(project, name);
-    const files = graph.artifacts.flatMap(({ outputs, generates }) =>
-      outputs.length > LISTED_OUTPUTS ? [generates] : outputs,
-    );
-    const reading =
-      files.length > 0
-        ? `Read in ${directory}/: ${files.map((file) => oneLine(file)).join(", ")}`
-        : `Its folder is ${directory}/.`;
-    return { ...block, content: `${oneLine(name)}: ${await describeProgress(graph, cli)}\n${reading}` };
+    const progress = await readTasks(directory, graph.schema.apply.tracks ?? tasksPattern(graph.schema) ?? "tasks.md");
+    const summary = `${oneLine(name)}: ${describeProgress(graph, progress, reader)}`;
+    const isFinished = progress.tasks.length > 0 && progress.done === progress.tasks.length;
+    return { ...block, content: isFinished && !reader.isNamed ? summary : `${summary}\n${renderReadingList(graph)}` };
   } catch (error) {
     return { ...block, content: `${oneLine(name)}: ${oneLine(messageOf(error))}` };
   }
 }
 
-async function describeProgress(graph: ChangeGraph, cli: () => string | undefined): Promise<string> {
-  const { schema, artifacts } = graph;
-  const { tasks, done } = await readTasks(graph.directory, schema.apply.tracks ?? tasksPattern(schema) ?? "tasks.md");
+function renderReadingList({ artifacts, directory }: ChangeGraph): string {
+  const files = artifacts.flatMap(({ outputs, generates }) =>
+    outputs.length > LISTED_OUTPUTS ? [generates] : outputs,
+  );
+  if (files.length === 0) return `Its folder is ${directory}/.`;
+  return `Read in ${directory}/: ${files.map((file) => oneLine(file)).join(", ")}`;
+}
+
+function describeProgress(graph: ChangeGraph, { tasks, done }: Progress, { cli }: Reader): string {
+  const { artifacts } = graph;
   const hint = (words: string): string => {
     const command = cli();
     return command ? ` (\`${command} openspec ${words} ${shellQuote(graph.name)}\`)` : "";

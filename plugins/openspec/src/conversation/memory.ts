@@ -6,8 +6,8 @@ export interface Memory {
   version: 1;
   /** The change in progress. It is `firm` once named or written to, and then reading another does not replace it. */
   active?: { root: string; name: string; firm: boolean };
-  /** By absolute path, the files that were written and do not validate. */
-  invalid: Record<string, { stamp: string; problems: string[] }>;
+  /** By absolute path, the files that were written and do not validate, each with the agent that wrote it. */
+  invalid: Record<string, { stamp: string; problems: string[]; agent?: string | undefined }>;
 }
 
 export function recall({ state }: Context<unknown>): Memory {
@@ -25,7 +25,7 @@ export interface Place {
   rest: string;
 }
 
-export function placesOf(context: Context<unknown>, paths: string[]): Place[] {
+export function locatePaths(context: Context<unknown>, paths: string[]): Place[] {
   return paths.flatMap((given) => {
     const [, root, change, rest = ""] =
       /^(|.*?\/)openspec\/(?:changes\/([^/]+)(?:\/|$)|(?=specs\/))(.*)/.exec(given) ?? [];

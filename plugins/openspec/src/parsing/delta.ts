@@ -1,4 +1,4 @@
-import { chapterTitle, headingOf, type Line, parseLines, splitAt, withoutClosingHashes } from "./markdown.ts";
+import { chapterTitle, findHeading, type Line, parseLines, splitAt, withoutClosingHashes } from "./markdown.ts";
 import { parseBlocks, type RequirementBlock, requirementName } from "./requirement.ts";
 
 const OPERATIONS = ["ADDED", "MODIFIED", "REMOVED", "RENAMED"] as const;
@@ -49,7 +49,7 @@ export function parseDelta(text: string): Delta {
     orphans: blocksIn([lead, ...bodies(undefined)]),
     strayHeadings: written
       .flat()
-      .filter((line) => headingOf(line)?.level === 3 && requirementName(line) === undefined)
+      .filter((line) => findHeading(line)?.level === 3 && requirementName(line) === undefined)
       .sort((a, b) => a.number - b.number),
     leads: written.flatMap((body) => parseBlocks(body).lead),
     purpose: parts.find(({ label }) => label.toLowerCase() === "purpose")?.body ?? [],

@@ -44,7 +44,7 @@ export function parseLines(text: string): Line[] {
   });
 }
 
-export function headingOf(line: Line): Heading | undefined {
+export function findHeading(line: Line): Heading | undefined {
   if (line.within || line.text[0] !== "#") return undefined;
   const [, hashes, title] = /^(#{1,6})\s(.+)/s.exec(line.text) ?? [];
   return hashes && title ? { level: hashes.length, title: title.trim(), line } : undefined;
@@ -55,7 +55,7 @@ export function parseSections(lines: Line[]): Section[] {
   const top: Section[] = [];
   const open: Section[] = [];
   for (const line of lines) {
-    const heading = headingOf(line);
+    const heading = findHeading(line);
     while (heading && (open.at(-1)?.level ?? 0) >= heading.level) open.pop();
     for (const section of open) section.body.push(line);
     if (!heading) continue;
@@ -92,7 +92,7 @@ export function splitAt(
 
 /** The title of a `##` heading, the level at which specs and deltas are divided. */
 export function chapterTitle(line: Line): string | undefined {
-  const heading = headingOf(line);
+  const heading = findHeading(line);
   return heading?.level === 2 ? heading.title : undefined;
 }
 

@@ -1,6 +1,6 @@
 import {
+  findHeading,
   hasText,
-  headingOf,
   joinLines,
   type Line,
   parseSections,
@@ -48,8 +48,8 @@ export function foldName(name: string): string {
 }
 
 /** The prose before the first heading. Lines such as `**ID**: R-1` count only where there is nothing else. */
-export function statementOf(body: Line[]): string {
-  const end = body.findIndex(headingOf);
+export function findStatement(body: Line[]): string {
+  const end = body.findIndex(findHeading);
   const lines = (end < 0 ? body : body.slice(0, end))
     .filter((line) => line.within !== "fence")
     .map((line) => line.text.trim())
@@ -63,9 +63,9 @@ export function isNormative(text: string): boolean {
 }
 
 /** Every `####` heading of a block, with or without the word "Scenario". */
-export function scenariosOf(block: RequirementBlock): Scenario[] {
+export function findScenarios(block: RequirementBlock): Scenario[] {
   const { parts } = splitAt(block.body, (line) => {
-    const heading = headingOf(line);
+    const heading = findHeading(line);
     return heading && heading.level <= 4 ? heading.title : undefined;
   });
   return parts
@@ -79,8 +79,8 @@ export function scenariosOf(block: RequirementBlock): Scenario[] {
 /** The names of the scenarios that replacing `current` with `next` would lose. Repeated names are counted. */
 export function lostScenarios(current: RequirementBlock, next: RequirementBlock): string[] {
   const kept = new Map<string, number>();
-  for (const { name } of scenariosOf(next)) kept.set(name, (kept.get(name) ?? 0) + 1);
-  return scenariosOf(current).flatMap(({ name }) => {
+  for (const { name } of findScenarios(next)) kept.set(name, (kept.get(name) ?? 0) + 1);
+  return findScenarios(current).flatMap(({ name }) => {
     const left = kept.get(name) ?? 0;
     kept.set(name, left - 1);
     return left > 0 ? [] : [name];
@@ -89,7 +89,7 @@ export function lostScenarios(current: RequirementBlock, next: RequirementBlock)
 
 export function requirementOfSection(section: Pick<Section, "title" | "body" | "children">): Requirement {
   return {
-    text: statementOf(section.body) || section.title,
+    text: findStatement(section.body) || section.title,
     scenarios: section.children
       .filter((child) => hasText(child.body))
       .map((child) => ({ rawText: joinLines(child.body).trim() })),

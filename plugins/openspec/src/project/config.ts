@@ -1,6 +1,6 @@
 import { join } from "node:path";
 import { isRecord } from "@cuecard/core";
-import { kindOf } from "./disk.ts";
+import { readKind } from "./disk.ts";
 import { isListOf, isString, isText, readYaml } from "./yaml.ts";
 
 export interface Reference {
@@ -30,7 +30,7 @@ const CONTEXT_LIMIT_BYTES = 50 * 1024;
 export const CONFIG_FILES = ["openspec/config.yaml", "openspec/config.yml"];
 
 export function configPath(root: string): string | undefined {
-  return CONFIG_FILES.map((name) => join(root, name)).find((path) => kindOf(path) === "file");
+  return CONFIG_FILES.map((name) => join(root, name)).find((path) => readKind(path) === "file");
 }
 
 export async function readConfig(root: string, cacheDirectory?: string): Promise<Config> {

@@ -1,5 +1,5 @@
 import { type Dirent, readdirSync, statSync } from "node:fs";
-import { isAbsolute, join, relative, sep } from "node:path";
+import { join } from "node:path";
 import { errorCode, isMissing, readTextFile } from "@cuecard/files";
 
 const LIMIT_BYTES = 4 * 1024 * 1024;
@@ -9,7 +9,7 @@ export function readText(path: string): string | undefined {
 }
 
 /** What is at `path`, following links. */
-export function kindOf(path: string): "file" | "directory" | "other" | undefined {
+export function readKind(path: string): "file" | "directory" | "other" | undefined {
   try {
     const stats = statSync(path, { throwIfNoEntry: false });
     return stats && (stats.isDirectory() ? "directory" : stats.isFile() ? "file" : "other");
@@ -20,7 +20,7 @@ export function kindOf(path: string): "file" | "directory" | "other" | undefined
 }
 
 /** A directory's entries in a fixed order; none if it does not exist. */
-export function entriesOf(directory: string): Dirent[] {
+export function readEntries(directory: string): Dirent[] {
   try {
     return readdirSync(directory, { withFileTypes: true }).sort((a, b) => (a.name < b.name ? -1 : 1));
   } catch (error) {
@@ -32,17 +32,11 @@ export function entriesOf(directory: string): Dirent[] {
 /** The files below `directory` as sorted relative paths, leaving out dot names and linked directories. */
 export function filesBelow(directory: string): string[] {
   const walk = (prefix: string): string[] =>
-    entriesOf(join(directory, prefix)).flatMap((entry) => {
+    readEntries(join(directory, prefix)).flatMap((entry) => {
       const path = prefix + entry.name;
       if (entry.name.startsWith(".")) return [];
       if (entry.isDirectory()) return walk(`${path}/`);
-      return entry.isFile() || kindOf(join(directory, path)) === "file" ? [path] : [];
+      return entry.isFile() || readKind(join(directory, path)) === "file" ? [path] : [];
     });
-  return kindOf(directory) === "directory" ? walk("").sort() : [];
-}
-
-/** Whether `path` is `directory` or lies below it. */
-export function isWithin(directory: string, path: string): boolean {
-  const route = relative(directory, path);
-  return route !== ".." && !route.startsWith(`..${sep}`) && !isAbsolute(route);
+  return readKind(directory) === "directory" ? walk("").sort() : [];
 }

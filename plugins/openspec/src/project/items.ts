@@ -1,6 +1,6 @@
 import { statSync } from "node:fs";
 import { join } from "node:path";
-import { entriesOf, filesBelow } from "./disk.ts";
+import { filesBelow, readEntries } from "./disk.ts";
 import type { Project } from "./project.ts";
 
 export const METADATA_FILE = ".openspec.yaml";
@@ -12,7 +12,7 @@ const CHANGE_FILES = new Set([METADATA_FILE, "proposal.md", "design.md", "tasks.
 const NESTING_LIMIT = 3;
 
 export function subdirectories(directory: string): string[] {
-  return entriesOf(directory).flatMap((entry) => (entry.isDirectory() ? [entry.name] : []));
+  return readEntries(directory).flatMap((entry) => (entry.isDirectory() ? [entry.name] : []));
 }
 
 export function changeNames(project: Project): string[] {
@@ -38,14 +38,14 @@ export function isSpecId(id: string): boolean {
 /** The changes hidden inside `changes/<name>/`, when that is only a folder that groups them. */
 export function nestedChanges(project: Project, name: string): string[] {
   const isChange = (path: string): boolean =>
-    entriesOf(join(project.changesDirectory, path)).some((entry) => CHANGE_FILES.has(entry.name)) ||
+    readEntries(join(project.changesDirectory, path)).some((entry) => CHANGE_FILES.has(entry.name)) ||
     filesBelow(join(project.changesDirectory, path, "specs")).length > 0;
   const search = (path: string, depth: number): string[] =>
     subdirectories(join(project.changesDirectory, path))
       .filter((child) => !child.startsWith("."))
       .map((child) => `${path}/${child}`)
       .flatMap((child) => (isChange(child) ? [child] : depth < NESTING_LIMIT ? search(child, depth + 1) : []));
-  const entries = entriesOf(join(project.changesDirectory, name));
+  const entries = readEntries(join(project.changesDirectory, name));
   const hasFiles = entries.some((entry) => !entry.isDirectory() && !entry.name.startsWith("."));
   return hasFiles || isChange(name) ? [] : search(name, 1);
 }
@@ -59,7 +59,7 @@ export const NESTING_FIX = "Move each one directly under openspec/changes/.";
 /** When any file of a change was last written. */
 export function lastModified(directory: string): Date {
   const times = (path: string): number[] =>
-    entriesOf(path).flatMap((entry) => {
+    readEntries(path).flatMap((entry) => {
       const child = join(path, entry.name);
       return entry.isDirectory() ? times(child) : (statSync(child, { throwIfNoEntry: false })?.mtimeMs ?? []);
     });

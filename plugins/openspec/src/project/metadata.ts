@@ -1,6 +1,6 @@
 import { join } from "node:path";
 import { isRecord, messageOf } from "@cuecard/core";
-import { loadSchema } from "../artifacts/schema.ts";
+import { loadSchema } from "../artifacts/load-schema.ts";
 import { METADATA_FILE } from "./items.ts";
 import type { Project } from "./project.ts";
 import { isListOf, isText, readYaml } from "./yaml.ts";

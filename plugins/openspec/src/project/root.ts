@@ -1,3 +1,4 @@
+import type { Environment } from "@cuecard/core";
 import { diagnosticOf, isRecord } from "@cuecard/core";
 import { realPath } from "@cuecard/files";
 import { COMMAND, fail } from "../messages.ts";
@@ -14,21 +15,22 @@ export interface Root {
 
 export interface RootRequest {
   cwd: string;
+  env: Environment;
   store?: string | undefined;
   /** Whether `cwd` itself may serve when nothing else is found. */
   allowImplicit: boolean;
 }
 
 /** In order: the store asked for, the nearest `openspec/` or the store that it names, the default store, `cwd`. */
-export async function resolveRoot({ cwd, store, allowImplicit }: RootRequest): Promise<Root> {
-  if (store !== undefined) return storeRoot(store, "store");
+export async function resolveRoot({ cwd, env, store, allowImplicit }: RootRequest): Promise<Root> {
+  if (store !== undefined) return storeRoot(env, store, "store");
   const start = realPath(cwd);
   const nearest = findNearestRoot(start);
-  if (nearest) return followPointer(openProject(nearest));
-  const defaultStore = readDefaultStore(globalConfigPath());
-  if (defaultStore) return storeRoot(defaultStore, "global_default", globalConfigPath());
+  if (nearest) return followPointer(openProject(nearest, env));
+  const defaultStore = readDefaultStore(globalConfigPath(env));
+  if (defaultStore) return storeRoot(env, defaultStore, "global_default", globalConfigPath(env));
   const { readRegistry } = await import("../stores/registry.ts");
-  const ids = [...(await readRegistry()).keys()];
+  const ids = [...(await readRegistry(env)).keys()];
   const message = `There is no openspec/ folder in ${start} or above it.`;
   if (ids.length > 0) {
     const fix = `Pass --store with one of: ${ids.join(", ")}. To plan here instead, create openspec/changes/.`;
@@ -42,7 +44,7 @@ export async function resolveRoot({ cwd, store, allowImplicit }: RootRequest): P
 export async function followPointer(project: Project): Promise<Root> {
   const pointer = holdsPlanning(project.root) ? undefined : await readPointer(project);
   if (pointer === undefined) return { path: project.root, source: "nearest" };
-  return storeRoot(pointer, "declared", (await project.config()).path);
+  return storeRoot(project.env, pointer, "declared", (await project.config()).path);
 }
 
 export async function readPointer(project: Project): Promise<string | undefined> {
@@ -52,10 +54,10 @@ export async function readPointer(project: Project): Promise<string | undefined>
   return fail("invalid_store_pointer", `${path} cannot name a store: ${storeProblem}.`, fix, "store.pointer");
 }
 
-async function storeRoot(id: string, source: Root["source"], namedIn?: string): Promise<Root> {
+async function storeRoot(env: Environment, id: string, source: Root["source"], namedIn?: string): Promise<Root> {
   const { openStore } = await import("../stores/open-store.ts");
   try {
-    return { path: await openStore(id), source, store_id: id };
+    return { path: await openStore(env, id), source, store_id: id };
   } catch (error) {
     if (!namedIn) throw error;
     const { code, message, fix = `Correct ${namedIn}.`, target } = diagnosticOf(error, "store_error");

@@ -1,22 +1,29 @@
 import { join } from "node:path";
+import type { Environment } from "@cuecard/core";
+import { homeDirectory } from "@cuecard/files";
 
-function base(variable: string, fallback: string, windowsVariable: string, windowsFallback: string): string {
-  const { env, platform } = process;
-  // Hooks come here, and seldom need to load node:os.
-  const home = (known: string | undefined): string => known || process.getBuiltinModule("node:os").homedir();
-  if (platform !== "win32") return env[variable] || join(home(env.HOME), fallback);
-  return env[variable] || env[windowsVariable] || join(home(env.USERPROFILE), "AppData", windowsFallback);
+/** For each kind of directory: its XDG variable and default, then its variable and default on Windows. */
+const PLACES = {
+  data: ["XDG_DATA_HOME", ".local/share", "LOCALAPPDATA", "Local"],
+  config: ["XDG_CONFIG_HOME", ".config", "APPDATA", "Roaming"],
+  cache: ["XDG_CACHE_HOME", ".cache", "LOCALAPPDATA", "Local"],
+} as const;
+
+function userDirectory(env: Environment, kind: keyof typeof PLACES): string {
+  const [variable, fallback, windowsVariable, windowsFallback] = PLACES[kind];
+  if (process.platform !== "win32") return env[variable] || join(homeDirectory(env), fallback);
+  return env[variable] || env[windowsVariable] || join(homeDirectory(env), "AppData", windowsFallback);
 }
 
 /** Where OpenSpec keeps the store registry and the user's own schemas. */
-export function dataDirectory(): string {
-  return join(base("XDG_DATA_HOME", ".local/share", "LOCALAPPDATA", "Local"), "openspec");
+export function dataDirectory(env: Environment): string {
+  return join(userDirectory(env, "data"), "openspec");
 }
 
-export function globalConfigPath(): string {
-  return join(base("XDG_CONFIG_HOME", ".config", "APPDATA", "Roaming"), "openspec", "config.json");
+export function globalConfigPath(env: Environment): string {
+  return join(userDirectory(env, "config"), "openspec", "config.json");
 }
 
-export function userCacheDirectory(): string {
-  return join(base("XDG_CACHE_HOME", ".cache", "LOCALAPPDATA", "Local"), "cuecard", "openspec");
+export function userCacheDirectory(env: Environment): string {
+  return join(userDirectory(env, "cache"), "cuecard", "openspec");
 }

@@ -7,17 +7,19 @@ import { readText } from "./disk.ts";
 export type YamlFile = { text: string; value?: unknown; error?: string };
 
 const CACHE_VERSION = 1;
+const MAX_REMEMBERED = 32;
 
-// Only values that YAML is sure to read as these same strings: a name or a date, and not `true` or `null`.
-const PLAIN_ENTRY = /^([a-z_]+): +((?!(?:true|false|null)\b)[a-z][\w-]*|\d{4}-\d\d-\d\d) *$/;
+/** The files parsed last, by path. Every event reads the same few. */
+const remembered = new Map<string, YamlFile>();
 
-/** Reads a file, if there is one. The parser is loaded only for one that is neither plain nor cached. */
+/** Reads a file, if there is one. The parser is loaded only for a text that is in neither cache. */
 export async function readYaml(path: string, cacheDirectory?: string): Promise<YamlFile | undefined> {
   const text = readText(path);
   if (text === undefined) return undefined;
-  const plain = parsePlain(text);
-  if (plain) return { text, value: plain };
   if (!cacheDirectory) return { text, ...(await parseYaml(text)) };
+  const known = remembered.get(path);
+  if (known?.text === text) return known;
+
   const cache = join(cacheDirectory, `yaml-${hashText(path)}.json`);
   const version = `${CACHE_VERSION} ${text.length} ${hashText(text)}`;
   let parsed = readCache<Omit<YamlFile, "text">>(cache, version);
@@ -25,22 +27,14 @@ export async function readYaml(path: string, cacheDirectory?: string): Promise<Y
     parsed = await parseYaml(text);
     writeCache(cache, version, parsed);
   }
-  return { text, ...parsed };
+  const file = { text, ...parsed };
+  if (remembered.size >= MAX_REMEMBERED) remembered.clear();
+  remembered.set(path, file);
+  return file;
 }
 
 export async function renderYaml(value: unknown): Promise<string> {
   return (await import("yaml")).stringify(value);
-}
-
-function parsePlain(text: string): Record<string, string> | undefined {
-  const values = new Map<string, string>();
-  for (const line of text.split("\n")) {
-    if (/^ *(#|$)/.test(line)) continue;
-    const [, key, value] = PLAIN_ENTRY.exec(line) ?? [];
-    if (!key || !value || values.has(key)) return undefined;
-    values.set(key, value);
-  }
-  return values.size > 0 ? Object.fromEntries(values) : undefined;
 }
 
 async function parseYaml(text: string): Promise<Omit<YamlFile, "text">> {

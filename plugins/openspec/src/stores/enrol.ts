@@ -1,6 +1,6 @@
-import { homedir } from "node:os";
 import { resolve } from "node:path";
-import { realPath } from "@cuecard/files";
+import type { Environment } from "@cuecard/core";
+import { homeDirectory, realPath } from "@cuecard/files";
 import { fail } from "../messages.ts";
 import { holdsPlanning, openProject } from "../project/project.ts";
 import { readPointer } from "../project/root.ts";
@@ -20,13 +20,18 @@ export interface Enrolment {
 }
 
 /** A path as typed, which may start with `~` where no shell expanded it. */
-export function resolveStorePath(cwd: string, path: string): string {
-  return realPath(resolve(cwd, path.replace(/^~(?=$|[/\\])/, homedir)));
+export function resolveStorePath(env: Environment, cwd: string, path: string): string {
+  return realPath(
+    resolve(
+      cwd,
+      path.replace(/^~(?=$|[/\\])/, () => homeDirectory(env)),
+    ),
+  );
 }
 
 /** A project whose planning is in some store cannot be one itself. */
-export async function refusePointer(root: string): Promise<void> {
-  const pointer = holdsPlanning(root) ? undefined : await readPointer(openProject(root));
+export async function refusePointer(env: Environment, root: string): Promise<void> {
+  const pointer = holdsPlanning(root) ? undefined : await readPointer(openProject(root, env));
   if (pointer === undefined) return;
   const message = `${root} keeps its planning in the store ${pointer}, so it cannot be a store itself.`;
   fail(
@@ -37,9 +42,13 @@ export async function refusePointer(root: string): Promise<void> {
   );
 }
 
-export function recordStore(id: string, root: string): Promise<Pick<Enrolment, "registered" | "wasRegistered">> {
-  const remote = originUrl(root);
-  return updateRegistry((registry) => {
+export function recordStore(
+  env: Environment,
+  id: string,
+  root: string,
+): Promise<Pick<Enrolment, "registered" | "wasRegistered">> {
+  const remote = originUrl(env, root);
+  return updateRegistry(env, (registry) => {
     const wasRegistered = isRegisteredAt(registry, id, root);
     const old = registry.get(id);
     registry.set(id, { type: "git", local_path: root, remote, branch: old?.branch });

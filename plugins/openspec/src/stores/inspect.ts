@@ -1,7 +1,8 @@
 import { join } from "node:path";
+import type { Environment } from "@cuecard/core";
 import { type Diagnostic, diagnosticOf } from "@cuecard/core";
 import { COMMAND } from "../messages.ts";
-import { kindOf } from "../project/disk.ts";
+import { readKind } from "../project/disk.ts";
 import { askGit, isRepository, originUrl } from "./git.ts";
 import { failMismatch, identityPath, readIdentityOr } from "./identity.ts";
 import { inspectRoot, type RootHealth } from "./root-health.ts";
@@ -19,7 +20,7 @@ export interface StoreReport {
   status: Diagnostic[];
 }
 
-export async function inspectStore(id: string, root: string): Promise<StoreReport> {
+export async function inspectStore(env: Environment, id: string, root: string): Promise<StoreReport> {
   const report: StoreReport = {
     id,
     root,
@@ -29,7 +30,7 @@ export async function inspectStore(id: string, root: string): Promise<StoreRepor
     git: { is_repository: null, has_commits: null, has_uncommitted_changes: null, has_remote: null, origin_url: null },
     status: [],
   };
-  const kind = kindOf(root);
+  const kind = readKind(root);
   if (kind !== "directory") {
     const [code, state] = kind
       ? ["store_root_not_directory", "is not a folder"]
@@ -42,7 +43,7 @@ export async function inspectStore(id: string, root: string): Promise<StoreRepor
   }
   report.status.push(...report.openspec_root.status);
   await probeIdentity(report);
-  probeGit(report);
+  probeGit(env, report);
   return report;
 }
 
@@ -65,25 +66,25 @@ async function probeIdentity(report: StoreReport): Promise<void> {
   }
 }
 
-function probeGit(report: StoreReport): void {
+function probeGit(env: Environment, report: StoreReport): void {
   const { root } = report;
   report.git.is_repository = isRepository(root);
-  const changes = askGit(root, "status", "--porcelain");
+  const changes = askGit(env, root, "status", "--porcelain");
   if (changes === undefined) return;
-  const hasCommits = askGit(root, "rev-parse", "--verify", "--quiet", "HEAD") !== undefined;
+  const hasCommits = askGit(env, root, "rev-parse", "--verify", "--quiet", "HEAD") !== undefined;
   report.git = {
     is_repository: true,
     has_commits: hasCommits,
     has_uncommitted_changes: changes !== "",
-    has_remote: Boolean(askGit(root, "remote")),
-    origin_url: originUrl(root) ?? null,
+    has_remote: Boolean(askGit(env, root, "remote")),
+    origin_url: originUrl(env, root) ?? null,
   };
   const warn = (code: string, message: string, fix: string): void => {
     report.status.push({ severity: "warning", code, message, target: "store.git", fix });
   };
   const untracked = ["openspec/specs/", "openspec/changes/", "openspec/changes/archive/"].filter(
     (folder) =>
-      hasCommits && kindOf(join(root, folder)) === "directory" && askGit(root, "ls-files", "--", folder) === "",
+      hasCommits && readKind(join(root, folder)) === "directory" && askGit(env, root, "ls-files", "--", folder) === "",
   );
   if (!hasCommits)
     warn("store_git_no_commits", "The store has no commit, so a clone would be empty.", "Commit its files.");

@@ -1,12 +1,13 @@
+import type { Environment } from "@cuecard/core";
 import { COMMAND, fail } from "../messages.ts";
 import { checkStoreId, identityPath, readIdentity } from "./identity.ts";
-import { readRegistry, rootOf } from "./registry.ts";
+import { readRegistry, resolveCheckout } from "./registry.ts";
 import { describeHealth, inspectRoot } from "./root-health.ts";
 
 /** The folder of a registered store that is fit for use. */
-export async function openStore(id: string): Promise<string> {
+export async function openStore(env: Environment, id: string): Promise<string> {
   checkStoreId(id);
-  const registry = await readRegistry();
+  const registry = await readRegistry(env);
   const backend = registry.get(id);
   if (!backend) {
     const known = [...registry.keys()].join(", ");
@@ -15,8 +16,8 @@ export async function openStore(id: string): Promise<string> {
     if (!known) fail("no_registered_stores", message, `Register its checkout: ${register}`, "store.id");
     fail("unknown_store", message, `Use one of ${known}, or run: ${register}`, "store.id");
   }
-  await checkStore(id, rootOf(backend));
-  return rootOf(backend);
+  await checkStore(id, resolveCheckout(backend));
+  return resolveCheckout(backend);
 }
 
 /** Throws unless `root` is the store `id`, and healthy. */

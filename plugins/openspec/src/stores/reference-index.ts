@@ -1,5 +1,6 @@
+import type { Environment } from "@cuecard/core";
 import { COMMAND } from "../messages.ts";
-import { headingOf, parseLines, withoutClosingHashes } from "../parsing/markdown.ts";
+import { findHeading, parseLines, withoutClosingHashes } from "../parsing/markdown.ts";
 import type { Reference } from "../project/config.ts";
 import { readText } from "../project/disk.ts";
 import { specIds } from "../project/items.ts";
@@ -15,16 +16,20 @@ const INDEX_LIMIT_BYTES = 50 * 1024;
 const SUMMARY_LIMIT = 300;
 
 /** Each referenced store with a line about each of its specs, until the index as printed would pass its limit. */
-export async function indexReferences(references: Reference[], ownId: string | undefined): Promise<IndexedReference[]> {
+export async function indexReferences(
+  env: Environment,
+  references: Reference[],
+  ownId: string | undefined,
+): Promise<IndexedReference[]> {
   let room = INDEX_LIMIT_BYTES;
   const fits = (text: string): boolean => {
     room -= Buffer.byteLength(text) + 1;
     return room >= 0;
   };
-  return (await resolveReferences(references, ownId)).entries.map((entry): IndexedReference => {
+  return (await resolveReferences(env, references, ownId)).entries.map((entry): IndexedReference => {
     const { store_id, root } = entry;
     if (!root) return entry;
-    const project = openProject(root);
+    const project = openProject(root, env);
     const ids = specIds(project.specsDirectory);
     const indexed = { store_id, root, specs: [] as { id: string; summary: string }[], fetch: fetchCommand(store_id) };
     fits(renderReference({ ...indexed, status: [] }));
@@ -59,9 +64,9 @@ function summarise(path: string): string {
   }
   const lines = parseLines(text).filter((line) => line.within !== "fence" && line.text.trim());
   const start = lines.findIndex(
-    (line) => withoutClosingHashes(headingOf(line)?.title ?? "").toLowerCase() === "purpose",
+    (line) => withoutClosingHashes(findHeading(line)?.title ?? "").toLowerCase() === "purpose",
   );
   const first = start < 0 ? undefined : lines[start + 1];
-  const summary = first && !headingOf(first) ? first.text.trim() : "";
+  const summary = first && !findHeading(first) ? first.text.trim() : "";
   return summary.length > SUMMARY_LIMIT ? `${summary.slice(0, SUMMARY_LIMIT)}…` : summary;
 }

@@ -1,9 +1,10 @@
+import type { Environment } from "@cuecard/core";
 import { type Diagnostic, messageOf, shellQuote } from "@cuecard/core";
 import { COMMAND } from "../messages.ts";
 import type { Reference } from "../project/config.ts";
 import { KEBAB_CASE } from "../project/items.ts";
 import { checkStore } from "./open-store.ts";
-import { type Registry, readRegistry, rootOf } from "./registry.ts";
+import { type Registry, readRegistry, resolveCheckout } from "./registry.ts";
 
 /** A store that a project's config refers to. One that cannot be used has a warning in place of a root. */
 export interface ResolvedReference {
@@ -14,10 +15,11 @@ export interface ResolvedReference {
 
 /** `status` is about the registry as a whole. A store's reference to itself is left out. */
 export async function resolveReferences(
+  env: Environment,
   references: Reference[],
   ownId: string | undefined,
 ): Promise<{ entries: ResolvedReference[]; status: Diagnostic[] }> {
-  const registry = await readRegistry().catch(messageOf);
+  const registry = await readRegistry(env).catch(messageOf);
   const entries: ResolvedReference[] = [];
   for (const reference of references) if (reference.id !== ownId) entries.push(await resolve(reference, registry));
   if (typeof registry !== "string") return { entries, status: [] };
@@ -50,8 +52,8 @@ async function resolve({ id, remote }: Reference, registry: Registry | string): 
     return unusable("reference_unresolved", `The store ${id} is not registered on this machine.`, fix);
   }
   try {
-    await checkStore(id, rootOf(backend));
-    return { store_id: id, root: rootOf(backend), status: [] };
+    await checkStore(id, resolveCheckout(backend));
+    return { store_id: id, root: resolveCheckout(backend), status: [] };
   } catch (error) {
     return unusable("reference_root_unhealthy", messageOf(error), `Run: ${COMMAND} store doctor ${id}`);
   }

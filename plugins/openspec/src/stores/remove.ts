@@ -1,20 +1,25 @@
 import { lstatSync, rmSync } from "node:fs";
-import { homedir } from "node:os";
-import { realPath } from "@cuecard/files";
+import type { Environment } from "@cuecard/core";
+import { homeDirectory, isWithin, realPath } from "@cuecard/files";
 import { COMMAND, fail } from "../messages.ts";
-import { isWithin, kindOf } from "../project/disk.ts";
+import { readKind } from "../project/disk.ts";
 import { failMismatch, identityPath, readIdentity } from "./identity.ts";
-import { type Registry, registeredRoot, registryPath, rootOf, updateRegistry } from "./registry.ts";
+import { type Registry, registeredRoot, registryPath, resolveCheckout, updateRegistry } from "./registry.ts";
 
 /** Forgets a store, provided that it is still registered at `root`, and deletes its folder if asked. */
-export async function removeStore(id: string, root: string, deleteFiles: boolean): Promise<{ deleted: boolean }> {
-  const deleted = await updateRegistry(async (registry) => {
+export async function removeStore(
+  env: Environment,
+  id: string,
+  root: string,
+  deleteFiles: boolean,
+): Promise<{ deleted: boolean }> {
+  const deleted = await updateRegistry(env, async (registry) => {
     if (registeredRoot(registry, id) !== root) {
       const message = `The store ${id} was registered elsewhere in the meantime.`;
       fail("store_registry_changed", message, "Look at it and try again.", "store.registry");
     }
-    const willDelete = deleteFiles && kindOf(root) !== undefined;
-    if (willDelete) await proveIsStore(registry, id, root);
+    const willDelete = deleteFiles && readKind(root) !== undefined;
+    if (willDelete) await proveIsStore(env, registry, id, root);
     registry.delete(id);
     return willDelete;
   });
@@ -22,7 +27,7 @@ export async function removeStore(id: string, root: string, deleteFiles: boolean
   return { deleted };
 }
 
-async function proveIsStore(registry: Registry, id: string, root: string): Promise<void> {
+async function proveIsStore(env: Environment, registry: Registry, id: string, root: string): Promise<void> {
   const fix = `To forget it and delete nothing, run: ${COMMAND} store unregister ${id}`;
   // Not following links: a link put in the store's place leads to a folder that was never registered.
   if (!lstatSync(registry.get(id)?.local_path ?? root).isDirectory()) {
@@ -39,9 +44,9 @@ async function proveIsStore(registry: Registry, id: string, root: string): Promi
     fail("store_remove_metadata_missing", message, fix, "store.metadata");
   }
   if (identity.id !== id) failMismatch(root, identity.id, id);
-  const inner = [...registry].find(([other, backend]) => other !== id && isWithin(root, rootOf(backend)));
+  const inner = [...registry].find(([other, backend]) => other !== id && isWithin(root, resolveCheckout(backend)));
   if (inner)
     fail("store_remove_contains_registered_store", `${root} also holds the store ${inner[0]}.`, fix, "store.root");
-  const precious = [homedir(), registryPath()].find((path) => isWithin(root, realPath(path)));
+  const precious = [homeDirectory(env), registryPath(env)].find((path) => isWithin(root, realPath(path)));
   if (precious) fail("store_remove_unsafe_path", `Deleting ${root} would delete ${precious}.`, fix, "store.root");
 }

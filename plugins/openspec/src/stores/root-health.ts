@@ -1,7 +1,7 @@
 import { join } from "node:path";
 import type { Diagnostic } from "@cuecard/core";
 import { CONFIG_FILES } from "../project/config.ts";
-import { kindOf } from "../project/disk.ts";
+import { readKind } from "../project/disk.ts";
 
 /** Null means that it was not probed. */
 type Presence = { present: boolean | null };
@@ -32,16 +32,16 @@ export function inspectRoot(root: string): RootHealth {
     return health;
   };
   const reportFolder = (prefix: string, target: string, path: string): RootHealth =>
-    kindOf(join(root, path))
+    readKind(join(root, path))
       ? report(`${prefix}_not_directory`, target, path, "is not a folder", "Move that file away.")
       : report(`${prefix}_missing`, target, path, "does not exist", "Restore the folder.");
 
-  if (kindOf(root) !== "directory") return reportFolder("openspec_store_root", "store.root", "");
-  health.present = kindOf(join(root, "openspec")) === "directory";
+  if (readKind(root) !== "directory") return reportFolder("openspec_store_root", "store.root", "");
+  health.present = readKind(join(root, "openspec")) === "directory";
   if (!health.present) return reportFolder("openspec_root", "openspec.root", "openspec");
 
-  const config = CONFIG_FILES.find((path) => kindOf(join(root, path)) === "file");
-  const notFile = CONFIG_FILES.find((path) => kindOf(join(root, path)));
+  const config = CONFIG_FILES.find((path) => readKind(join(root, path)) === "file");
+  const notFile = CONFIG_FILES.find((path) => readKind(join(root, path)));
   health.config = config ? { present: true, path: config } : { present: false };
   const fix = "Make it a file with the line `schema: spec-driven`.";
   if (!config && notFile) report("openspec_config_not_file", "openspec.config", notFile, "is not a file", fix);
@@ -52,7 +52,7 @@ export function inspectRoot(root: string): RootHealth {
     ["changes", "openspec/changes"],
     ["archive", "openspec/changes/archive"],
   ] as const) {
-    const kind = kindOf(join(root, path));
+    const kind = readKind(join(root, path));
     health[key] = { present: kind === "directory" };
     if (kind && kind !== "directory") reportFolder(`openspec_${key}`, `openspec.${key}`, path);
   }

@@ -1,6 +1,6 @@
 import { type Delta, entryCount, nameBefore } from "../parsing/delta.ts";
 import { type Line, parseLines } from "../parsing/markdown.ts";
-import { foldName, lostScenarios, type RequirementBlock, scenariosOf } from "../parsing/requirement.ts";
+import { findScenarios, foldName, lostScenarios, type RequirementBlock } from "../parsing/requirement.ts";
 import { parseLayout } from "../parsing/spec.ts";
 import { type Issue, repeats } from "./issue.ts";
 import { SCENARIO_ADVICE, statementIssues } from "./spec.ts";
@@ -79,7 +79,7 @@ function blockIssues(blocks: RequirementBlock[], operation: string, path: string
   return blocks.flatMap((block) => [
     ...(repeated.has(block) ? [twiceIssue(block, operation, path)] : []),
     ...statementIssues(block, path),
-    ...(scenariosOf(block).some(({ hasSteps }) => hasSteps)
+    ...(findScenarios(block).some(({ hasSteps }) => hasSteps)
       ? []
       : [errorNear(block.line, path, `"${block.name}" has no scenario. ${SCENARIO_ADVICE}`)]),
   ]);

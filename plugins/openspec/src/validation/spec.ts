@@ -1,10 +1,10 @@
 import { chapterTitle, joinLines, type Line, parseLines, type Section } from "../parsing/markdown.ts";
 import {
+  findStatement,
   isNormative,
   type RequirementBlock,
   requirementName,
   requirementOfSection,
-  statementOf,
 } from "../parsing/requirement.ts";
 import {
   MIN_PURPOSE_LENGTH,
@@ -58,7 +58,7 @@ export function validateSpec(text: string): Issue[] {
 }
 
 export function statementIssues(block: RequirementBlock, path: string): Issue[] {
-  const statement = statementOf(block.body);
+  const statement = findStatement(block.body);
   if (isNormative(statement)) return [];
   const message = statement
     ? `"${block.name}" has no SHALL or MUST in the text below its heading.`

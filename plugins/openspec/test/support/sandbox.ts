@@ -2,7 +2,7 @@ import { execFileSync } from "node:child_process";
 import fs from "node:fs";
 import { tmpdir } from "node:os";
 import { dirname, join } from "node:path";
-import { onTestFinished, vi } from "vitest";
+import { onTestFinished } from "vitest";
 import plugin from "../../src/index.ts";
 
 export const REGISTRY = "home/data/openspec/stores/registry.yaml";
@@ -52,14 +52,7 @@ export function createSandbox(files = {}) {
     async run(words, { cwd = ".", confirm } = {}) {
       const [command] = await plugin.commands();
       const argv = Array.isArray(words) ? words : words.split(" ");
-      const foreign = Object.keys(process.env).filter((name) => name.startsWith("GIT_") || name === "EMAIL");
-      for (const name of foreign) vi.stubEnv(name, undefined);
-      for (const [name, value] of Object.entries(env)) vi.stubEnv(name, value);
-      try {
-        return await command.run({ argv }, { cwd: join(root, cwd), json: false, confirm });
-      } finally {
-        vi.unstubAllEnvs();
-      }
+      return command.run({ argv }, { cwd: join(root, cwd), env, json: false, confirm });
     },
 
     /** The JSON document, as it is printed. */
