@@ -391,6 +391,9 @@ importers:
       picomatch:
         specifier: ^4.0.2
         version: 4.0.7
+      strip-json-comments:
+        specifier: ^5.0.3
+        version: 5.0.3
       zod:
         specifier: ^4.6.7
         version: 4.6.7
@@ -398,6 +401,9 @@ importers:
       '@cuecard/engine':
         specifier: workspace:^
         version: link:../../packages/engine
+      '@cuecard/hosts':
+        specifier: workspace:^
+        version: link:../../packages/hosts
       '@cuecard/testkit':
         specifier: workspace:^
         version: link:../../packages/testkit
@@ -2281,6 +2287,10 @@ packages:
   strip-bom@3.0.0:
     resolution: {integrity: sha512-vavAMRXOgBVNF6nyEEmL3DBK19iRpDcoIwW+swQ+CbGiu7lju6t+JklA1MHweoWtadgt4ISVUsXLyDq34ddcwA==}
     engines: {node: '>=4'}
+
+  strip-json-comments@5.0.3:
+    resolution: {integrity: sha512-1tB5mhVo7U+ETBKNf92xT4hrQa3pm0MZ0PQvuDnWgAAGHDsfp4lPSpiS6psrSiet87wyGPh9ft6wmhOMQ0hDiw==}
+    engines: {node: '>=14.16'}
 
   supports-color@8.1.1:
     resolution: {integrity: sha512-MpUEN2OodtUzxvKQl72cUF7RQ5EiHsGvSsVG0ia9c5RbWGL2CI4C7EpPS8UTBIplnlzZiNuV56w+FuNxy3ty2Q==}
@@ -4175,6 +4185,8 @@ snapshots:
       ansi-regex: 6.6.0
 
   strip-bom@3.0.0: {}
+
+  strip-json-comments@5.0.3: {}
 
   supports-color@8.1.1:
     dependencies:

@@ -1,30 +1,32 @@
-import { execFileSync } from "node:child_process";
 import type { Diagnostic, ProjectContext } from "@cuecard/core";
-import { findRules } from "./find-rules.ts";
-import { FORMATS } from "./formats.ts";
-import type { RulesOptions } from "./rule.ts";
-import { readRuleText } from "./rule-text.ts";
+import { runGitSync } from "@cuecard/files";
+import { findRules, type Search } from "./find-rules.ts";
+import { FILE_FORMATS, FOLDER_FORMATS } from "./formats.ts";
+import { malformed } from "./problems.ts";
+import { ProjectFiles } from "./project-files.ts";
+import { listBases, type Rule, type RulesOptions } from "./rule.ts";
 
-export async function checkRules(context: ProjectContext<RulesOptions>): Promise<Diagnostic[]> {
-  const problems: Diagnostic[] = [];
-  const bases = [...new Set(["", ...nestedBases(context.root)])];
-  for (const rule of await findRules(context, bases, problems)) {
-    if (rule.scope !== "never") readRuleText(context.root, rule, problems);
-  }
-  return problems;
+export function checkRules(context: ProjectContext<RulesOptions>): Diagnostic[] {
+  const search: Search = { files: new ProjectFiles(context), problems: [] };
+  const rules = findRules(search, context.options, listBases(listNestedFiles(context)));
+  const problems = [...search.problems, ...rules.flatMap(checkFrontMatter)];
+  // `.claude/CLAUDE.md` is found from two directories.
+  return [...new Map(problems.map((problem) => [`${problem.target} ${problem.message}`, problem])).values()];
 }
 
-/** The directories that keep rules of their own. Without git, only the root's are checked. */
-function nestedBases(root: string): string[] {
-  const names = ["AGENTS.md", ...FORMATS.map(({ folder }) => `${folder}/`)];
-  const pathspecs = names.map((name) => (name.endsWith("/") ? `*/${name}*` : `*/${name}`));
-  try {
-    const argv = ["ls-files", "-z", "--cached", "--others", "--exclude-standard", "--", ...pathspecs];
-    const listed = execFileSync("git", argv, { cwd: root, encoding: "utf8", stdio: "pipe", maxBuffer: 2 ** 28 });
-    return listed
-      .split("\0")
-      .map((path) => path.slice(0, Math.max(...names.map((name) => path.indexOf(`/${name}`))) + 1));
-  } catch {
-    return [];
-  }
+function checkFrontMatter({ file, document, origin }: Rule): Diagnostic[] {
+  if (!file || document.frontMatter !== "late" || !FOLDER_FORMATS.some(({ folder }) => folder === origin)) return [];
+  const message = `${file} has text before its front matter. cuecard reads it as meant, but other tools may not.`;
+  return [malformed(file, message, "Move the front matter to the first line.")];
+}
+
+/** The rule files below the root. Without git, only the root's own are checked. */
+function listNestedFiles({ root, env }: ProjectContext<RulesOptions>): string[] {
+  const names = [
+    ...FILE_FORMATS.flatMap(({ path, replacedBy }) => (replacedBy ? [path, replacedBy] : [path])),
+    ...FOLDER_FORMATS.map(({ folder }) => `${folder}*`),
+  ];
+  const pathspecs = names.map((name) => `:(icase)*/${name}`);
+  const args = ["ls-files", "-z", "--cached", "--others", "--exclude-standard", "--", ...pathspecs];
+  return runGitSync(args, { cwd: root, env }).stdout.split("\0");
 }

@@ -1,75 +1,107 @@
-import { existsSync } from "node:fs";
-import type { Diagnostic, ProjectContext } from "@cuecard/core";
-import { readCache, stampOf, writeCache } from "@cuecard/files";
-import { FORMATS } from "./formats.ts";
-import type { Reading } from "./read-scope.ts";
-import type { Rule, RulesOptions, Scope } from "./rule.ts";
-import { listRuleFiles } from "./rule-files.ts";
+import { join } from "node:path";
+import { type Diagnostic, hashText } from "@cuecard/core";
+import { FILE_FORMATS, type FileFormat, FOLDER_FORMATS, type FolderFormat } from "./formats.ts";
+import { compileGlobs, type Globs } from "./globs.ts";
+import { type Document, TEXT_FILE } from "./parse-document.ts";
+import { malformed, outsideProject, unreadable } from "./problems.ts";
+import type { ProjectFiles } from "./project-files.ts";
+import type { Rule, RulesOptions } from "./rule.ts";
+import { isDirectory, listRuleFiles } from "./rule-files.ts";
 
-const CACHE_VERSION = 3;
-
-type Readings = Record<string, { stamp: string; reading: Reading }>;
-type Reader = typeof import("./read-scope.ts");
-
-/**
- * The rules of the config, then those kept in each of `bases` (directories with a trailing slash; empty for the root).
- * A file is parsed only when it has changed.
- */
-export async function findRules(
-  { root, options, cacheDirectory }: ProjectContext<RulesOptions>,
-  bases: string[],
-  problems: Diagnostic[],
-): Promise<Rule[]> {
-  const cacheFile = cacheDirectory && `${cacheDirectory}/scopes.json`;
-  let readings: Readings | undefined;
-  let changed = false;
-
-  const scopeOf = async (id: string, stamp: string, read: (reader: Reader) => Reading): Promise<Scope> => {
-    readings ??= (cacheFile && readCache<Readings>(cacheFile, CACHE_VERSION)) || {};
-    let entry = readings[id];
-    if (entry?.stamp !== stamp) {
-      entry = { stamp, reading: read(await import("./read-scope.ts")) };
-      readings[id] = entry;
-      changed = true;
-    }
-    problems.push(...entry.reading.problems);
-    return entry.reading.scope;
-  };
-
-  const rules: Rule[] = [];
-  for (const [index, { name, paths, content, file }] of options.rules.entries()) {
-    const target = `plugins.rules.rules.${index}.paths`;
-    const stamp = JSON.stringify([name, paths]);
-    const scope = await scopeOf(target, stamp, (reader) => reader.scopeOfGlobs(paths, `Rule ${name}`, target));
-    rules.push({ id: `config/${name}`, name, source: "config", base: "", scope, content, file });
-  }
-  const formats = FORMATS.filter(({ source }) => options.sources.includes(source));
-  for (const base of bases) {
-    for (const format of formats) {
-      for (const file of listRuleFiles(root, base + format.folder, format.endings, problems)) {
-        const scope = await scopeOf(file, stampOf(`${root}/${file}`), (reader) => reader.readScope(root, file, format));
-        rules.push({ id: file, name: file, source: format.source, base, scope, file });
-      }
-    }
-    const file = `${base}AGENTS.md`;
-    if (base !== "" && options.sources.includes("agents-md") && existsSync(`${root}/${file}`)) {
-      rules.push({ id: file, name: file, source: "agents-md", base, scope: "always", file });
-    }
-  }
-  if (changed && cacheFile) writeCache(cacheFile, CACHE_VERSION, readings);
-  return rules;
+/** Where rules are looked for, and what has been found wrong with them. */
+export interface Search {
+  files: ProjectFiles;
+  problems: Diagnostic[];
 }
 
-/** The root and each directory on the way to one of `paths`, outermost first. A dependency's rules are not ours. */
-export function basesOf(paths: string[]): string[] {
-  const bases = new Set([""]);
-  for (const path of paths) {
-    let base = "";
-    for (const name of path.split("/").slice(0, -1)) {
-      if (name === "node_modules") break;
-      base += `${name}/`;
-      bases.add(base);
+type Content = Required<Pick<Rule, "file" | "realPath" | "document">>;
+
+/** The rules of the config, then those kept in each of `bases`. */
+export function findRules(search: Search, { rules, sources }: RulesOptions, bases: string[]): Rule[] {
+  const found = rules.flatMap((rule, index) => readConfigRule(search, rule, index) ?? []);
+  const fileFormats = FILE_FORMATS.filter(({ source }) => sources.includes(source));
+  const folderFormats = FOLDER_FORMATS.filter(({ source }) => sources.includes(source));
+  for (const base of bases) {
+    for (const format of fileFormats) {
+      const rule = readInstructionFile(search, base, format);
+      if (rule) found.push(rule);
     }
+    for (const format of folderFormats) found.push(...readFolder(search, base, format));
   }
-  return [...bases];
+  return found;
+}
+
+function readConfigRule(search: Search, entry: RulesOptions["rules"][number], index: number): Rule | undefined {
+  const { name, paths, content = "", file } = entry;
+  const scope = readGlobs(search, paths, `Rule ${name}`, `plugins.rules.rules.${index}.paths`);
+  const rule = { id: `config/${name}`, name, origin: "config", base: "", scope };
+  if (file === undefined) return { ...rule, document: wrapText(content) };
+  const read = readContent(search, file);
+  return read && { ...rule, ...read };
+}
+
+function wrapText(body: string): Document {
+  return { fields: {}, body, hash: hashText(body), frontMatter: "none", imports: [], isPointer: false };
+}
+
+function readInstructionFile(search: Search, base: string, format: FileFormat): Rule | undefined {
+  const { files } = search;
+  const file = (format.replacedBy && files.find(base, format.replacedBy)) ?? files.find(base, format.path);
+  if (file === undefined || isDocumentationPage(base, file, format)) return undefined;
+  // Some tools take a folder of the same name as their file.
+  if (!files.read(file).document && isDirectory(join(files.root, file))) return undefined;
+  const content = readRuleFile(search, file);
+  if (!content) return undefined;
+  const imports = format.imports === true || content.document.isPointer;
+  return { id: file, name: file, origin: format.path, base, scope: "always", imports, ...content };
+}
+
+/** Below the root, a name such as `docs/agents.md` is far more often a page about agents than a file for them. */
+function isDocumentationPage(base: string, file: string, { path }: FileFormat): boolean {
+  return base !== "" && !path.startsWith(".") && file === base + path.toLowerCase();
+}
+
+function readFolder(search: Search, base: string, format: FolderFormat): Rule[] {
+  const folder = search.files.find(base, format.folder);
+  if (folder === undefined) return [];
+  return listRuleFiles(search.files, folder, format, search.problems).flatMap((file) => {
+    const content = readRuleFile(search, file);
+    if (!content) return [];
+    const scope = readScope(search, content, format);
+    return { id: file, name: file, origin: format.folder, base, scope, ...content };
+  });
+}
+
+function readScope(search: Search, { file, document }: Content, format: FolderFormat): Rule["scope"] {
+  if (document.frontMatter === "unclosed") {
+    const fix = "End the front matter with a line of three dashes.";
+    search.problems.push(malformed(file, `${file}: its front matter is never closed.`, fix));
+    return "never";
+  }
+  const applies = format.appliesTo(document.fields);
+  if (typeof applies === "boolean") return applies ? "always" : "never";
+  return readGlobs(search, applies, file, file);
+}
+
+function readGlobs({ problems }: Search, written: string | string[], label: string, target: string): Globs {
+  const globs = compileGlobs(written);
+  const fix = "Write each glob from the project's root, such as src/**/*.{ts,tsx}.";
+  for (const fault of globs.faults) problems.push(malformed(target, `${label}: ${fault}.`, fix));
+  return globs;
+}
+
+function readRuleFile(search: Search, file: string): Content | undefined {
+  const content = readContent(search, file);
+  if (!content || TEXT_FILE.test(content.realPath)) return content;
+  // A link among the rules must not carry a file of secrets to the model.
+  search.problems.push(unreadable(file, `${file} is a link to a file that is not Markdown.`));
+  return undefined;
+}
+
+function readContent({ files, problems }: Search, file: string): Content | undefined {
+  const { realPath, document, error = "" } = files.read(file);
+  if (!document) problems.push(unreadable(file, error));
+  else if (!files.isAllowed(realPath)) problems.push(outsideProject(file, realPath));
+  else return { file, realPath, document };
+  return undefined;
 }

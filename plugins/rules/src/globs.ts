@@ -1,5 +1,16 @@
 import picomatch from "picomatch";
-import type { Pattern, Patterns } from "./rule.ts";
+import { BoundedCache } from "./cache.ts";
+
+/** The globs of one rule. */
+export interface Globs {
+  /** Whether they select a file, which is given in each of its spellings. */
+  matches(spellings: string[]): boolean;
+  matchesEverything: boolean;
+  /** Why some of them cannot be used, and are left out. */
+  faults: string[];
+}
+
+type Matcher = (path: string) => boolean;
 
 const MAX_GLOB_LENGTH = 1000;
 const MAX_WILDCARDS = 12;
@@ -7,18 +18,30 @@ const MAX_WILDCARDS = 12;
 // As web frameworks name a route, in `app/[...slug]` or `[user-id].tsx`. It is not a set of characters.
 const ROUTE_NAME = /(?<=^|\/)\[{1,2}(?:\.{3})?[a-z]{2,}(?:[_=-][a-z]{2,})*\]{1,2}(?=[/.]|$)/gi;
 
-/** Compiles globs as people write them. A glob that cannot be used is left out, and `faults` says why. */
-export function compileGlobs(written: string | string[]): { patterns: Patterns; faults: string[] } {
-  const patterns: Patterns = { include: [], exclude: [] };
+const compiled = new BoundedCache<Globs>(200_000);
+
+/** Compiles globs as people write them. */
+export function compileGlobs(written: string | string[]): Globs {
+  const key = [written].flat().join("\0");
+  return compiled.get(key) ?? compiled.set(key, compileAll([written].flat().flatMap(splitGlobs)), key.length);
+}
+
+function compileAll(globs: string[]): Globs {
+  const include: Matcher[] = [];
+  const exclude: Matcher[] = [];
   const faults: string[] = [];
-  for (const glob of [written].flat().flatMap(splitGlobs)) {
-    const negated = /^!(?!\()/.test(glob);
-    const fault = faultOf(glob);
+  for (const glob of globs) {
+    const fault = findFault(glob);
     if (fault) faults.push(`the glob ${glob.slice(0, 80)} ${fault}`);
-    else patterns[negated ? "exclude" : "include"].push(...compile(negated ? glob.slice(1) : glob));
+    else if (/^!(?!\()/.test(glob)) exclude.push(compile(glob.slice(1)));
+    else include.push(compile(glob));
   }
-  if (patterns.include.length === 0 && faults.length === 0) faults.push("it has no glob that selects files");
-  return { patterns, faults };
+  if (include.length === 0 && faults.length === 0) faults.push("it has no glob that selects files");
+  const matches = (spellings: string[]): boolean => {
+    const paths = spellings.map((spelling) => spelling.normalize());
+    return include.some((matcher) => paths.some(matcher)) && !exclude.some((matcher) => paths.some(matcher));
+  };
+  return { matches, matchesEverything: globs.length > 0 && globs.every((glob) => glob === "**"), faults };
 }
 
 /** One value often holds several globs. A space parts them only where each has a star, since names have spaces too. */
@@ -46,7 +69,7 @@ function splitAt(separators: string, value: string): string[] {
   return parts.map((part) => part.trim()).filter(Boolean);
 }
 
-function faultOf(glob: string): string | undefined {
+function findFault(glob: string): string | undefined {
   const count = (pattern: RegExp): number => glob.match(pattern)?.length ?? 0;
   if (glob.length > MAX_GLOB_LENGTH) return `is over ${MAX_GLOB_LENGTH} characters long`;
   if (!glob.includes("{") && count(/\*+/g) > MAX_WILDCARDS) return `has over ${MAX_WILDCARDS} wildcards`;
@@ -57,7 +80,7 @@ function faultOf(glob: string): string | undefined {
 }
 
 /** As in .gitignore, a glob without a slash matches at any depth, and one that matches a folder covers its files. */
-function compile(written: string): Pattern[] {
+function compile(written: string): Matcher {
   const glob = written
     .normalize()
     .replace(/\\(?![[\](){}])/g, "/")
@@ -73,5 +96,11 @@ function compile(written: string): Pattern[] {
   const forms = whole.endsWith("*") ? [whole] : [whole, `${whole}/**`];
   const plainRuns = whole.split(/[^\p{L}\p{N}./_-]/u);
   const literals = [plainRuns[0], plainRuns.at(-1)].flatMap((run = "") => run.split("/").filter(Boolean));
-  return forms.map((form) => ({ source: picomatch.makeRe(form, { dot: true, windows: false }).source, literals }));
+  let expressions: RegExp[] | undefined;
+  return (path) => {
+    // Every matching path holds these, and looking for them first spares compiling most globs.
+    if (!literals.every((literal) => path.includes(literal))) return false;
+    expressions ??= forms.map((form) => picomatch.makeRe(form, { dot: true, windows: false }));
+    return expressions.some((expression) => expression.test(path));
+  };
 }

@@ -1,47 +1,112 @@
 import { existsSync } from "node:fs";
-import { dirname, join, relative, sep } from "node:path";
-import { type Action, type Context, MAIN_AGENT } from "@cuecard/core";
-import { isStanding, type Rule, type RulesOptions } from "./rule.ts";
-import { readRuleFile } from "./rule-text.ts";
+import { dirname, join } from "node:path";
+import { type Context, type InstructionLoader, MAIN_AGENT } from "@cuecard/core";
+import { isWithin, relativePath } from "@cuecard/files";
+import { FILE_FORMATS } from "./formats.ts";
+import { compileGlobs } from "./globs.ts";
+import { readLoaders } from "./host-loaders.ts";
+import { followImports } from "./imports.ts";
+import type { ProjectFiles } from "./project-files.ts";
+import { covers, listBases, type Rule } from "./rule.ts";
+import type { Touch } from "./touches.ts";
 
-// A host that loads `.claude/rules` takes these for reads too, when one of them is the whole command.
-const LONE_READ = /^\s*(cat|head|tail|sed|grep|nl)\s[^;&|<>`$\n]*$/;
+/** What the host chooses from. */
+interface Candidates {
+  files: ProjectFiles;
+  /** The rules of every directory on the way to a touched file. */
+  rules: Rule[];
+  /** Where the host was started, as a rule's `base`. */
+  start: string;
+}
 
-/** Keeps where the host was started, which decides the AGENTS.md files that it has loaded. */
-export function noteStartDirectory({ event, root, cwd, state }: Context<RulesOptions>): void {
+/** Keeps where the host was started, which decides what it loads. */
+export function noteStartDirectory({ event, root, cwd, state }: Context<unknown>): void {
   if (event.kind !== "start" || event.agent !== MAIN_AGENT) return;
-  const start = cwd === root ? undefined : `${relative(root, cwd).replaceAll(sep, "/")}/`;
-  if (state.conversation.get() !== start) state.conversation.set(start);
+  const isBelowRoot = cwd !== root && isWithin(root, cwd);
+  state.conversation.set(isBelowRoot ? `${relativePath(root, cwd)}/` : undefined);
 }
 
-/** Whether the host puts the rule into the context by itself, at its start or on this call. */
-export function hostLoads(rule: Rule, action: Action | undefined, context: Context<RulesOptions>): boolean {
-  const loads = context.host.loadsRules;
-  if (rule.source === "claude" && loads.includes("claude-rules")) {
-    if (isStanding(rule) || action?.command === undefined) return true;
-    return action.writes.length === 0 && LONE_READ.test(action.command);
-  }
-  if (rule.source !== "agents-md") return false;
+/** The files that the host itself puts into the context at its start, and those that it adds for `touches`. */
+export function findHostLoads(
+  context: Context<unknown>,
+  files: ProjectFiles,
+  rules: Rule[],
+  touches: Touch[],
+): { atStart: Rule[]; now: Rule[] } {
   const start = context.state.conversation.get<string>() ?? "";
-  const isReadByTool = action?.command === undefined && action?.reads.some((path) => path.startsWith(rule.base));
-  const place = start.startsWith(rule.base) ? "agents-md-above" : isReadByTool && "agents-md-below";
-  if (!place || !loads.includes(place)) return false;
-  return !loads.includes("claude-md") || reachesPastClaudeMd(context.root, rule.base, start);
+  const candidates = { files, rules, start };
+  const loaders = readLoaders(context).filter((loader) => !isDisplacedEverywhere(loader, candidates));
+  return {
+    atStart: loaders.flatMap((loader) => loadAtStart(loader, candidates)),
+    now: loaders.flatMap((loader) => loadOnTouch(loader, candidates, touches)),
+  };
 }
 
-/** A CLAUDE.md displaces AGENTS.md, unless it is a link to it or a copy of it, or imports it. */
-function reachesPastClaudeMd(root: string, base: string, start: string): boolean {
-  if (existsSync(join(root, base, "CLAUDE.md"))) {
-    try {
-      const text = readRuleFile(root, `${base}CLAUDE.md`);
-      return /(^|\s)@(\.\/)?AGENTS\.md\b/.test(text) || text === readRuleFile(root, `${base}AGENTS.md`);
-    } catch {
-      return false;
-    }
+function loadAtStart(loader: InstructionLoader, candidates: Candidates): Rule[] {
+  if (!loader.on.includes("start")) return [];
+  const found = listBases([candidates.start]).flatMap((base) => findInDirectory(loader, candidates, base));
+  const loaded = found.filter((rule) => !isHeldBack(loader, rule));
+  return expand(loader, candidates, loaded);
+}
+
+function loadOnTouch(loader: InstructionLoader, candidates: Candidates, touches: Touch[]): Rule[] {
+  const { start } = candidates;
+  const noticed = touches.filter(({ path, how }) => how && loader.on.includes(how) && path.startsWith(start));
+  if (noticed.length === 0) return [];
+  const paths = noticed.map(({ path }) => path);
+  const found = listBases(paths).flatMap((base) => findInDirectory(loader, candidates, base));
+  const loaded = found.filter((rule) =>
+    isHeldBack(loader, rule) ? paths.some((path) => covers(rule, path)) : !start.startsWith(rule.base),
+  );
+  return expand(loader, candidates, loaded);
+}
+
+/** Whether the host waits until a file that the rule covers is touched. */
+function isHeldBack(loader: InstructionLoader, { scope, document }: Rule): boolean {
+  if (!loader.scoped || scope === "always" || document.frontMatter !== "first") return false;
+  return scope === "never" || !scope.matchesEverything;
+}
+
+function findInDirectory(loader: InstructionLoader, candidates: Candidates, base: string): Rule[] {
+  const { files } = candidates;
+  if (loader.unless?.some((path) => readExactly(files, base, path))) return [];
+  const found = loader.files.flatMap((path) =>
+    /[*?{]/.test(path) ? matchRules(candidates, base, path) : (readExactly(files, base, path) ?? []),
+  );
+  return loader.firstOnly ? found.slice(0, 1) : found;
+}
+
+function matchRules({ rules }: Candidates, base: string, glob: string): Rule[] {
+  const globs = compileGlobs(`./${glob}`);
+  return rules.filter((rule) => rule.base === base && rule.file && globs.matches([rule.file.slice(base.length)]));
+}
+
+/** The file under the host's own spelling, so the file system decides whether letter case matters. */
+function readExactly(files: ProjectFiles, base: string, path: string): Rule | undefined {
+  if (files.find(base, path) === undefined) return undefined;
+  const file = base + path;
+  const { realPath, document } = files.read(file);
+  const origin = FILE_FORMATS.find(({ replacedBy }) => replacedBy === path)?.path ?? path;
+  return document && { id: file, name: file, origin, base, scope: "always", file, realPath, document };
+}
+
+/** Adds what the files import, and leaves out what the host refuses to follow. */
+function expand(loader: InstructionLoader, { files, start }: Candidates, rules: Rule[]): Rule[] {
+  const isNear = (path: string): boolean => isWithin(join(files.root, start), path);
+  const isFollowed = ({ file = "", realPath = "" }: Rule): boolean =>
+    !loader.confines?.includes("links") || start === "" || realPath === join(files.root, file) || isNear(realPath);
+  const accepts = loader.confines?.includes("imports") ? isNear : () => true;
+  const followed = rules.filter(isFollowed);
+  return loader.imports ? followed.flatMap((rule) => followImports(files, rule, accepts)) : followed;
+}
+
+function isDisplacedEverywhere({ unless = [] }: InstructionLoader, { files, start }: Candidates): boolean {
+  if (listBases([start]).some((base) => unless.some((path) => readExactly(files, base, path)))) return true;
+  // Above the project, a path such as `.claude/CLAUDE.md` is the user's own file, which displaces nothing.
+  const names = unless.filter((path) => !path.includes("/"));
+  for (let directory = files.root; names.length > 0 && dirname(directory) !== directory; ) {
+    directory = dirname(directory);
+    if (names.some((name) => existsSync(`${directory}/${name}`))) return true;
   }
-  if (existsSync(join(root, ".claude/CLAUDE.md"))) return false;
-  for (let directory = join(root, start); ; directory = dirname(directory)) {
-    if (["CLAUDE.md", "CLAUDE.local.md"].some((name) => existsSync(join(directory, name)))) return false;
-    if (dirname(directory) === directory) return true;
-  }
+  return false;
 }

@@ -9,7 +9,8 @@ export type { RulesOptions };
 export default definePlugin<RulesOptions>({
   name: "rules",
   apiVersion: 1,
-  description: "Delivers a path-scoped rule when a file that it covers is read, edited or created.",
+  description:
+    "Brings a team's instruction files to every host once, and a scoped rule when a file that it covers is touched.",
   codes,
   options: async () => (await import("./options.ts")).schema,
   when: { events: ["prompt", "before-tool", "after-tool"] },

@@ -15,7 +15,19 @@ const rule = z
     error: "A rule needs either content or file, and not both.",
   });
 
-const SOURCES = ["claude", "cursor", "copilot", "kiro", "agents-md"] as const;
+const SOURCES = [
+  "claude",
+  "cursor",
+  "copilot",
+  "kiro",
+  "agents-md",
+  "claude-md",
+  "gemini-md",
+  "cline",
+  "windsurf",
+  "roo",
+  "continue",
+] as const;
 
 export const schema = z.strictObject({
   rules: z

@@ -1,42 +1,92 @@
-import { isAbsolute, resolve } from "node:path";
-import { type Block, type Context, type Diagnostic, hashText } from "@cuecard/core";
-import { basesOf, findRules } from "./find-rules.ts";
-import { hostLoads } from "./host-loads.ts";
-import { covers, isStanding, type Rule, type RulesOptions } from "./rule.ts";
-import { readRuleText } from "./rule-text.ts";
+import { basename, dirname, join, resolve } from "node:path";
+import type { Block, Context, Diagnostic } from "@cuecard/core";
+import { findRules, type Search } from "./find-rules.ts";
+import { FILE_FORMATS } from "./formats.ts";
+import { findHostLoads } from "./host-loads.ts";
+import { followImports } from "./imports.ts";
+import { ProjectFiles } from "./project-files.ts";
+import { removeRepeats } from "./repeats.ts";
+import { covers, isStanding, listBases, type Rule, type RulesOptions } from "./rule.ts";
+import { findTouches, type Touch } from "./touches.ts";
 
-/** The standing rules, and those that cover a file which this event touches. */
-export async function ruleBlocks(context: Context<RulesOptions>): Promise<Block[]> {
-  const { action } = context.event;
-  const touched = action ? [...action.reads, ...action.writes].filter((path) => !isAbsolute(path)) : [];
-  const problems: Diagnostic[] = [];
-  const due = (await findRules(context, basesOf(touched), problems))
-    .filter((rule) => isStanding(rule) || touched.some((path) => path !== rule.file && covers(rule, path)))
-    .map((rule) => ({ rule, text: readRuleText(context.root, rule, problems) }))
-    .filter(({ text }) => text !== "");
-  if (context.event.kind === "start") for (const problem of problems) context.report(problem);
+/** The standing rules, and those that cover a file which this event touches, less what the context has already. */
+export function ruleBlocks(context: Context<RulesOptions>): Block[] {
+  const touches = findTouches(context);
+  const paths = touches.map(({ path }) => path);
+  const files = new ProjectFiles(context);
+  const search: Search = { files, problems: [] };
+  const rules = findRules(search, context.options, listBases(paths));
+  reportProblems(context, search.problems);
+
+  const due = rules
+    .filter((rule) => isStanding(rule) || paths.some((path) => path !== rule.file && covers(rule, path)))
+    .flatMap((rule) => addImports(files, rule));
   if (due.length === 0) return [];
-
-  // Rules are told apart by their text, because teams generate one rule in several tools' formats.
-  const loaded = new Set(context.state.context.get<string[]>());
-  const loadedBefore = loaded.size;
-  for (const { rule, text } of due) if (hostLoads(rule, action, context)) loaded.add(hashText(text));
-  if (loaded.size > loadedBefore) context.state.context.set([...loaded]);
-
-  const blocks: Block[] = [];
-  const offered = new Set<string>();
-  for (const { rule, text } of due) {
-    const isRepeat = loaded.has(hashText(text)) || offered.has(text);
-    // Leaving out a standing rule that was delivered would withdraw it.
-    if (!isRepeat || (isStanding(rule) && context.holds(rule.id))) blocks.push(blockOf(rule, text, context.root));
-    offered.add(text);
-  }
-  return blocks;
+  return chooseBlocks(context, due, findLoaded(context, files, rules, due, touches));
 }
 
-function blockOf(rule: Rule, content: string, root: string): Block {
-  const name = rule.base === "" ? `Rule: ${rule.name}` : `Rule for ${rule.base}: ${rule.name.slice(rule.base.length)}`;
-  const block: Block = { id: rule.id, name, content, lifetime: isStanding(rule) ? "standing" : "once" };
+/** The user hears of faults at the start, and of a file that is withheld whenever it is met. `doctor` has them all. */
+function reportProblems(context: Context<RulesOptions>, problems: Diagnostic[]): void {
+  for (const problem of problems) {
+    if (context.event.kind === "start" || problem.code === "rule_outside_project") context.report(problem);
+  }
+}
+
+/** The rule and the files that it imports. A file that says nothing but their names is left out. */
+function addImports(files: ProjectFiles, rule: Rule): Rule[] {
+  if (!rule.imports || rule.document.imports.length === 0) return [rule];
+  const rules = followImports(files, rule, (path) => files.isAllowed(path) && !isReplaced(files, path));
+  return rules.filter(({ document }) => !document.isPointer);
+}
+
+function isReplaced(files: ProjectFiles, path: string): boolean {
+  const replacement = FILE_FORMATS.find((format) => format.path === basename(path))?.replacedBy;
+  return replacement !== undefined && files.read(join(dirname(path), replacement)).document !== undefined;
+}
+
+/** What the host itself has loaded, of the files that bear on this event. The context's state lists earlier loads. */
+function findLoaded(
+  context: Context<RulesOptions>,
+  files: ProjectFiles,
+  rules: Rule[],
+  due: Rule[],
+  touches: Touch[],
+): Rule[] {
+  const { event, state } = context;
+  const { atStart, now } = findHostLoads(context, files, rules, touches);
+  const earlier = new Set(state.context.get<string[]>());
+  // A call that is refused or fails loads nothing.
+  const hasHappened = event.kind !== "before-tool" && event.succeeded !== false;
+  if (hasHappened && now.length > 0) {
+    state.context.set([...new Set([...earlier, ...now.flatMap(({ realPath }) => realPath ?? [])])]);
+  }
+  return [...atStart, ...now, ...due.filter(({ realPath }) => realPath !== undefined && earlier.has(realPath))];
+}
+
+function chooseBlocks(context: Context<RulesOptions>, due: Rule[], loaded: Rule[]): Block[] {
+  // Of several copies, the one that was sent before stays the one.
+  const sent = new Set(due.filter(({ id }) => context.holds(id)));
+  const rank = (rule: Rule): number => (isStanding(rule) ? 0 : 2) + (sent.has(rule) ? 0 : 1);
+  const held = [...loaded];
+  const blocks = new Map<string, Block>();
+  for (const rule of due.toSorted((a, b) => rank(a) - rank(b))) {
+    if (blocks.has(rule.id)) continue;
+    const isLoaded = rule.realPath !== undefined && loaded.some(({ realPath }) => realPath === rule.realPath);
+    const added = isLoaded ? "" : removeRepeats(rule, held);
+    // Leaving out a standing rule that was sent would tell the model that it no longer applies.
+    const content = added || (isStanding(rule) && sent.has(rule) ? rule.document.body : "");
+    if (content === "") continue;
+    blocks.set(rule.id, makeBlock(rule, content, context.root));
+    held.push(rule);
+  }
+  return [...new Set(due.map(({ id }) => id))].flatMap((id) => blocks.get(id) ?? []);
+}
+
+function makeBlock(rule: Rule, content: string, root: string): Block {
+  const { id, base } = rule;
+  const shortName = rule.name.startsWith(base) ? rule.name.slice(base.length) : rule.name;
+  const name = base === "" ? `Rule: ${shortName}` : `Rule for ${base}: ${shortName}`;
+  const block: Block = { id, name, content, lifetime: isStanding(rule) ? "standing" : "once" };
   if (rule.file === undefined) return block;
   const file = resolve(root, rule.file);
   return { ...block, file, brief: `${file} applies here and is too long to include. Read it before you go on.` };

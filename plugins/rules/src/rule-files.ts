@@ -1,54 +1,59 @@
-import { type Dirent, existsSync, readdirSync, realpathSync, statSync } from "node:fs";
-import { type Diagnostic, messageOf } from "@cuecard/core";
-import { errorCode } from "@cuecard/files";
+import { statSync } from "node:fs";
+import { join } from "node:path";
+import type { Diagnostic } from "@cuecard/core";
+import { isWithin, realPath } from "@cuecard/files";
+import type { FolderFormat } from "./formats.ts";
+import { outsideProject, unreadable } from "./problems.ts";
+import type { ProjectFiles } from "./project-files.ts";
 
 // A link can lead to a folder of any size.
 const MAX_ENTRIES = 2000;
 
-export function unreadable(target: string, cause: string): Diagnostic {
-  const fix = "Make it a readable Markdown file of at most 1 MB, or remove it.";
-  return { severity: "warning", code: "rule_unreadable", message: `A rule was skipped: ${cause}`, target, fix };
-}
+/** The rule files at any depth under `folder`, sorted. Links to folders are followed, each once. */
+export function listRuleFiles(
+  files: ProjectFiles,
+  folder: string,
+  { endings, skipped = [] }: FolderFormat,
+  problems: Diagnostic[],
+): string[] {
+  const found: string[] = [];
+  const directories: string[] = [];
+  const walked: string[] = [];
+  let count = 0;
 
-/** The files at any depth under `folder` that have one of the endings, sorted. Links are followed, each once. */
-export function listRuleFiles(root: string, folder: string, endings: string[], problems: Diagnostic[]): string[] {
-  if (!existsSync(`${root}/${folder}`)) return [];
-  const files: string[] = [];
-  const folders = [folder];
-  const linked: string[] = [];
-  let entries = 0;
-
-  const leadsToNewFolder = (path: string): boolean => {
-    if (!existsSync(`${root}/${path}`) || !statSync(`${root}/${path}`).isDirectory()) return false;
-    const target = realpathSync(`${root}/${path}`);
-    const walked = [realpathSync(`${root}/${folder}`), ...linked];
-    if (walked.some((other) => `${other}/`.startsWith(`${target}/`) || target.startsWith(`${other}/`))) return false;
-    linked.push(target);
-    return true;
+  const enter = (path: string): void => {
+    const target = realPath(join(files.root, path));
+    if (walked.some((other) => isWithin(other, target) || isWithin(target, other))) return;
+    walked.push(target);
+    if (files.isAllowed(target)) directories.push(path);
+    else problems.push(outsideProject(path, target));
   };
 
-  for (const directory of folders) {
-    for (const entry of readEntries(root, directory, problems)) {
-      const path = `${directory}/${entry.name}`;
-      if (++entries > MAX_ENTRIES) {
+  enter(folder);
+  for (const directory of directories) {
+    const { entries, error } = files.list(`${directory}/`);
+    if (error) problems.push(unreadable(directory, error));
+    for (const entry of entries) {
+      if (++count > MAX_ENTRIES) {
         const problem = unreadable(folder, `${folder} holds over ${MAX_ENTRIES} entries, and only those are read.`);
         problems.push({ ...problem, fix: "Keep only rules in that folder." });
-        return files.sort();
+        return found.sort();
       }
-      if (entry.name.startsWith(".")) continue;
-      if (entry.isDirectory() || (entry.isSymbolicLink() && leadsToNewFolder(path))) folders.push(path);
-      else if (endings.some((ending) => entry.name.toLowerCase().endsWith(ending))) files.push(path);
+      if (entry.name.startsWith(".") || (directory === folder && skipped.includes(entry.name))) continue;
+      const path = `${directory}/${entry.name}`;
+      if (entry.isDirectory()) directories.push(path);
+      else if (entry.isSymbolicLink() && isDirectory(join(files.root, path))) enter(path);
+      else if (endings.some((ending) => entry.name.toLowerCase().endsWith(ending))) found.push(path);
     }
   }
-  return files.sort();
+  return found.sort();
 }
 
-function readEntries(root: string, directory: string, problems: Diagnostic[]): Dirent[] {
+export function isDirectory(path: string): boolean {
   try {
-    return readdirSync(`${root}/${directory}`, { withFileTypes: true });
-  } catch (error) {
-    // Some tools once kept their rules in one file of the folder's name.
-    if (errorCode(error) !== "ENOTDIR") problems.push(unreadable(directory, messageOf(error)));
-    return [];
+    return statSync(path, { throwIfNoEntry: false })?.isDirectory() === true;
+  } catch {
+    // Such as a link to itself.
+    return false;
   }
 }

@@ -18,14 +18,14 @@ const sql = { rules: [{ name: "SQL", paths: "db/**/*.sql", content: "Migrations 
 const SQL = ["Migrations only go forward."];
 
 describe("delivery", () => {
-  test("RUL-1: creating a file in a folder that does not exist brings the rule", async () => {
+  test("creating a file in a folder that does not exist brings the rule", async () => {
     const agent = await open(await make({}, sql));
     const turn = await agent.write("db/new/001.sql", "select 1");
     expect(turn.context).toContain("# Rule: SQL\nMigrations only go forward.");
   });
 
   test.each(["cat db/a.sql", "head -n 5 db/a.sql", "cd db && sed -n 1,9p a.sql", "echo x > db/b.sql"])(
-    "RUL-2: `%s` brings the rule once",
+    "`%s` brings the rule once",
     async (command) => {
       const agent = await open(await make({ "db/a.sql": "" }, sql));
       expect(texts(await agent.shell(command))).toEqual(SQL);
@@ -91,6 +91,33 @@ describe("delivery", () => {
   });
 });
 
+describe("a file that a prompt names with @", () => {
+  const files = { "db/a.sql": "", "db/two words.sql": "", "db/说明.sql": "" };
+
+  test.each([
+    "explain @db/a.sql",
+    "what does (@./db/a.sql) do?",
+    "@db/a.sql's index",
+    "see @db/a.sql#L3-9, please",
+    "see @db/a.sql:12.",
+    'read @"db/two words.sql"',
+    "read @db/two\\ words.sql",
+    "看看 @db/说明.sql，谢谢",
+  ])("brings its rule with the prompt %j, and not again", async (prompt) => {
+    const agent = await open(await make(files, sql));
+    expect(texts(await agent.prompt(prompt))).toEqual(SQL);
+    expect(texts(await agent.read("db/a.sql"))).toEqual([]);
+  });
+
+  test.each(["explain db/a.sql", "mail me@db/a.sql", "explain @db/none.sql", "list @db", `@${"x".repeat(5000)}`])(
+    "brings nothing where no file is attached: %#",
+    async (prompt) => {
+      const agent = await open(await make(files, sql));
+      expect(await agent.prompt(prompt)).toMatchObject({ context: "", diagnostics: [] });
+    },
+  );
+});
+
 describe("where the agent starts", () => {
   const startIn = async (cwd, loadsRules = []) => {
     const engine = openProject(cwd, { plugins: [rules], host: { loadsRules } });
@@ -102,7 +129,7 @@ describe("where the agent starts", () => {
   };
   const apps = { "apps/shop/package.json": "{}", "apps/blog/package.json": "{}" };
 
-  test("MON-1: a root rule reaches the app that it covers, and no other", async () => {
+  test("a root rule reaches the app that it covers, and no other", async () => {
     const { root } = await make(apps, { rules: [{ name: "Shop", paths: "apps/shop/**", content: "SHOP" }] });
     expect(await (await startIn(`${root}/apps/shop`)).read("src/a.ts")).toEqual(["SHOP"]);
     expect(await (await startIn(`${root}/apps/blog`)).read("src/a.ts")).toEqual([]);
@@ -114,7 +141,7 @@ describe("where the agent starts", () => {
     expect([await agent.read("src/a.ts"), await agent.read("../blog/a.ts")]).toEqual([[], ["BLOG"]]);
   });
 
-  test("WKT-1: a worktree inside the main checkout gets its own wording, once", async () => {
+  test("a worktree inside the main checkout gets its own wording, once", async () => {
     const project = await make({ ".claude/rules/style.md": file("paths: '*.ts'", "main wording") });
     project.git("worktree", "add", "--quiet", "trees/fix");
     project.write({ "trees/fix/.claude/rules/style.md": file("paths: '*.ts'", "worktree wording") });
@@ -152,6 +179,11 @@ describe("formats", () => {
     [kiro, "inclusion: fileMatch\nfileMatchPattern: ['*.tf', 'infra/']", "infra/x/a.sh", "a.sh"],
     [kiro, 'inclusion: fileMatch\nfileMatchPattern: "*.c|*.h"', "a.h", "a.o"],
     ["web/AGENTS.md", "title: Web", "web/deep/a.ts", "a.ts"],
+    ["web/CLAUDE.md", "title: Web", "web/deep/a.ts", "a.ts"],
+    ["web/Gemini.MD", "title: Web", "web/deep/a.ts", "a.ts"],
+    [".clinerules/a.md", "paths:\n  - 'src/**'", "src/a.ts", "a.ts"],
+    [".windsurf/rules/a.md", "trigger: glob\nglobs: *.py, *.pyi", "src/a.pyi", "a.ts"],
+    [".continue/rules/a.md", "name: Docs\nglobs: ['docs/**']\nalwaysApply: false", "docs/a.md", "a.md"],
   ])("%s with %j covers %s and not %s", async (path, head, covered, other) => {
     const agent = await open(await make({ [path]: file(head) }));
     expect(texts(await agent.write(other, ""))).toEqual([]);
@@ -160,7 +192,13 @@ describe("formats", () => {
 
   test("only what its own tool would attach is delivered", async () => {
     const project = await make({
-      "AGENTS.md": "root",
+      ".clinerules/workflows/release.md": "workflow",
+      ".clinerules/off.md": file("paths: []", "off"),
+      ".windsurf/rules/manual.md": file("trigger: manual\nglobs: '**'", "manual"),
+      ".windsurf/rules/asked.md": file("trigger: model_decision", "asked"),
+      ".continue/rules/asked.md": file("alwaysApply: false\ndescription: x", "asked"),
+      ".continue/rules/regex.md": file("regex: '^import'", "regex"),
+      ".roo/rules-architect/a.md": "one mode",
       "node_modules/x/AGENTS.md": "dependency",
       ".claude/rules/plain.md": "claude always",
       ".kiro/steering/plain.md": "kiro always",
@@ -178,11 +216,13 @@ describe("formats", () => {
 
   const clean = file("globs: *.ts", "Café\nsecond line");
   test.each([
-    ["a BOM (OSP-2)", `\ufeff${clean}`],
+    ["a BOM", `\ufeff${clean}`],
     ["CRLF", clean.replaceAll("\n", "\r\n")],
     ["UTF-16", Buffer.from(`\ufeff${clean}`, "utf16le")],
     ["Windows-1252", Buffer.from(clean, "latin1")],
     ["blank lines first", `\n\n${clean}`],
+    ["a comment first", `<!-- made by a tool -->\n${clean}`],
+    ["comments of several lines first", `<!--\nDo not edit.\n\nReally.\n-->\n\n<!-- v2 -->${clean}`],
   ])("a file saved with %s reads as a clean one", async (_, content) => {
     const agent = await open(await make({ [cursor]: content }));
     expect(texts(await agent.write("a.ts", ""))).toEqual(["Café\nsecond line"]);
@@ -251,6 +291,21 @@ describe("bad input", () => {
     symlinkSync("../../.env", join(project.root, ".kiro/steering/a.md"));
     expect(await project.converse().start()).toMatchObject({ context: "", diagnostics: [{ code: "rule_unreadable" }] });
   });
+
+  test("doctor names a rule with text before its front matter, which still gets its scope", async () => {
+    const project = await make({ ".kiro/steering/a.md": `# Types\n\n${file("fileMatchPattern: '*.ts'")}` });
+    expect(await project.check()).toMatchObject([{ code: "rule_malformed", target: ".kiro/steering/a.md" }]);
+    const agent = project.converse();
+    expect(await agent.start()).toMatchObject({ context: "", diagnostics: [] });
+    expect(texts(await agent.write("a.ts", ""))).toEqual(["# Types\nRULE"]);
+  });
+
+  test.each(["---\nKeep it short\n---\nRULE", `Write rules so:\n\`\`\`\n${file("paths: a")}\`\`\``])(
+    "what only looks like front matter is sent as text: %j",
+    async (text) => {
+      expect(texts(await (await make({ ".kiro/steering/a.md": text })).converse().start())).toEqual([text]);
+    },
+  );
 
   test("a linked folder of shared rules is read", async () => {
     const project = await make({ "shared/a.md": file("paths: '*.ts'"), ".claude/rules/.keep": "" });

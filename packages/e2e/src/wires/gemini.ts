@@ -17,12 +17,16 @@ const END_OF_SUBAGENT = "complete_task";
 
 /** The host's own first message, which it writes anew at each start and so would hide what else has changed. */
 const FOLDER_LISTING = /^\s*<session_context>.*?<\/session_context>/s;
+/** The part of that message which holds GEMINI.md. It is recorded with the system prompt. */
+const INSTRUCTION_FILES = /<loaded_context>.*<\/loaded_context>/s;
 
 /** The Gemini API. The conversation is streamed; summaries and side requests are not. */
 export const geminiWire: Wire = (body, http) => {
   const { contents = [], systemInstruction, tools: declared = [] } = body as Body;
-  const system = systemInstruction?.text ?? flatten(systemInstruction?.parts ?? []);
-  const text = flatten(contents.flatMap(({ parts }) => parts ?? [])).replace(FOLDER_LISTING, "");
+  const messages = flatten(contents.flatMap(({ parts }) => parts ?? []));
+  const instructionFiles = INSTRUCTION_FILES.exec(FOLDER_LISTING.exec(messages)?.[0] ?? "")?.[0] ?? "";
+  const system = (systemInstruction?.text ?? flatten(systemInstruction?.parts ?? [])) + instructionFiles;
+  const text = messages.replace(FOLDER_LISTING, "");
   const tools = declared.flatMap((tool) => tool.functionDeclarations ?? []).map(({ name }) => name);
 
   if (pathOf(http).endsWith(":streamGenerateContent")) {

@@ -13,6 +13,7 @@ export const codex: Host = {
   planMode: true,
   background: "Run a long command with exec_command and a short yield_time_ms, then poll it with write_stdin.",
   loadsRules: ["agents-md-above"],
+  instructionLoaders: [{ files: ["AGENTS.override.md", "AGENTS.md"], on: ["start"], firstOnly: true }],
   hookFiles: [".codex/hooks.json"],
   subdirectories: true,
   launch: ["codex"],

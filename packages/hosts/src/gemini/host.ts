@@ -18,6 +18,14 @@ export const gemini: Host = {
   todoTool: "write_todos",
   background: "Run a long command with run_shell_command's is_background.",
   loadsRules: [],
+  instructionLoaders: [
+    {
+      files: ["GEMINI.md"],
+      on: ["start", "read", "write", "mention"],
+      imports: true,
+      setting: { key: "context.fileName", files: [".gemini/settings.json", "~/.gemini/settings.json"] },
+    },
+  ],
   hookFiles: [".gemini/settings.json"],
   subdirectories: false,
   launch: ["gemini", "--prompt-interactive"],

@@ -12,6 +12,19 @@ export const opencode: Host = {
   planMode: true,
   todoTool: "todowrite",
   loadsRules: ["agents-md-above", "agents-md-below"],
+  instructionLoaders: [
+    { files: ["AGENTS.md"], on: ["start"] },
+    { files: ["CLAUDE.md"], on: ["start"], unless: ["AGENTS.md"] },
+    { files: ["AGENTS.md", "CLAUDE.md"], on: ["read"], firstOnly: true },
+    {
+      files: [],
+      on: ["start"],
+      setting: {
+        key: "instructions",
+        files: ["opencode.jsonc", "opencode.json", ".opencode/opencode.json", "~/.config/opencode/opencode.json"],
+      },
+    },
+  ],
   hookFiles: [".opencode/plugins/cuecard.js"],
   subdirectories: true,
   launch: ["opencode", "--prompt"],

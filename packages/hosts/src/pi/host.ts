@@ -11,6 +11,13 @@ export const pi: Host = {
   reportsWindow: true,
   planMode: false,
   loadsRules: ["agents-md-above"],
+  instructionLoaders: [
+    {
+      files: ["AGENTS.override.md", "AGENTS.md", "AGENTS.MD", "CLAUDE.md", "CLAUDE.MD"],
+      on: ["start"],
+      firstOnly: true,
+    },
+  ],
   hookFiles: [".pi/extensions/cuecard.js"],
   subdirectories: false,
   launch: ["pi"],
