@@ -8,6 +8,6 @@ export { findHost, findHostCommand, type HostSearch, type LaunchOptions, launchH
 export { type LockOptions, withLock } from "./lock.ts";
 export { isWithin, relativePath } from "./paths.ts";
 export { realPath } from "./real-path.ts";
-export { stampOf } from "./stamps.ts";
+export { readSettledStamp, stampOf, UNSETTLED } from "./stamps.ts";
 export { decodeText, encodingOf, readTextFile } from "./text-file.ts";
 export { findWorktree, type Worktree } from "./worktree.ts";
