@@ -12,7 +12,7 @@ export function planModeBlocks(context: Context<PlanModeOptions>): Block[] {
   if (mode === "off") {
     const content = wasToldOn
       ? "The user has ended plan mode. You may make changes."
-      : `The user can turn on plan mode${cli ? ` (\`${cli} plan on\`)` : ""}, which refuses changes.`;
+      : `The user can stop all edits with ${cli ? `\`${cli} plan on\`` : "plan mode"}.`;
     // Only an agent that talks to the user can suggest plan mode.
     const audience = wasToldOn ? "agents" : "main";
     return [{ ...HEADING, content, audience, revision: "off", priority: wasToldOn ? "pinned" : "normal" }];

@@ -15,9 +15,7 @@ function create(options = null) {
 
 test("off, one sentence says that it exists, and nothing is stopped", async () => {
   const agent = (await create()).converse();
-  expect(contents(await agent.start())).toEqual([
-    "The user can turn on plan mode (`cuecard plan on`), which refuses changes.",
-  ]);
+  expect(contents(await agent.start())).toEqual(["The user can stop all edits with `cuecard plan on`."]);
   expect(await agent.shell("touch x")).toMatchObject({ decision: "none", blocks: [] });
 });
 
@@ -128,4 +126,9 @@ describe("the host's own plan mode", () => {
     expect(contents(await agent.send({ kind: "after-tool", planMode: false, action: {} }))).toEqual([ENDED]);
     expect((await agent.write("src/a.ts")).decision).toBe("none");
   });
+});
+
+test("a subagent is not told of a plan mode that is off", async () => {
+  const project = await createProject({ plugins: [plugin] });
+  expect((await project.converse().subagent().start()).context).toBe("");
 });

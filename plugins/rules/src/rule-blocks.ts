@@ -5,7 +5,7 @@ import { FILE_FORMATS } from "./formats.ts";
 import { findHostLoads } from "./host-loads.ts";
 import { followImports } from "./imports.ts";
 import { ProjectFiles } from "./project-files.ts";
-import { removeRepeats } from "./repeats.ts";
+import { type Addition, findAddition } from "./repeats.ts";
 import { covers, isStanding, listBases, type Rule, type RulesOptions } from "./rule.ts";
 import { findTouches, type Touch } from "./touches.ts";
 
@@ -72,22 +72,28 @@ function chooseBlocks(context: Context<RulesOptions>, due: Rule[], loaded: Rule[
   for (const rule of due.toSorted((a, b) => rank(a) - rank(b))) {
     if (blocks.has(rule.id)) continue;
     const isLoaded = rule.realPath !== undefined && loaded.some(({ realPath }) => realPath === rule.realPath);
-    const added = isLoaded ? "" : removeRepeats(rule, held);
+    let addition = isLoaded ? { text: "" } : findAddition(rule, held);
     // Leaving out a standing rule that was sent would tell the model that it no longer applies.
-    const content = added || (isStanding(rule) && sent.has(rule) ? rule.document.body : "");
-    if (content === "") continue;
-    blocks.set(rule.id, makeBlock(rule, content, context.root));
+    if (addition.text === "" && isStanding(rule) && sent.has(rule)) addition = { text: rule.document.body };
+    if (addition.text === "") continue;
+    blocks.set(rule.id, makeBlock(rule, addition, context.root));
     held.push(rule);
   }
   return [...new Set(due.map(({ id }) => id))].flatMap((id) => blocks.get(id) ?? []);
 }
 
-function makeBlock(rule: Rule, content: string, root: string): Block {
+function makeBlock(rule: Rule, { text, isRetelling }: Addition, root: string): Block {
   const { id, base } = rule;
   const shortName = rule.name.startsWith(base) ? rule.name.slice(base.length) : rule.name;
   const name = base === "" ? `Rule: ${shortName}` : `Rule for ${base}: ${shortName}`;
-  const block: Block = { id, name, content, lifetime: isStanding(rule) ? "standing" : "once" };
+  const block: Block = { id, name, content: text, lifetime: isStanding(rule) ? "standing" : "once" };
   if (rule.file === undefined) return block;
   const file = resolve(root, rule.file);
+  if (isRetelling) {
+    return {
+      ...block,
+      content: `${file} has another tool's version of these instructions. Read it if yours leave a gap.`,
+    };
+  }
   return { ...block, file, brief: `${file} applies here and is too long to include. Read it before you go on.` };
 }

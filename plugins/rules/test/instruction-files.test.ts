@@ -250,6 +250,18 @@ describe("copies", () => {
     ]);
   });
 
+  test("one tool's long retelling becomes a pointer, unlike AGENTS.md and a long file on another subject", async () => {
+    const words = (stem) => Array.from({ length: 400 }, (_, index) => `${stem}${index}`);
+    const [own, retold, other] = [words("go"), words("go").reverse(), words("css")].map((list) => list.join(" "));
+    const project = await make({ "CLAUDE.md": own, ".github/copilot-instructions.md": retold, ".cursorrules": other });
+    expect((await project.startOn("claude-code")).atStart).toEqual([
+      `${project.root}/.github/copilot-instructions.md has another tool's version of these instructions. Read it if yours leave a gap.`,
+      other,
+    ]);
+    const shared = await make({ "CLAUDE.md": own, "AGENTS.md": retold });
+    expect((await shared.startOn("claude-code")).atStart).toEqual([retold]);
+  });
+
   test("packages whose files come from one template each get their own", async () => {
     const files = { "a/AGENTS.md": `${GUIDE}\nPort 1.`, "b/CLAUDE.md": `${GUIDE}\nPort 2.` };
     const agent = await (await make(files)).startOn("codex");

@@ -27,8 +27,8 @@ export function renderTask({ id, text, status, heldIn }: ShownTask, limit?: numb
   return `- ${label}${oneLine(text, limit)}${note}`;
 }
 
-/** Up to `limit` open tasks, those in progress first, then a count of the others. */
-export function summarise(todos: ShownTask[], limit: number): string[] {
+/** Up to `limit` open tasks, those in progress first, then a count of the others, with a `hint` on how to see them. */
+export function summarise(todos: ShownTask[], limit: number, hint = ""): string[] {
   const open = [
     ...todos.filter(({ status }) => status === "in_progress"),
     ...todos.filter(({ status }) => status === "pending"),
@@ -36,7 +36,7 @@ export function summarise(todos: ShownTask[], limit: number): string[] {
   const done = todos.length - todos.filter(isOpen).length;
   const counts = [
     open.length === 0 && "No open tasks.",
-    open.length > limit && `${open.length - limit} more open.`,
+    open.length > limit && `${open.length - limit} more open.${hint}`,
     done > 0 && `${done} done.`,
   ].filter(Boolean);
   const lines = open.slice(0, limit).map((todo) => renderTask(todo, SHOWN_CHARACTERS));

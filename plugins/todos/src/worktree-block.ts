@@ -9,7 +9,7 @@ export function worktreeBlock(context: Context<TodosOptions>, store: Store): Blo
   const usage = renderUsage(context);
   if (!usage && store.tasks.length === 0) return undefined;
   const tasks = markHeldTasks(store.tasks, context.event.conversation);
-  const content = [...summarise(tasks, context.options.limit), usage].filter(Boolean).join("\n");
+  const content = [...summarise(tasks, context.options.limit, listingHint(context)), usage].filter(Boolean).join("\n");
   return {
     id: "list",
     name: "Task list",
@@ -28,8 +28,8 @@ export function listingHint(context: Context<TodosOptions>): string {
 }
 
 function renderUsage(context: Context<TodosOptions>): string | undefined {
-  const lead = "Track work that outlasts this conversation with";
-  if (context.hasTools()) return `${lead} todo_add, todo_start, todo_done and todo_list.`;
+  const lead = "To keep tasks across conversations:";
+  if (context.hasTools()) return `${lead} todo_add, todo_start, todo_done.`;
   const cli = context.cli();
-  return cli && `${lead} \`${cli} todo add "TEXT"\`, \`start ID\`, \`done ID\` and \`list\`.`;
+  return cli && `${lead} \`${cli} todo add "TEXT"\`, \`start ID\`, \`done ID\`.`;
 }

@@ -25,7 +25,7 @@ test("the block shows tasks in progress first, within the limit, and shortens lo
   expect(tasksIn(await project.converse().start())).toEqual([
     "- #4 four (in progress)",
     `- #1 ${"x".repeat(199)}…`,
-    "2 more open. 1 done.",
+    "2 more open. `cuecard todo list` shows them. 1 done.",
   ]);
 });
 
@@ -33,10 +33,10 @@ test("the block names the tools where the agent has them, and else the command",
   const { project } = await projectWith();
   expect(linesOf(await project.converse({ tools: true }).start())).toEqual([
     "No open tasks.",
-    "Track work that outlasts this conversation with todo_add, todo_start, todo_done and todo_list.",
+    "To keep tasks across conversations: todo_add, todo_start, todo_done.",
   ]);
   expect(linesOf(await project.converse().start())[1]).toBe(
-    'Track work that outlasts this conversation with `cuecard todo add "TEXT"`, `start ID`, `done ID` and `list`.',
+    'To keep tasks across conversations: `cuecard todo add "TEXT"`, `start ID`, `done ID`.',
   );
 });
 

@@ -27,7 +27,7 @@ export function starterConfig(root: string): string {
     "  protected-paths: # a write here stops for your decision (.gitignore syntax)",
     '    paths: [".env", ".env.*", "!.env.example", "!.env.sample", "!.env.template"]',
     "  background-work: # which background commands still run",
-    "  rules: # path-scoped rules of Cursor, Copilot, Kiro and Claude, on every host",
+    "  rules: # AGENTS.md, CLAUDE.md and other tools' rules, on every host",
     hasSpecs && "  spec-pointer: # which spec governs the file in hand",
     "  project-map: # a map of the code, once you run: cuecard map init",
     has("openspec") && "  openspec: # the OpenSpec change in progress",
