@@ -76,6 +76,9 @@ importers:
       '@cuecard/hosts':
         specifier: workspace:^
         version: link:../../packages/hosts
+      '@cuecard/runtime':
+        specifier: workspace:^
+        version: link:../../packages/runtime
       '@cuecard/testkit':
         specifier: workspace:^
         version: link:../../packages/testkit
@@ -103,45 +106,15 @@ importers:
       '@cuecard/core':
         specifier: workspace:^
         version: link:../../packages/core
-      '@cuecard/engine':
-        specifier: workspace:^
-        version: link:../../packages/engine
       '@cuecard/files':
         specifier: workspace:^
         version: link:../../packages/files
       '@cuecard/hosts':
         specifier: workspace:^
         version: link:../../packages/hosts
-      '@cuecard/plugin-background-work':
+      '@cuecard/runtime':
         specifier: workspace:^
-        version: link:../../plugins/background-work
-      '@cuecard/plugin-command-rules':
-        specifier: workspace:^
-        version: link:../../plugins/command-rules
-      '@cuecard/plugin-openspec':
-        specifier: workspace:^
-        version: link:../../plugins/openspec
-      '@cuecard/plugin-plan-mode':
-        specifier: workspace:^
-        version: link:../../plugins/plan-mode
-      '@cuecard/plugin-project-map':
-        specifier: workspace:^
-        version: link:../../plugins/project-map
-      '@cuecard/plugin-protected-paths':
-        specifier: workspace:^
-        version: link:../../plugins/protected-paths
-      '@cuecard/plugin-recap':
-        specifier: workspace:^
-        version: link:../../plugins/recap
-      '@cuecard/plugin-rules':
-        specifier: workspace:^
-        version: link:../../plugins/rules
-      '@cuecard/plugin-spec-pointer':
-        specifier: workspace:^
-        version: link:../../plugins/spec-pointer
-      '@cuecard/plugin-todos':
-        specifier: workspace:^
-        version: link:../../plugins/todos
+        version: link:../../packages/runtime
 
   packages/bench:
     dependencies:
@@ -218,6 +191,51 @@ importers:
       smol-toml:
         specifier: ^1.3.0
         version: 1.9.1
+
+  packages/runtime:
+    dependencies:
+      '@cuecard/core':
+        specifier: workspace:^
+        version: link:../core
+      '@cuecard/engine':
+        specifier: workspace:^
+        version: link:../engine
+      '@cuecard/files':
+        specifier: workspace:^
+        version: link:../files
+      '@cuecard/hosts':
+        specifier: workspace:^
+        version: link:../hosts
+      '@cuecard/plugin-background-work':
+        specifier: workspace:^
+        version: link:../../plugins/background-work
+      '@cuecard/plugin-command-rules':
+        specifier: workspace:^
+        version: link:../../plugins/command-rules
+      '@cuecard/plugin-openspec':
+        specifier: workspace:^
+        version: link:../../plugins/openspec
+      '@cuecard/plugin-plan-mode':
+        specifier: workspace:^
+        version: link:../../plugins/plan-mode
+      '@cuecard/plugin-project-map':
+        specifier: workspace:^
+        version: link:../../plugins/project-map
+      '@cuecard/plugin-protected-paths':
+        specifier: workspace:^
+        version: link:../../plugins/protected-paths
+      '@cuecard/plugin-recap':
+        specifier: workspace:^
+        version: link:../../plugins/recap
+      '@cuecard/plugin-rules':
+        specifier: workspace:^
+        version: link:../../plugins/rules
+      '@cuecard/plugin-spec-pointer':
+        specifier: workspace:^
+        version: link:../../plugins/spec-pointer
+      '@cuecard/plugin-todos':
+        specifier: workspace:^
+        version: link:../../plugins/todos
 
   packages/shell:
     dependencies:

@@ -12,6 +12,7 @@ const MAY_IMPORT = {
   "packages/shell": ["core", "files"],
   "packages/engine": ["core", "files", "shell"],
   "packages/hosts": ["core", "files"],
+  "packages/runtime": ["core", "files", "engine", "hosts", "plugin"],
   "packages/testkit": ["core", "files", "engine"],
 };
 const FOR_PLUGINS = ["core", "files"];
@@ -32,9 +33,11 @@ function faultOf(specifier, file, { folder, directory, manifest }) {
   if (/^(@cuecard\/|cuecard$)/.test(name) && !ON_TOP.test(folder)) {
     const isPlugin = folder.startsWith("plugins/");
     const allowed = isPlugin ? FOR_PLUGINS : (MAY_IMPORT[folder] ?? []);
-    if (!allowed.includes(name.replace("@cuecard/", ""))) return `${folder} may import only [${allowed.join(", ")}]`;
+    if (!allowed.includes(name.replace(/^@cuecard\/|-.*/g, "")))
+      return `${folder} may import only [${allowed.join(", ")}]`;
     if (isPlugin && PRIVATE_SUBPATHS.includes(`.${subpath}`)) return "a plugin uses only what is public";
   }
+  if (folder.startsWith("apps/") && name === "@cuecard/engine" && subpath) return "an app goes through the runtime";
   if (folder === "apps/hooks" && name === "cuecard") return "the hook runtime lies below the CLI";
   return Object.hasOwn(declared, name) ? undefined : "it is not among the package's dependencies";
 }

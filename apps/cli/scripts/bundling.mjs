@@ -11,10 +11,6 @@ export const FROM_SOURCE = {
   mainFields: ["module", "main"],
 };
 
-/** esbuild leaves regular expressions as written, and one wide character would double the source's size in V8. */
-export const inAscii = (text) =>
-  text.replace(/[\u0080-\uffff]/g, (char) => `\\u${char.charCodeAt(0).toString(16).padStart(4, "0")}`);
-
 /** Renamed into place, since a hook may be running the file. */
 export function writeInPlace(path, content, options) {
   mkdirSync(dirname(path), { recursive: true });

@@ -1,23 +1,20 @@
-import {
-  type Argument,
-  type Command,
-  type CommandInput,
-  type CommandResult,
-  DiagnosticError,
-  type Host,
-} from "@cuecard/core";
+import type { Argument, Command, CommandInput, CommandResult, Environment } from "@cuecard/core";
 import type { Caller } from "@cuecard/engine";
-import { configMissing, findRoot, type Project } from "@cuecard/engine/internal";
-import { type Installation, openInstalled } from "@cuecard/hooks";
 import { HOSTS } from "@cuecard/hosts";
+import { configMissing, findRoot, type Project, type Runtime } from "@cuecard/runtime";
 import type { Output } from "./output.ts";
+
+/** The CLI's own commands by their first word, each loaded only when it is asked for. */
+export type OwnCommands = Record<string, () => Promise<{ default: CliCommand }>>;
 
 /** One run of the CLI. */
 export interface Invocation {
-  installation: Installation;
+  runtime: Runtime;
+  ownCommands: OwnCommands;
   version: string;
   /** Where it runs, after `-C`. */
   cwd: string;
+  env: Environment;
   output: Output;
   /** Whether there is someone to answer a question. */
   isInteractive: boolean;
@@ -30,40 +27,28 @@ export interface CliCommand extends Omit<Command, "run" | "access"> {
   run(input: CommandInput, invocation: Invocation): Promise<CommandResult>;
 }
 
-export const HOST_IDS: string[] = HOSTS.map(({ id }) => id);
-
+/** It has no `choices`, since the config may add a host. */
 export const hostArgument = (description: string): Argument => ({
   name: "host",
   placeholder: "ID",
   flag: true,
-  choices: HOST_IDS,
-  description,
+  description: `${description} One of: ${HOSTS.map(({ id }) => id).join(", ")}, or a host that the config adds.`,
 });
 
-export function hostNamed(id: string): Host {
-  const host = HOSTS.find((each) => each.id === id);
-  if (host) return host;
-  throw new DiagnosticError({
-    code: "usage",
-    message: `There is no host ${id}.`,
-    fix: `Use one of: ${HOST_IDS.join(", ")}.`,
-  });
-}
-
-/** The project around the working directory, as `host` meets it. Undefined where there is no config. */
-export function findProject({ installation, cwd }: Invocation, host = "claude-code"): Project | undefined {
+/** The project around the working directory, as `host` meets it. Undefined where there is no config. It writes nothing. */
+export async function findProject({ runtime, cwd, env }: Invocation, host?: string): Promise<Project | undefined> {
   const root = findRoot(cwd);
-  return root === undefined ? undefined : openInstalled(installation, root, hostNamed(host));
+  return root === undefined ? undefined : runtime.open(root, { host, env, dryRun: true });
 }
 
-export function requireProject(invocation: Invocation, host?: string): Project {
-  const project = findProject(invocation, host);
+export async function requireProject(invocation: Invocation, host?: string): Promise<Project> {
+  const project = await findProject(invocation, host);
   if (!project) throw configMissing(invocation.cwd);
   return project;
 }
 
 /** How a plugin's command is told about this run. */
-export function callerOf({
+export function describeCaller({
   cwd,
   output,
   isInteractive,

@@ -1,10 +1,10 @@
 import { realpathSync, statSync } from "node:fs";
 import { resolve } from "node:path";
 import { type CommandInput, type CommandResult, DiagnosticError, nearestName } from "@cuecard/core";
-import { checkedInput, finish } from "@cuecard/engine/internal";
-import type { Installation } from "@cuecard/hooks";
+import { checkedInput, finish, type Installation, Runtime } from "@cuecard/runtime";
 import { availableCommands, commandFor, isOwnWord, ownCommand, whyUnavailable } from "./catalogue.ts";
-import type { Invocation } from "./cli-command.ts";
+import type { Invocation, OwnCommands } from "./cli-command.ts";
+import { EVERYDAY_COMMANDS } from "./commands/everyday.ts";
 import { openOutput } from "./output.ts";
 import { overview } from "./overview.ts";
 import { commandHelp, usageOf } from "./usage.ts";
@@ -42,17 +42,24 @@ function workingDirectory(directories: CommandLine["directories"]): string {
 }
 
 /** Runs one command line, prints its result and gives the exit code. */
-export async function runCli(installation: Installation, version: string, argv: string[]): Promise<number> {
+export async function runCli(
+  installation: Installation,
+  version: string,
+  argv: string[],
+  moreCommands: OwnCommands = {},
+): Promise<number> {
+  const ownCommands = { ...moreCommands, ...EVERYDAY_COMMANDS };
   const line = splitCommandLine(argv);
   const output = openOutput(line.json, line.json || line.words[0] === "mcp");
   const shape: { empty?: object } = {};
   const result = await finish(shape, [], async () => {
     if (line.words[0] === "--version" || line.words[0] === "-v") return { data: { version }, text: version };
     const isInteractive = !line.json && process.stdout.isTTY === true && process.stdin.isTTY === true;
-    const empty = (await ownCommand(line.words[0]))?.empty;
+    const empty = (await ownCommand(ownCommands, line.words[0]))?.empty;
     if (empty) shape.empty = empty;
     const cwd = workingDirectory(line.directories);
-    return dispatch({ installation, version, output, isInteractive, cwd }, line, shape);
+    const runtime = new Runtime(installation);
+    return dispatch({ runtime, ownCommands, version, env: process.env, output, isInteractive, cwd }, line, shape);
   });
   output.print(result);
   return result.exitCode;
@@ -91,7 +98,7 @@ async function dispatch(invocation: Invocation, line: CommandLine, shape: { empt
   if (help) return { data: listing, text: commandHelp(command, paint) };
   const { parseCommandLine } = await import("./command-line.ts");
   const input = checkedInput(command, parseCommandLine(command, words));
-  if (isOwnWord(words[0])) refuseEmptyValues(input);
+  if (isOwnWord(invocation, words[0])) refuseEmptyValues(input);
   return command.run(input, invocation);
 }
 

@@ -88,7 +88,7 @@ test("the README's preview is what the CLI prints", () => {
 
 test("the library's agent loop keeps its blocks in the context and stops a protected write", async () => {
   const box = sandbox({ "agent.mjs": examples("docs/library.md", "js")[0] });
-  symlinkSync(join(ROOT, "apps/hooks/node_modules"), join(box.root, "node_modules"));
+  symlinkSync(join(ROOT, "packages/runtime/node_modules"), join(box.root, "node_modules"));
   const write = (id: string, path: string) => ({ type: "tool_use", id, name: "write", input: { path } });
   const shell = { type: "tool_use", id: "c", name: "bash", input: { command: "echo A=1 >> .env" } };
   box.write({

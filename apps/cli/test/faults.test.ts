@@ -47,7 +47,8 @@ test("hooks and commands killed at each of their writes lose nothing and leave n
       for (const name of ["writeSync", "writeFileSync", "renameSync", "unlinkSync"]) {
         const real = fs[name];
         fs[name] = (...args) => (left-- === 0 ? process.kill(process.pid, "SIGKILL") : real(...args));
-      }`,
+      }
+      require("module").syncBuiltinESMExports();`,
   });
   for (let at = 0; at < 8; at++) {
     const killer = { ...env, KILL_AT: String(at), NODE_OPTIONS: `--require ${join(box.root, "kill.cjs")}` };
@@ -125,7 +126,8 @@ test.each(["ENOSPC", "EROFS"])("on %s guards hold, the user is told once, and no
       for (const name of ["writeSync", "writeFileSync", "appendFileSync"]) {
         const real = fs[name];
         fs[name] = (target, ...rest) => (isOurs(target) ? fail() : real(target, ...rest));
-      }`,
+      }
+      require("module").syncBuiltinESMExports();`,
   });
   const env = { NODE_OPTIONS: `--require ${join(box.root, "fail.cjs")}` };
   expect(await send("SessionStart-compact", {}, env)).toMatchObject({

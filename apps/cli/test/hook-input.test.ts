@@ -1,4 +1,4 @@
-import { rmSync, symlinkSync, writeFileSync } from "node:fs";
+import { rmSync, symlinkSync } from "node:fs";
 import { join } from "node:path";
 import { describe, expect, test } from "vitest";
 import { FREEZE, type HookHost, installed, VAULT } from "./support/hooks.ts";
@@ -40,23 +40,7 @@ describe.each<HookHost>(["claude-code", "codex", "gemini"])("%s", (host) => {
   });
 });
 
-test("a Node that refuses the launcher's flags is run without them", async () => {
-  const { box, send } = installed("claude-code", { blocks: [FREEZE] });
-  const node = join(box.home, "strict-node");
-  writeFileSync(node, `#!/bin/sh\ncase $1 in --*) exit 9;; esac\nexec "${process.execPath}" "$@"\n`, { mode: 0o755 });
-  box.write({ ".git/cuecard/hook": box.read(".git/cuecard/hook").replace(/^(cuecard_node=).*/m, `$1'${node}'`) });
-  expect((await send("SessionStart-startup")).context).toContain(FREEZE.content);
-});
-
-test("the V8 flag that slows imports is dropped once a hook has imported a plugin", async () => {
-  const source = `export default { name: "flags", apiVersion: 1,
-    blocks: () => [{ id: "a", name: "Flags", content: process.execArgv.join(" ") }] };`;
-  const { send } = installed("claude-code", { plugins: { "./flags.mjs": null } }, { "flags.mjs": source });
-  expect((await send("SessionStart-startup")).context).toContain("--no-rehash-snapshot");
-  expect((await send("UserPromptSubmit")).context).toMatch(/--no-warnings\n/);
-});
-
-test("STD-1: a pipe that stays open is answered, or given up on", async () => {
+test("a pipe that stays open is answered, or given up on", async () => {
   const { box, entry, payload } = installed("claude-code", { blocks: [FREEZE] });
   const whole = box.start(["sh", "-c", entry]);
   const text = JSON.stringify(payload("SessionStart-startup"));
@@ -90,9 +74,10 @@ test.each([
   expect(box.snapshot()).toEqual(before);
 });
 
-test("LAT-1: an event with nothing to say starts no program and opens no socket, and loads neither zod nor yaml", async () => {
+test("a one-shot event with nothing to say starts no program, and reads no YAML", async () => {
   const { box, send } = installed("claude-code", {
-    plugins: { ...VAULT, todos: null, rules: null, "spec-pointer": null, "project-map": null, openspec: null },
+    resident: false,
+    plugins: { ...VAULT, todos: null, rules: null, "spec-pointer": null, openspec: null },
   });
   box.write({
     "spy.cjs": `const fs = require("fs"), files = [];
@@ -100,32 +85,40 @@ test("LAT-1: an event with nothing to say starts no program and opens no socket,
         const real = fs[name];
         fs[name] = (path, ...rest) => (files.push(String(path)), real(path, ...rest));
       }
-      const { reallyExit } = process, modules = process.moduleLoadList;
-      process.reallyExit = (code) => (fs.writeFileSync(__filename + ".json", JSON.stringify({ files, modules })), reallyExit(code));`,
+      require("module").syncBuiltinESMExports();
+      const modules = process.moduleLoadList;
+      process.on("exit", () => fs.writeFileSync(__filename + ".json", JSON.stringify({ files, modules })));`,
   });
   await send("SessionStart-startup");
   await send("PreToolUse-Read");
-  expect((await send("PreToolUse-Read", {}, { NODE_OPTIONS: `--require ${join(box.root, "spy.cjs")}` })).stdout).toBe(
-    "",
-  );
+  const spied = await send("PreToolUse-Read", {}, { NODE_OPTIONS: `--require ${join(box.root, "spy.cjs")}` });
+  expect(spied.stdout).toBe("");
   const { files, modules } = JSON.parse(box.read("spy.cjs.json"));
-  expect(files.join()).toMatch(/hooks\.cjs.*setup\.json/);
-  expect(files.filter((file) => /(zod|yaml|shell)\.cjs/.test(file))).toEqual([]);
-  expect(modules.filter((name) => /^NativeModule (child_process|net|http|https|dns|tls|crypto)$/.test(name))).toEqual(
-    [],
+  expect(files.join()).toContain("cache/config.json");
+  expect(files.join()).not.toContain("cuecard.yaml");
+  expect(modules.filter((name) => /^NativeModule (child_process|http|https|dns|tls)$/.test(name))).toEqual([]);
+});
+
+test("a hook answers where Node throws at every deprecated call", async () => {
+  const { box, send } = installed("claude-code", { plugins: { ...VAULT, "spec-pointer": null } });
+  const env = { NODE_OPTIONS: "--pending-deprecation --throw-deprecation" };
+  expect((await send("SessionStart-startup", {}, env)).context).toContain("vault/**");
+  const write = await send("PreToolUse-Bash", { tool_input: { command: `echo > ${box.root}/vault/a` } }, env);
+  expect(write).toMatchObject({ decision: "ask", reason: expect.stringContaining("vault/a") });
+});
+
+test.each([
+  ["brackets", "[".repeat(50_000)],
+  ["list items", `\n  ${"- ".repeat(50_000)}a`],
+])("a config of 50,000 nested %s is refused by name", (_, value) => {
+  const { box } = installed("claude-code", {});
+  box.write({ "cuecard.yaml": `blocks: ${value}` });
+  expect(box.json("doctor").status).toContainEqual(
+    expect.objectContaining({ code: "config_syntax", message: expect.stringContaining("100 levels") }),
   );
 });
 
-test("a damaged code cache costs nothing", async () => {
-  const { box, send } = installed("claude-code", { plugins: VAULT });
-  await send("SessionStart-startup");
-  const caches = Object.entries(box.snapshot()).filter(([name]) => name.endsWith(".cache"));
-  expect(caches).not.toEqual([]);
-  for (const [name, bytes] of caches) writeFileSync(join(box.root, name), bytes.slice(0, bytes.length / 2), "latin1");
-  expect((await send("SessionStart-compact")).context).toContain("vault/**");
-});
-
-describe("ISO-1: a faulty plugin harms no other", () => {
+describe("a faulty plugin harms no other", () => {
   const plugin = (body: string) => `export default { name: "faulty", apiVersion: 1, ${body} };`;
   test.each([
     ["throws on load", 'throw new Error("boom");'],

@@ -1,6 +1,20 @@
-export { builtIns } from "./built-ins.ts";
-export { findOnPath } from "./cli-words.ts";
-export type { Installation } from "./installation.ts";
-export { lastSeen } from "./last-seen.ts";
-export { openInstalled } from "./open-project.ts";
-export { toolsOf } from "./tools.ts";
+import { type Installation, Runtime } from "@cuecard/runtime";
+
+export { runHook } from "./one-shot.ts";
+
+/** Attaches cuecard to a host that has loaded it into its own process. Gives what the host expects back. */
+export async function embed(
+  installation: Installation,
+  host: string,
+  directory: string,
+  api: unknown,
+): Promise<unknown> {
+  const { muted } = await import("./mute.ts");
+  return new Runtime(installation, muted).attach(host, directory, process.env, api);
+}
+
+/** The resident engine's process, which `runHook` starts. */
+export async function runResident(installation: Installation, argv: string[]): Promise<void> {
+  const { serve } = await import("./resident/serve.ts");
+  await serve(installation, argv);
+}

@@ -1,11 +1,25 @@
-import { Writable } from "node:stream";
+import type { Installation } from "@cuecard/runtime";
+
+let isShielded = false;
 
 /** Keeps others' code in a hook's process from printing into the host's protocol, or from ending the process. */
-export function shieldProcess(): void {
+function shieldProcess(): void {
+  if (isShielded) return;
+  isShielded = true;
+  const { Writable } = process.getBuiltinModule("node:stream");
   const sink = new Writable({ write: (_chunk, _encoding, done) => done() });
   for (const name of ["stdout", "stderr"]) Object.defineProperty(process, name, { value: sink, configurable: true });
   process.exit = () => {
     throw new Error("it called process.exit");
   };
   process.on("uncaughtException", () => undefined).on("unhandledRejection", () => undefined);
+}
+
+/** An installation that shields the process before it imports anything. */
+export function withShield(installation: Installation): Installation {
+  const importModule = (url: string): Promise<unknown> => {
+    shieldProcess();
+    return installation.importModule(url);
+  };
+  return { ...installation, importModule };
 }

@@ -1,7 +1,7 @@
 import type { Block } from "./contracts/block.ts";
 
-/** The built-in plugins, in the order of their blocks. */
-export const BUILT_IN_PLUGINS: readonly string[] = [
+/** `blocks` was released with these plugins first, in this order, so it must keep them there. */
+const FIRST_PLUGINS: readonly string[] = [
   "todos",
   "plan-mode",
   "protected-paths",
@@ -10,8 +10,6 @@ export const BUILT_IN_PLUGINS: readonly string[] = [
   "spec-pointer",
   "project-map",
   "openspec",
-  "command-rules",
-  "recap",
 ];
 
 /** All that rendering needs of a block. */
@@ -30,7 +28,7 @@ export interface BlockConfig<B extends BlockText = Block> {
 export function blocks<B extends BlockText>(config: BlockConfig<B>, spliced: readonly B[] = []): B[] {
   if (config.enabled === false) return [];
   const plugins = config.plugins ?? {};
-  const names = new Set([...BUILT_IN_PLUGINS, ...Object.keys(plugins)]);
+  const names = new Set([...FIRST_PLUGINS, ...Object.keys(plugins)]);
   return [...[...names].flatMap((name) => plugins[name] ?? []), ...(config.blocks ?? []), ...spliced];
 }
 

@@ -10,14 +10,14 @@ import {
   type Slot,
 } from "@cuecard/core";
 import { checkedInput } from "./command-input.ts";
-import type { PluginEntry, Setup } from "./config/setup.ts";
+import type { CompiledConfig, PluginEntry } from "./config/compiled-config.ts";
 import { HOOK_LIMIT_MS } from "./plugins/deadline.ts";
 import { callPlugin, loadPlugin } from "./plugins/load-plugin.ts";
 import { checkedCommands } from "./plugins/results.ts";
 import { type Project, projectContext } from "./project.ts";
 import { openPluginData, slotOver } from "./state/formats.ts";
 import { findInvoker } from "./state/invocations.ts";
-import { appendLog, entryOf } from "./state/log.ts";
+import { appendLog, toLogEntry } from "./state/log.ts";
 import { openRecords } from "./state/records.ts";
 import { prepareStateDirectory } from "./state/store.ts";
 import { type Document, transact } from "./state/transaction.ts";
@@ -38,13 +38,13 @@ export interface BoundCommand extends Omit<Command, "run"> {
 }
 
 /** The commands of the plugins that are on. A plugin that fails to give its own is left out. */
-export async function bindCommands(project: Project, setup: Setup): Promise<BoundCommand[]> {
-  const entries = setup.plugins.filter((entry) => !entry.failure && entry.hooks.includes("commands"));
-  const lists = await Promise.all(entries.map((entry) => bindPlugin(project, setup, entry).catch(() => [])));
+export async function bindCommands(project: Project, config: CompiledConfig): Promise<BoundCommand[]> {
+  const entries = config.plugins.filter((entry) => !entry.failure && entry.hooks.includes("commands"));
+  const lists = await Promise.all(entries.map((entry) => bindPlugin(project, config, entry).catch(() => [])));
   return lists.flat();
 }
 
-async function bindPlugin(project: Project, setup: Setup, entry: PluginEntry): Promise<BoundCommand[]> {
+async function bindPlugin(project: Project, config: CompiledConfig, entry: PluginEntry): Promise<BoundCommand[]> {
   const [plugin, options] = await loadPlugin(entry, project.sources);
   const commands = checkedCommands(await callPlugin(entry, project.sources, () => plugin.commands?.(), HOOK_LIMIT_MS));
   return commands.map((command) => ({
@@ -55,7 +55,7 @@ async function bindPlugin(project: Project, setup: Setup, entry: PluginEntry): P
       // Only a person has a terminal to answer questions on.
       const invokedBy = caller.confirm ? undefined : findInvoker(project.store, command.path, input);
       const context: CommandContext<unknown> = {
-        ...projectContext(project, setup, entry, options, caller.cwd ?? project.root),
+        ...projectContext(project, config, entry, options, caller.cwd ?? project.root),
         caller: "cli",
         json: false,
         progress: () => undefined,
@@ -63,10 +63,10 @@ async function bindPlugin(project: Project, setup: Setup, entry: PluginEntry): P
         ...caller,
         transact: (change) => transactOn(project, entry.name, change, warnings),
         async runCommand(path, otherInput = {}) {
-          const other = (await bindCommands(project, setup)).find((each) => each.path.join(" ") === path.join(" "));
+          const other = (await bindCommands(project, config)).find((each) => each.path.join(" ") === path.join(" "));
           return other?.access === "user" ? undefined : other?.run(otherInput, caller);
         },
-        log: (diagnostic) => appendLog(project.stateDirectory, [entryOf(diagnostic)]),
+        log: (diagnostic) => appendLog(project.stateDirectory, [toLogEntry(diagnostic)]),
       };
       return finish(command, warnings, () => {
         const checked = command.passthrough ? input : checkedInput(command, input);

@@ -1,17 +1,26 @@
 import { realpathSync } from "node:fs";
-import type { Action, Block, Diagnostic, Environment, EventInput, Host, Plugin, Reply } from "@cuecard/core";
-import type { Step } from "@cuecard/core/internal";
+import type {
+  Action,
+  Block,
+  Diagnostic,
+  EngineInput,
+  Environment,
+  EventInput,
+  Host,
+  Plugin,
+  Reply,
+} from "@cuecard/core";
 import { type BoundCommand, bindCommands } from "./commands.ts";
+import type { Config } from "./config/compiled-config.ts";
 import { configMissing, findRoot } from "./config/find-config.ts";
-import type { Config } from "./config/setup.ts";
+import { check, type Explanation, explain, type Preview, preview } from "./dry-runs.ts";
+import { silence } from "./event/handle-input.ts";
+import { runTransaction } from "./event/run-transaction.ts";
+import { allow, type BlockInput, inject, listAllowances, listInjected, withdraw } from "./inject.ts";
 import { checkEvent, checkOutgoing } from "./library-input.ts";
 import { markersIn } from "./messages.ts";
-import { LIBRARY_HOST, makeProject } from "./open.ts";
+import { LIBRARY_HOST, LIBRARY_WRAPPER_TAGS, makeProject } from "./open.ts";
 import type { Project } from "./project.ts";
-import { check, type Explanation, explain, type Preview, preview } from "./rehearsals.ts";
-import { allow, type BlockInput, inject, withdraw } from "./splice.ts";
-import { exchange } from "./turn/exchange.ts";
-import { silence } from "./turn/take-step.ts";
 
 /** A plugin with options of any type. */
 export type AnyPlugin = Pick<Plugin, "name" | "apiVersion">;
@@ -56,11 +65,15 @@ export interface Engine {
   /** Removes a spliced block by its name or id. False if there was none. */
   withdraw(name: string, options?: { conversation?: string }): Promise<boolean>;
   /** Lets writes to a path pass an `ask` for ten minutes. Call it only on the user's word. */
-  allow(path: string): Promise<void>;
+  allow(path: string, options?: { cwd?: string }): Promise<void>;
+  /** The blocks that have been spliced in, each with its conversation if it is for only one. */
+  injected(): (Block & { conversation?: string })[];
+  /** The paths that `allow` lets through now, each until a time in milliseconds since the epoch. */
+  allowances(): { path: string; until: number }[];
   /** What a new conversation would get. It changes no state. */
   preview(options?: { prompt?: string }): Promise<Preview>;
   /** What a tool call would meet in a new conversation. It changes no state. */
-  explain(action: Partial<Action>): Promise<Explanation>;
+  explain(action: Partial<Action>, options?: { cwd?: string }): Promise<Explanation>;
   /** The problems of the config and the plugins. */
   check(): Promise<Diagnostic[]>;
   /** The commands of the plugins that are on. */
@@ -74,7 +87,7 @@ export interface Engine {
 export function openProject(directory: string, options: EngineOptions = {}): Engine {
   const root = findRoot(directory);
   if (!root) throw configMissing(directory);
-  return engineOf(projectOf(root, { state: "files", ...options }, undefined));
+  return toEngine(makeLibraryProject(root, { state: "files", ...options }, undefined));
 }
 
 /**
@@ -84,10 +97,10 @@ export function openProject(directory: string, options: EngineOptions = {}): Eng
 export function createEngine(options: EngineOptions & { config?: Config; root?: string } = {}): Engine {
   const plugins = Object.fromEntries((options.plugins ?? []).map(({ name }) => [name, null]));
   const root = realpathSync(options.root ?? ".");
-  return engineOf(projectOf(root, { state: "memory", ...options }, { plugins, ...options.config }));
+  return toEngine(makeLibraryProject(root, { state: "memory", ...options }, { plugins, ...options.config }));
 }
 
-function projectOf(root: string, options: EngineOptions, config: Config | undefined): Project {
+function makeLibraryProject(root: string, options: EngineOptions, config: Config | undefined): Project {
   const host = { ...LIBRARY_HOST, ...options.host };
   const given = Object.fromEntries((options.plugins ?? []).map((plugin) => [plugin.name, async () => plugin]));
   return makeProject({
@@ -97,17 +110,19 @@ function projectOf(root: string, options: EngineOptions, config: Config | undefi
     hosts: [host],
     env: options.env ?? process.env,
     sources: { given, importModule: (url) => import(url) },
+    wrapperTags: LIBRARY_WRAPPER_TAGS,
+    hasFallback: true,
     inMemory: options.state === "memory",
     cli: () => options.cli,
     hasTools: () => options.tools === true,
   });
 }
 
-function engineOf(project: Project): Engine {
-  const play = async (conversation: string, step: Step): Promise<Reply> => {
-    const setup = await project.setup({ retry: step.event?.kind === "start" });
-    if (!setup.enabled) return silence();
-    const { reasons: _, ...reply } = await exchange(project, setup, conversation, ({ take }) => take(step));
+export function toEngine(project: Project): Engine {
+  const answer = async (conversation: string, input: EngineInput): Promise<Reply> => {
+    const config = await project.loadConfig({ retry: input.event?.kind === "start" });
+    if (!config.enabled) return silence();
+    const { reasons: _, ...reply } = await runTransaction(project, config, conversation, ({ send }) => send(input));
     return reply;
   };
   return {
@@ -115,20 +130,22 @@ function engineOf(project: Project): Engine {
     async handle(input) {
       checkEvent(input);
       const { conversation, agent, ...event } = input;
-      return play(conversation, { event, ...(agent && { agent }) });
+      return answer(conversation, { event, ...(agent && { agent }) });
     },
     async outgoing({ conversation, agent, messages }) {
       checkOutgoing({ conversation, messages });
-      const sight = { markers: markersIn(messages), settled: true };
-      const reply = await play(conversation, { sight, ...(agent && { agent }) });
+      const scan = { markers: markersIn(messages), settled: true };
+      const reply = await answer(conversation, { scan, ...(agent && { agent }) });
       return { ...reply, append: reply.context ? [{ role: "user", content: reply.context.trimStart() }] : [] };
     },
     inject: (block, options) => inject(project, block, options?.conversation),
     withdraw: async (name, options) => (await withdraw(project, name, options?.conversation)).length > 0,
-    allow: async (path) => void (await allow(project, [path], project.root)),
+    allow: async (path, options) => void (await allow(project, [path], options?.cwd ?? project.root)),
     preview: (options) => preview(project, options?.prompt),
-    explain: (action) => explain(project, action, project.root),
+    injected: () => listInjected(project),
+    allowances: () => listAllowances(project),
+    explain: (action, options) => explain(project, action, options?.cwd ?? project.root),
     check: () => check(project),
-    commands: async () => bindCommands(project, await project.setup()),
+    commands: async () => bindCommands(project, await project.loadConfig()),
   };
 }

@@ -1,5 +1,6 @@
 export type { BoundCommand, Caller, Finished } from "./commands.ts";
-export type { Config, ConfigBlock } from "./config/setup.ts";
+export type { Config, ConfigBlock } from "./config/compiled-config.ts";
+export type { Explanation, Preview } from "./dry-runs.ts";
 export {
   type AnyPlugin,
   createEngine,
@@ -9,5 +10,4 @@ export {
   type OutgoingReply,
   openProject,
 } from "./engine.ts";
-export type { Explanation, Preview } from "./rehearsals.ts";
-export type { BlockInput } from "./splice.ts";
+export type { BlockInput } from "./inject.ts";

@@ -1,8 +1,8 @@
-import type { Environment, Host } from "@cuecard/core";
-import type { Config } from "./config/setup.ts";
-import { fileSource, valueSource } from "./config/setup-source.ts";
-import type { PluginSources } from "./plugins/load-plugin.ts";
+import type { Host } from "@cuecard/core";
+import type { Config } from "./config/compiled-config.ts";
+import { fileLoader, valueLoader } from "./config/config-loader.ts";
 import type { Project } from "./project.ts";
+import { FallbackStore } from "./state/fallback-store.ts";
 import { fileStore, memoryStore, STATE_DIRECTORY } from "./state/store.ts";
 
 /** An agent loop of one's own, which can do whatever a host can. */
@@ -21,34 +21,31 @@ export const LIBRARY_HOST: Host = {
   subdirectories: true,
 };
 
+/** The tags that agent loops commonly wrap context in. */
+export const LIBRARY_WRAPPER_TAGS: readonly string[] = ["system-reminder", "hook_context"];
+
 export interface ProjectParts
-  extends Partial<Pick<Project, "hosts" | "isOneShot" | "runtimePaths" | "cli" | "hasTools">> {
-  root: string;
-  host: Host;
-  env: Environment;
-  sources: PluginSources;
+  extends Pick<Project, "root" | "host" | "hosts" | "env" | "sources" | "wrapperTags" | "cli" | "hasTools"> {
+  runtimePaths?: string[];
   /** Takes the place of the config files. */
   config?: Config | undefined;
   inMemory?: boolean;
+  /** Keeps state in memory for as long as the state directory cannot be written. */
+  hasFallback?: boolean;
   /** Names the code of the given plugins, so that the compiled config can be kept between processes. */
   build?: string;
 }
 
-export function makeProject(parts: ProjectParts): Project {
-  const { root, host, sources, config, hosts = [], isOneShot = false, runtimePaths = [] } = parts;
-  const stateDirectory = parts.inMemory ? undefined : `${root.replace(/\/$/, "")}/${STATE_DIRECTORY}`;
+export function makeProject({ config, inMemory, hasFallback, build, ...parts }: ProjectParts): Project {
+  const { root, sources } = parts;
+  const stateDirectory = inMemory ? undefined : `${root.replace(/\/$/, "")}/${STATE_DIRECTORY}`;
+  const store = stateDirectory ? fileStore(stateDirectory) : memoryStore();
   return {
-    root,
+    runtimePaths: [],
+    ...parts,
     stateDirectory,
-    store: stateDirectory ? fileStore(stateDirectory) : memoryStore(),
-    setup: config ? valueSource(config, root, sources) : fileSource(root, stateDirectory, sources, parts.build),
-    sources,
-    host,
-    hosts,
-    env: parts.env,
-    isOneShot,
-    runtimePaths,
-    cli: parts.cli ?? (() => undefined),
-    hasTools: parts.hasTools ?? (() => false),
+    store,
+    fallback: hasFallback ? new FallbackStore(store) : undefined,
+    loadConfig: config ? valueLoader(config, root, sources) : fileLoader(root, stateDirectory, sources, build),
   };
 }

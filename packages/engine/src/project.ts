@@ -1,10 +1,11 @@
 import { join } from "node:path";
 import type { Environment, Host, ProjectContext } from "@cuecard/core";
 import { findWorktree } from "@cuecard/files";
+import type { CompiledConfig, PluginEntry } from "./config/compiled-config.ts";
+import type { ConfigLoader } from "./config/config-loader.ts";
 import { CONFIG_FILE, LOCAL_CONFIG_FILE } from "./config/find-config.ts";
-import type { PluginEntry, Setup } from "./config/setup.ts";
-import type { SetupSource } from "./config/setup-source.ts";
 import type { PluginSources } from "./plugins/load-plugin.ts";
+import type { FallbackStore } from "./state/fallback-store.ts";
 import type { Store } from "./state/store.ts";
 
 /** Everything that the engine works on. */
@@ -13,13 +14,15 @@ export interface Project {
   /** Undefined when state is in memory alone. */
   stateDirectory: string | undefined;
   store: Store;
-  setup: SetupSource;
+  loadConfig: ConfigLoader;
   sources: PluginSources;
   host: Host;
   hosts: Host[];
   env: Environment;
-  /** Whether the process ends after one event, so that nothing can be remembered in memory. */
-  isOneShot: boolean;
+  /** The tags that hosts wrap context in, which no delivered text may open or close. */
+  wrapperTags: readonly string[];
+  /** Holds the state while `store` cannot be written. Left out for hooks, whose next event another process may take. */
+  fallback?: FallbackStore | undefined;
   /** The files that the running cuecard is made of, where they are the project's to guard. */
   runtimePaths: string[];
   cli(): string | undefined;
@@ -33,7 +36,7 @@ export function launcherDirectory(root: string): string {
 
 export function projectContext(
   project: Project,
-  setup: Setup,
+  config: CompiledConfig,
   entry: PluginEntry,
   options: unknown,
   cwd: string,
@@ -48,7 +51,8 @@ export function projectContext(
     join(root, LOCAL_CONFIG_FILE),
     ...(stateDirectory ? [stateDirectory, launcherDirectory(root)] : []),
     ...project.runtimePaths,
-    ...setup.plugins.flatMap(codeOf),
+    ...config.plugins.flatMap(codeOf),
+    ...config.hosts.map(({ path }) => path),
   ];
   return { options, root, cwd, env, hosts, ownPaths, ...directories };
 }

@@ -7,6 +7,7 @@ export { type GitOptions, type GitResult, runGit, runGitSync } from "./git.ts";
 export { findHost, findHostCommand, type HostSearch, type LaunchOptions, launchHost } from "./launch-host.ts";
 export { type LockOptions, withLock } from "./lock.ts";
 export { isWithin, relativePath } from "./paths.ts";
+export { isProcessRunning } from "./process.ts";
 export { realPath } from "./real-path.ts";
 export { readSettledStamp, stampOf, UNSETTLED } from "./stamps.ts";
 export { decodeText, encodingOf, readTextFile } from "./text-file.ts";

@@ -2,6 +2,7 @@ import { closeSync, readFileSync, statSync, unlinkSync, writeSync } from "node:f
 import { DiagnosticError, type MaybePromise } from "@cuecard/core";
 import { openInFolder } from "./atomic-write.ts";
 import { errorCode } from "./errors.ts";
+import { isProcessRunning } from "./process.ts";
 
 export interface LockOptions {
   /** How long to wait for the lock. The default is 8 seconds. */
@@ -74,7 +75,7 @@ function isAbandoned(path: string, staleMs: number): boolean {
   const [pid, space] = owner?.split(" ") ?? [];
   if (!pid || !space) return age > UNFILLED_MS;
   // The owner is read again last: one that ended normally has by then given way to another.
-  return (age > staleMs || (space === processSpace() && !isAlive(Number(pid)))) && ownerOf(path) === owner;
+  return (age > staleMs || (space === processSpace() && !isProcessRunning(Number(pid)))) && ownerOf(path) === owner;
 }
 
 /** A sandboxed command has process ids of its own, which say nothing about ours. */
@@ -83,14 +84,6 @@ function processSpace(): string {
     return String(statSync("/proc/self/ns/pid", { throwIfNoEntry: false })?.ino ?? 0);
   } catch {
     return "0";
-  }
-}
-
-function isAlive(pid: number): boolean {
-  try {
-    return process.kill(pid, 0);
-  } catch (error) {
-    return errorCode(error) === "EPERM";
   }
 }
 

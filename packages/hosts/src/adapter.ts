@@ -1,22 +1,34 @@
-import type { Play } from "@cuecard/core/internal";
+import type { Environment, Handler, Verdict } from "@cuecard/core";
+import type { HookRequest } from "./definition.ts";
 
 /** A hook's payload, understood. */
 export interface HookCall {
   conversation: string;
-  /** The kind of work that the event takes. */
-  kind: string;
-  /** Gives the JSON to print, if any. */
-  play: Play<never, object | undefined>;
+  /** Set when a conversation starts, which is when plugins that failed to load are tried again. */
+  isStart?: boolean;
+  /** Tells the engine what happened, and gives the JSON to print, if any. */
+  handler: Handler<never, object | undefined>;
+}
+
+/** The directories that tell which project an event belongs to. The default for each is the hook's own directory. */
+export interface HookDirectories {
+  /** Where the host was started. */
+  started?: string | undefined;
+  /** Where the agent is now. */
+  current?: string | undefined;
 }
 
 /** For a host that runs a command for each event. */
 export interface HookAdapter {
-  /** The directory where the host was started. Undefined where only the hook's own directory tells. */
-  startedIn(payload: Record<string, unknown>): string | undefined;
+  kind: "hook";
+  findDirectories(request: HookRequest): HookDirectories;
   /** Undefined for an event that cuecard does not know. */
-  understand(payload: Record<string, unknown>): HookCall | undefined;
-  /** The answer to an event that cannot be handled: it refuses a tool call, and otherwise tells the user. */
-  refuse(eventName: string | undefined, reason: string): object;
+  parse(request: HookRequest): HookCall | undefined;
+  /**
+   * The answer to an event that cuecard could not handle. It stops a tool call, and tells the user of any event.
+   * The payload may hold only its short top-level strings.
+   */
+  refuse(request: HookRequest, verdict: Pick<Verdict, "decision" | "reason">): object;
 }
 
 /** A plugin's command, as a host's own tool. */
@@ -29,14 +41,25 @@ export interface Tool {
 }
 
 /** cuecard, as an adapter inside a host's process sees it. Nothing here throws. */
-export interface Runtime {
-  /** Undefined where cuecard is off, or has failed. */
-  exchange<Memory, Result>(
+export interface Connection {
+  env: Environment;
+  /** Runs a handler in one transaction. Undefined where cuecard is off, or has failed. */
+  run<Memory, Result>(
     conversation: string,
-    play: Play<Memory, Result>,
+    handler: Handler<Memory, Result>,
     isStart?: boolean,
   ): Promise<Result | undefined>;
   tools(): Promise<Tool[]>;
   /** Logs an error of cuecard's own. */
-  fault(error: unknown): void;
+  logError(error: unknown): void;
 }
+
+/** For a host that loads cuecard into its own process. */
+export interface InProcessAdapter {
+  kind: "in-process";
+  /** `api` is what the host hands its plugins. The result is given back to the host. */
+  attach(connection: Connection, api: never): Promise<unknown>;
+}
+
+/** Turns a host's events into cuecard's, and cuecard's replies into the host's. */
+export type Adapter = HookAdapter | InProcessAdapter;

@@ -1,9 +1,6 @@
-import type { Host } from "@cuecard/core";
-import { claudeCode } from "./claude-code/host.ts";
-import { codex } from "./codex/host.ts";
-import { gemini } from "./gemini/host.ts";
-import { opencode } from "./opencode/host.ts";
-import { pi } from "./pi/host.ts";
-
-/** What each supported host can do. The engine, `doctor` and the docs all read this table. */
-export const HOSTS: readonly Host[] = [claudeCode, codex, gemini, opencode, pi];
+export type { Adapter, Connection, HookAdapter, HookCall, HookDirectories, InProcessAdapter, Tool } from "./adapter.ts";
+export { HOST_DEFINITIONS, HOSTS } from "./built-in-hosts.ts";
+export { defineHost, type HookRequest, type HostDefinition, type ToolMapping } from "./definition.ts";
+export type { CrashAnswer, Installer, InstallOptions, Patch } from "./installer.ts";
+export { ENTRY_MARK, entryScript } from "./settings/entry.ts";
+export { describeToolCall, type ToolCall, toolMatcher } from "./shared/tools.ts";

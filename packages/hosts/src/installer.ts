@@ -1,4 +1,4 @@
-import type { Diagnostic } from "@cuecard/core";
+import type { Diagnostic, Environment } from "@cuecard/core";
 
 /** How the hosts are to reach cuecard. */
 export interface InstallOptions {
@@ -20,6 +20,16 @@ export interface Patch {
   remove(text: string): string;
 }
 
+export interface CrashAnswer {
+  /** Patterns for `grep -E`. A payload that matches them all is a call that may write. */
+  writePatterns: string[];
+  /** The answer to such a call. */
+  toWrite: object;
+  /** The answer to any other event. */
+  toOthers: object;
+}
+
+/** Puts cuecard's entries into a host's settings, finds them there, and takes them out. */
 export interface Installer {
   /** The files and folders that show that a project uses this host. */
   signs: string[];
@@ -29,9 +39,13 @@ export interface Installer {
   /** The shell command of an entry. */
   entryFor(options: InstallOptions): string;
   /** What keeps the host from running entries that are installed, apart from trust. */
-  obstacles?(root: string, home: string): Diagnostic[];
+  obstacles?(root: string, env: Environment): Diagnostic[];
   /** What the user must do before the host runs hooks. cuecard never does it for them. */
   trustStep?: string;
   /** Whether that has been done; undefined where it cannot be told. */
-  isTrusted?(root: string, home: string): boolean | undefined;
+  isTrusted?(root: string, env: Environment): boolean | undefined;
+  /** The variables that the host gives its hooks, which `doctor` sets when it tries an entry. */
+  probeEnvironment?(root: string): Record<string, string>;
+  /** What the launcher answers by itself when cuecard has crashed or cannot start. */
+  crashAnswer?(reason: string): CrashAnswer;
 }

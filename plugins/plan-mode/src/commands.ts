@@ -24,6 +24,7 @@ export const commands: Command<PlanModeOptions>[] = [
     description: "Put every agent in this worktree in plan mode, running ones too.",
     examples: [["Have agents plan before they edit", "cuecard plan on"]],
     access: "cli",
+    effect: "none",
     run: turn(true),
   },
   {
@@ -31,6 +32,7 @@ export const commands: Command<PlanModeOptions>[] = [
     description: "End the plan mode that `plan on` began. Only the user may.",
     examples: [["Let the work begin", "cuecard plan off"]],
     access: "user",
+    effect: "none",
     run: turn(false),
   },
   {
@@ -38,6 +40,7 @@ export const commands: Command<PlanModeOptions>[] = [
     description: "Say whether `plan on` holds in this worktree.",
     examples: [["Check from a script", "cuecard plan status --json"]],
     access: "cli",
+    effect: "none",
     run: async (_input, context) => report(await context.transact(isTurnedOn)),
   },
 ];

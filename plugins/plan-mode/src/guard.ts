@@ -1,6 +1,6 @@
 import { resolve } from "node:path";
 import { type Action, type Context, oneLine, type Program, type Verdict } from "@cuecard/core";
-import { isAllowed, isCuecard, isFileTool, isHarmlessInvocation } from "./allowed.ts";
+import { commandWords, isAllowed, isFileTool } from "./allowed.ts";
 import type { Mode } from "./mode.ts";
 import type { PlanModeOptions } from "./options.ts";
 import { planFileTest } from "./plan-files.ts";
@@ -29,27 +29,23 @@ function knownChange(action: Action, context: Context<PlanModeOptions>): string 
   const mentions = action.mentions ?? [];
   const changing = action.programs?.filter(({ effect }) => effect === "changes") ?? [];
   const namesPlan = ({ argv }: Program): boolean =>
-    argv.slice(1).some((word) => isInPlans(resolve(cwd, word.replace(/^~(?=\/)/, process.env.HOME ?? "~"))));
+    argv.slice(1).some((word) => isInPlans(resolve(cwd, word.replace(/^~(?=\/)/, context.env.HOME ?? "~"))));
   const onlyWritesPlans = (program: Program): boolean =>
     isFileTool(program) && mentions.every(isPlanFile) && (action.writes.length > 0 || namesPlan(program));
   const culprit = changing.find((program) => !isAllowed(program, options.allow) && !onlyWritesPlans(program));
-  if (culprit) return `${quoted(culprit.argv)} makes changes`;
+  if (culprit) return `${quoted(commandWords(culprit))} makes changes`;
   // What is left is a tool that names no path, or a redirection.
   if (changing.length > 0 || options.allow.includes(event.tool ?? "")) return undefined;
   return action.writes.length + mentions.length > 0 && mentions.every(isPlanFile) ? undefined : "this makes changes";
 }
 
 function unknownPart(action: Action, { options, event }: Context<PlanModeOptions>): string | undefined {
-  const invocation = action.invokes?.find(
-    (words) =>
-      !isHarmlessInvocation(words) && !isAllowed({ argv: ["cuecard", ...words], effect: "unknown" }, options.allow),
-  );
-  if (invocation) return quoted(["cuecard", ...invocation]);
-
-  const unknown = action.programs?.filter(({ effect }) => effect === "unknown") ?? [];
-  const program = unknown.find((each) => !(action.invokes && isCuecard(each)) && !isAllowed(each, options.allow));
-  if (program) return quoted(program.argv);
-  if (action.effect !== "unknown" || unknown.length > 0 || action.invokes) return undefined;
+  const programs = action.programs ?? [];
+  const unknown = programs.filter(({ effect }) => effect === "unknown");
+  const program = unknown.find((each) => !isAllowed(each, options.allow));
+  if (program) return quoted(commandWords(program));
+  const isAccountedFor = unknown.length > 0 || programs.some(({ invokes }) => invokes);
+  if (action.effect !== "unknown" || isAccountedFor) return undefined;
   if (action.command !== undefined) return "this command";
   return options.allow.includes(event.tool ?? "") ? undefined : `the tool ${oneLine(event.tool ?? "in use", 80)}`;
 }

@@ -2,9 +2,9 @@ import { existsSync } from "node:fs";
 import { join } from "node:path";
 import { isDeepStrictEqual } from "node:util";
 import { DiagnosticError, isRecord } from "@cuecard/core";
-import { CONFIG_FILE, LOCAL_CONFIG_FILE } from "@cuecard/engine/internal";
-import { readConfig } from "@cuecard/engine/schema";
 import { decodeText } from "@cuecard/files";
+import { CONFIG_FILE, LOCAL_CONFIG_FILE } from "@cuecard/runtime";
+import { readConfig } from "@cuecard/runtime/config-files";
 import { Edits } from "../install/edits.ts";
 import { deleteInYaml, parseYaml, setInYaml } from "./yaml-text.ts";
 

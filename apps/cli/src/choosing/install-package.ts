@@ -1,8 +1,8 @@
 import { existsSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { basename, isAbsolute, join } from "node:path";
 import { DiagnosticError } from "@cuecard/core";
-import { prepareStateDirectory, STATE_DIRECTORY } from "@cuecard/engine/internal";
 import { writeFileAtomic } from "@cuecard/files";
+import { prepareStateDirectory, STATE_DIRECTORY } from "@cuecard/runtime";
 import { LOCKS } from "package-manager-detector";
 import { recordOf } from "./config-edits.ts";
 import { readManifest } from "./manifest.ts";

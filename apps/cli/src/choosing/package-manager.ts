@@ -3,8 +3,8 @@ import { existsSync } from "node:fs";
 import { join } from "node:path";
 import { stripVTControlCharacters } from "node:util";
 import { DiagnosticError, oneLine, shellQuote } from "@cuecard/core";
-import { PACKAGES_DIRECTORY } from "@cuecard/engine/internal";
 import { errorCode } from "@cuecard/files";
+import { PACKAGES_DIRECTORY } from "@cuecard/runtime/config-files";
 import { type Agent, detect, resolveCommand } from "package-manager-detector";
 import { worktreeRoot } from "../install/clone.ts";
 

@@ -1,11 +1,12 @@
 import {
+  type CompiledConfig,
   importPlugin,
-  locatePlugin,
   type PluginEntry,
+  type PluginSources,
   type Project,
-  preview,
-  type Setup,
-} from "@cuecard/engine/internal";
+  withConfig,
+} from "@cuecard/runtime";
+import { locatePlugin } from "@cuecard/runtime/config-files";
 
 /** What a plugin adds to the start of a conversation and its first prompt. */
 export interface Cost {
@@ -20,23 +21,32 @@ async function timed<T>(work: () => Promise<T>): Promise<[milliseconds: number, 
 }
 
 /** How long each plugin takes to load. A process loads a module once, so this must come before any other use. */
-export async function loadTimes({ root, sources }: Project, specifiers: string[]): Promise<Map<string, number>> {
+export async function loadTimes(
+  root: string,
+  sources: PluginSources,
+  specifiers: string[],
+): Promise<Map<string, number>> {
   const times = new Map<string, number>();
   for (const specifier of specifiers) {
     const origin = locatePlugin(specifier, root, sources);
-    // One that cannot be loaded is reported with the setup.
+    // One that cannot be loaded is reported with the compiled.
     if (origin) times.set(specifier, (await timed(() => importPlugin(origin, sources).catch(() => undefined)))[0]);
   }
   return times;
 }
 
-/** Rehearses a new conversation with this plugin alone, and takes off what the engine needs with none. */
-export async function costOf(project: Project, setup: Setup, entry: PluginEntry, loadMs: number): Promise<Cost> {
-  const rehearse = (plugins: PluginEntry[]) =>
-    timed(() => preview({ ...project, setup: async () => ({ ...setup, plugins, blocks: [], problems: [] }) }));
-  await rehearse([]);
-  const [withPlugin, { blocks }] = await rehearse([entry]);
-  const [without] = await rehearse([]);
+/** Previews a new conversation with this plugin alone, and takes off what the engine needs with none. */
+export async function costOf(
+  project: Project,
+  compiled: CompiledConfig,
+  entry: PluginEntry,
+  loadMs: number,
+): Promise<Cost> {
+  const preview = (plugins: PluginEntry[]) =>
+    timed(() => withConfig(project, { ...compiled, plugins, blocks: [], problems: [] }).preview());
+  await preview([]);
+  const [withPlugin, { blocks }] = await preview([entry]);
+  const [without] = await preview([]);
   return {
     tokens: blocks.reduce((sum, { source, tokens }) => sum + (source === entry.name ? tokens : 0), 0),
     milliseconds: Math.round((loadMs + Math.max(0, withPlugin - without)) * 10) / 10,

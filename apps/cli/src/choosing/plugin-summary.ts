@@ -1,4 +1,4 @@
-import type { PluginEntry } from "@cuecard/engine/internal";
+import type { PluginEntry } from "@cuecard/runtime";
 
 export interface PluginSummary {
   name: string;

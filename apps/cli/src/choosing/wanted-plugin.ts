@@ -1,8 +1,9 @@
 import { existsSync, realpathSync, statSync } from "node:fs";
 import { join, resolve } from "node:path";
 import { DiagnosticError, nearestName } from "@cuecard/core";
-import { isFileSpecifier, locatePlugin, type Project } from "@cuecard/engine/internal";
-import { isInside, pathFrom } from "../paths.ts";
+import { isWithin, relativePath } from "@cuecard/files";
+import type { Project } from "@cuecard/runtime";
+import { isFileSpecifier, locatePlugin } from "@cuecard/runtime/config-files";
 
 /** What a word given to `add` stands for. A package from a tarball or a URL has no name until it is installed. */
 export type Wanted = { specifier: string; install?: string } | { specifier?: undefined; install: string };
@@ -14,7 +15,7 @@ const REMOTE = /^([a-z+]+:|git@)/;
 
 /** How the config names a file or a directory. */
 export function pathSpecifier(root: string, path: string): string {
-  const fromRoot = pathFrom(root, path);
+  const fromRoot = relativePath(root, path);
   return fromRoot.startsWith("../") ? fromRoot : `./${fromRoot}`;
 }
 
@@ -28,7 +29,7 @@ export function wantedPlugin(word: string, cwd: string, { root, sources }: Proje
   if (stats?.isFile() && TARBALL.test(path)) return { install: path };
   if (stats?.isDirectory() && existsSync(join(path, "package.json"))) {
     const real = realpathSync(path);
-    return real === root || isInside(root, real) ? { specifier: pathSpecifier(root, real) } : { install: real };
+    return isWithin(root, real) ? { specifier: pathSpecifier(root, real) } : { install: real };
   }
   if (stats && (isFileSpecifier(word) || MODULE.test(word))) return { specifier: pathSpecifier(root, path) };
   if (REMOTE.test(word) && !word.startsWith("file:")) return { install: word };

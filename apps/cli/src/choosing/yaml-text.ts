@@ -1,5 +1,5 @@
 import { isRecord } from "@cuecard/core";
-import { withPlainSpaces } from "@cuecard/engine/schema";
+import { withPlainSpaces } from "@cuecard/runtime/config-files";
 import { isCollection, isMap, isNode, isPair, isScalar, type Pair, parseDocument, stringify, type YAMLMap } from "yaml";
 
 // The library's own printer lays a whole document out anew, so these splice the text at the places that it parsed.

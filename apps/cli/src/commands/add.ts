@@ -1,7 +1,8 @@
 import { isDeepStrictEqual } from "node:util";
 import { DiagnosticError, shellQuote } from "@cuecard/core";
 import type { Config } from "@cuecard/engine";
-import { LOCAL_CONFIG_FILE, PACKAGES_DIRECTORY, type PluginEntry } from "@cuecard/engine/internal";
+import { LOCAL_CONFIG_FILE, type PluginEntry } from "@cuecard/runtime";
+import { PACKAGES_DIRECTORY } from "@cuecard/runtime/config-files";
 import { shadowedCommands } from "../catalogue.ts";
 import { afterChange } from "../choosing/after-change.ts";
 import {
@@ -16,7 +17,6 @@ import { installPackage } from "../choosing/install-package.ts";
 import { packageHome } from "../choosing/package-manager.ts";
 import { parseOption } from "../choosing/parse-option.ts";
 import { summaryOf } from "../choosing/plugin-summary.ts";
-import { projectWith } from "../choosing/project-with.ts";
 import { wantedPlugin } from "../choosing/wanted-plugin.ts";
 import { type CliCommand, type Invocation, requireProject } from "../cli-command.ts";
 import { Edits } from "../install/edits.ts";
@@ -47,7 +47,7 @@ const command: CliCommand = {
   ],
   empty: { files: [] },
   async run(input, invocation) {
-    const project = requireProject(invocation);
+    const project = await requireProject(invocation);
     const { root } = project;
     const word = String(input.plugin);
     const options = Object.fromEntries((input.option as string[]).map(parseOption));
@@ -70,8 +70,8 @@ const command: CliCommand = {
       throw error;
     }
 
-    const status = await afterChange(project, invocation.cwd, installed && specifier);
-    status.push(...(await shadowedCommands(project)));
+    const status = await afterChange(invocation, installed && specifier);
+    status.push(...(await shadowedCommands(invocation, project)));
     if (listedIn(edits, LOCAL_CONFIG_FILE)[specifier] === false) {
       const message = `${LOCAL_CONFIG_FILE} keeps ${specifier} off for you.`;
       status.push({ severity: "warning", code: "plugin_off", message, fix: "Delete its line there." });
@@ -100,9 +100,11 @@ function replacedLines(before: Record<string, unknown>, options: Record<string, 
 
 /** Loads the plugin beside those that are on, and throws what keeps it from running. */
 async function triedOut(invocation: Invocation, root: string, plugins: Listed, specifier: string, word: string) {
-  const setup = await projectWith(invocation, root, { plugins } as Config).setup();
-  const entry = setup.plugins.find((each) => each.specifier === specifier) as PluginEntry;
-  const rival = setup.plugins.find(({ name, failure }) => name === entry.name && failure?.code === "plugin_name_clash");
+  const { config: compiled } = await invocation.runtime.openWith(root, { plugins } as Config, { env: invocation.env });
+  const entry = compiled.plugins.find((each) => each.specifier === specifier) as PluginEntry;
+  const rival = compiled.plugins.find(
+    ({ name, failure }) => name === entry.name && failure?.code === "plugin_name_clash",
+  );
   const failure = entry.failure ?? rival?.failure;
   if (!failure) return entry;
   const fixes: Record<string, string> = {

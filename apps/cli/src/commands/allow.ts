@@ -1,4 +1,3 @@
-import { allow } from "@cuecard/engine/internal";
 import { type CliCommand, requireProject } from "../cli-command.ts";
 
 const command: CliCommand = {
@@ -12,8 +11,9 @@ const command: CliCommand = {
   empty: { allowed: [] },
   async run(input, invocation) {
     const paths = input.path as string[];
-    const allowances = await allow(requireProject(invocation), paths, invocation.cwd);
-    const allowed = allowances.map(({ path, until }) => ({ path, until: new Date(until).toISOString() }));
+    const { engine } = await requireProject(invocation);
+    for (const path of paths) await engine.allow(path, { cwd: invocation.cwd });
+    const allowed = engine.allowances().map(({ path, until }) => ({ path, until: new Date(until).toISOString() }));
     return { data: { allowed }, text: `For ten minutes, writes to ${paths.join(", ")} do not stop for your decision.` };
   },
 };

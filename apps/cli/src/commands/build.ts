@@ -1,15 +1,15 @@
 import { dirname, resolve } from "node:path";
 import { type Diagnostic, DiagnosticError, shellQuote } from "@cuecard/core";
 import type { Config } from "@cuecard/engine";
-import { LOCAL_CONFIG_FILE } from "@cuecard/engine/internal";
+import { relativePath } from "@cuecard/files";
+import { HOSTS } from "@cuecard/hosts";
+import { LOCAL_CONFIG_FILE } from "@cuecard/runtime";
 import { listedPlugins, sharedPlugins, turnedOn } from "../choosing/config-edits.ts";
 import { summaryOf } from "../choosing/plugin-summary.ts";
-import { projectWith } from "../choosing/project-with.ts";
 import { type CliCommand, requireProject } from "../cli-command.ts";
 import { worktreeRoot } from "../install/clone.ts";
 import { Edits } from "../install/edits.ts";
-import { installedRuntimes } from "../install/hosts.ts";
-import { pathFrom } from "../paths.ts";
+import { installedRuntimes, loadHosts } from "../install/hosts.ts";
 import { bundleRuntime } from "../standalone/bundle-runtime.ts";
 import { formatAt, refuseOthersFile, tryAlone } from "../standalone/runtime-file.ts";
 
@@ -29,7 +29,7 @@ const command: CliCommand = {
   examples: [["Make a file to commit for cloud agents and CI", "cuecard build --out tools/cuecard.cjs"]],
   empty: { plugins: [] },
   async run(input, invocation) {
-    const { root } = requireProject(invocation);
+    const { root, definitions } = await requireProject(invocation);
     const path = resolve(invocation.cwd, String(input.out));
     refuseOthersFile(path);
     const format = formatAt(path);
@@ -37,10 +37,13 @@ const command: CliCommand = {
     // The file is for the whole team, so one person's own config has no say in what it holds.
     const merged = listedPlugins(root);
     const shared = sharedPlugins(root);
-    const { plugins, problems } = await projectWith(invocation, root, { plugins: shared } as Config).setup();
+    const { config } = await invocation.runtime.openWith(root, { plugins: shared } as Config, { env: invocation.env });
+    const { plugins, problems } = config;
     if (problems[0]) throw new DiagnosticError(problems[0]);
 
-    const text = await bundleRuntime({ root, dist: dirname(invocation.installation.hookFile), plugins, format });
+    const dist = dirname(invocation.runtime.installation.hookFile);
+    const hostIds = definitions.slice(HOSTS.length).map(({ capabilities }) => capabilities.id);
+    const text = await bundleRuntime({ root, dist, plugins, hostIds, format });
     const others = plugins.filter(({ kind }) => kind !== "given").map(({ specifier }) => specifier);
     if (others.length > 0) tryAlone(text, format, root, others);
     const edits = new Edits(root);
@@ -49,12 +52,13 @@ const command: CliCommand = {
 
     const isLeftOut = (name: string): boolean => !plugins.some((each) => each.specifier === name);
     const status = turnedOn(merged).filter(isLeftOut).map(leftOut);
-    const file = pathFrom(root, path);
+    const file = relativePath(root, path);
     const bytes = Buffer.byteLength(text);
     const lines = [
       `Wrote ${file} (${Math.round(bytes / 1024)} KB) with ${plugins.map(({ name }) => name).join(", ") || "no plugin"}.`,
     ];
-    if (!installedRuntimes(root).some((each) => resolve(worktreeRoot(root), each) === path)) {
+    const runtimes = installedRuntimes(await loadHosts(invocation), root);
+    if (!runtimes.some((each) => resolve(worktreeRoot(root), each) === path)) {
       lines.push(`Point the hosts at it with: cuecard init --runtime ${shellQuote(String(input.out))}`);
     }
     const summaries = plugins.map((entry) => summaryOf(entry, invocation.version));

@@ -1,20 +1,14 @@
 import { accessSync, constants, existsSync, statSync } from "node:fs";
 import { join } from "node:path";
 import type { Diagnostic } from "@cuecard/core";
-import {
-  CONFIG_FILE,
-  check,
-  configMissing,
-  LOCAL_CONFIG_FILE,
-  type Project,
-  unsavedDiagnostic,
-} from "@cuecard/engine/internal";
-import { HOSTS } from "@cuecard/hosts";
+import { CONFIG_FILE, configMissing, LOCAL_CONFIG_FILE, type Project, unsavedDiagnostic } from "@cuecard/runtime";
 import { shadowedCommands } from "../catalogue.ts";
-import { type CliCommand, findProject, hostNamed } from "../cli-command.ts";
+import { type CliCommand, findProject, type Invocation } from "../cli-command.ts";
 import { disabledStatus } from "../disabled-status.ts";
-import { defaultHost, installRoot } from "../install/clone.ts";
+import { installRoot } from "../install/clone.ts";
 import { type HostHealth, hostHealth } from "../install/health.ts";
+import { installedHosts, type KnownHost, loadHosts } from "../install/hosts.ts";
+import { checkResident } from "../install/resident-health.ts";
 import { columns, type Paint } from "../output.ts";
 import { runtimeProblems } from "../standalone/runtime-health.ts";
 
@@ -30,23 +24,27 @@ const command: CliCommand = {
   category: "Set up",
   description: "Check the config, the plugins and each host's hooks.",
   examples: [["Find out why an agent gets no blocks", "cuecard doctor"]],
-  empty: { config: { files: [], enabled: false, valid: false }, plugins: [], hosts: [] },
+  empty: { config: { files: [], enabled: false, valid: false }, plugins: [], hosts: [], resident: { enabled: false, running: 0 } },
   async run(_input, invocation) {
     const root = installRoot(invocation.cwd);
-    const project = findProject(invocation, defaultHost(invocation.cwd));
-    const setup = await project?.setup({ dryRun: true, retry: true });
+    const known = await loadHosts(invocation);
+    const project = await findProject(invocation, installedHosts(known, root)[0]?.id);
+    const compiled = await project?.loadConfig({ dryRun: true, retry: true });
     const status = project
-      ? await projectProblems(project, invocation.cwd)
+      ? await projectProblems(invocation, project, known)
       : [configMissing(invocation.cwd).diagnostic];
 
-    const reports = HOSTS.map((host) => hostHealth(host, root));
+    const reports = known.map((host) => ({ title: host.title, ...hostHealth(host, root, invocation.env) }));
     const hosts = reports.map(({ health }) => health);
     status.push(...reports.flatMap((report) => report.status));
     if (project && !hosts.some(({ installed }) => installed)) status.push(NOT_INSTALLED);
 
+    const resident = checkResident(project);
+    status.push(...resident.status);
+
     const files = [CONFIG_FILE, LOCAL_CONFIG_FILE].filter((file) => existsSync(join(root, file)));
-    const config = { files, enabled: setup?.enabled ?? false, valid: setup?.problems.length === 0 };
-    const plugins = (setup?.plugins ?? []).map(({ name, failure }) => ({ name, loaded: !failure }));
+    const config = { files, enabled: compiled?.enabled ?? false, valid: compiled?.problems.length === 0 };
+    const plugins = (compiled?.plugins ?? []).map(({ name, failure }) => ({ name, loaded: !failure }));
     const { paint } = invocation.output;
     const rows = [
       [
@@ -59,24 +57,26 @@ const command: CliCommand = {
         "Plugins",
         plugins.map(({ name, loaded }) => (loaded ? name : paint("red", `${name} (failed)`))).join(", ") || "none",
       ],
-      ...hosts.flatMap((health) => hostRows(health, paint)),
+      ["Resident", resident.text],
+      ...reports.flatMap(({ title, health }) => hostRows(title, health, paint)),
     ];
     const verdict = status.some(({ severity }) => severity !== "info")
       ? ""
       : `\n\n${paint("green", "No problems found.")}`;
-    return { data: { config, plugins, hosts }, text: columns(rows) + verdict, status, exitCode: 0 };
+    return { data: { config, plugins, hosts, resident: resident.health }, text: columns(rows) + verdict, status, exitCode: 0 };
   },
 };
 
 export default command;
 
-async function projectProblems(project: Project, cwd: string): Promise<Diagnostic[]> {
+async function projectProblems(invocation: Invocation, project: Project, hosts: KnownHost[]): Promise<Diagnostic[]> {
   return [
-    ...(await check(project)),
-    ...(await shadowedCommands(project)),
+    ...(await project.engine.check()),
+    ...project.hostProblems,
+    ...(await shadowedCommands(invocation, project)),
     ...stateProblems(project),
-    ...(await disabledStatus(project)),
-    ...runtimeProblems(project.root, cwd),
+    ...disabledStatus(project),
+    ...runtimeProblems(hosts, project.root, invocation.cwd),
   ];
 }
 
@@ -91,8 +91,7 @@ function stateProblems({ root, stateDirectory = root }: Project): Diagnostic[] {
   }
 }
 
-function hostRows({ id, installed, runs, trusted, lastSeen, gaps }: HostHealth, paint: Paint): string[][] {
-  const { title } = hostNamed(id);
+function hostRows(title: string, { installed, runs, trusted, lastSeen, gaps }: HostHealth, paint: Paint): string[][] {
   if (!installed) return [[title, paint("dim", "not installed")]];
   const facts = [
     runs ? paint("green", "installed, runs") : paint("red", "installed, does not run"),

@@ -1,9 +1,8 @@
 import { type Action, DiagnosticError } from "@cuecard/core";
-import { explain } from "@cuecard/engine/internal";
 import { blocksData, blocksText } from "../block-list.ts";
-import { type CliCommand, hostArgument, requireProject } from "../cli-command.ts";
+import { type CliCommand, hostArgument } from "../cli-command.ts";
 import { disabledStatus } from "../disabled-status.ts";
-import { defaultHost } from "../install/clone.ts";
+import { requireProjectAs } from "../install/hosts.ts";
 
 const HEADLINES = {
   none: ["green", "none: cuecard leaves this to the host's own permissions."],
@@ -36,8 +35,10 @@ const command: CliCommand = {
       const message = "Give exactly one of --read, --write and --shell.";
       throw new DiagnosticError({ code: "usage", message, fix: "For example: cuecard explain --write .env" });
     }
-    const project = requireProject(invocation, (host as string | undefined) ?? defaultHost(invocation.cwd));
-    const { decision, reasons, blocks, messages, diagnostics } = await explain(project, action, invocation.cwd);
+    const project = await requireProjectAs(invocation, host as string | undefined);
+    const { decision, reasons, blocks, messages, diagnostics } = await project.engine.explain(action, {
+      cwd: invocation.cwd,
+    });
     const { paint } = invocation.output;
     const [style, headline] = HEADLINES[decision];
     const lines = [paint(style, headline), ...reasons];
@@ -48,7 +49,7 @@ const command: CliCommand = {
     return {
       data: { decision, reasons, blocks: blocksData(blocks) },
       text,
-      status: [...diagnostics, ...(await disabledStatus(project))],
+      status: [...diagnostics, ...disabledStatus(project)],
     };
   },
 };

@@ -1,27 +1,34 @@
 import { existsSync, realpathSync } from "node:fs";
 import { homedir } from "node:os";
 import { join, resolve } from "node:path";
-import { type Diagnostic, DiagnosticError } from "@cuecard/core";
-import { CONFIG_FILE, configMissing } from "@cuecard/engine/internal";
+import { type CommandInput, type Diagnostic, DiagnosticError } from "@cuecard/core";
+import { isWithin, relativePath } from "@cuecard/files";
+import { launcherPath, renderLauncher } from "@cuecard/hooks/launcher";
 import { HOSTS } from "@cuecard/hosts";
-import { launcherScript } from "@cuecard/hosts/install";
+import { CONFIG_FILE, configMissing } from "@cuecard/runtime";
 import { afterChange } from "../choosing/after-change.ts";
-import { type CliCommand, HOST_IDS, hostArgument, hostNamed, requireProject } from "../cli-command.ts";
-import { excludeLocalSettings, installRoot, launcherPath, worktreeRoot } from "../install/clone.ts";
+import { type CliCommand, hostArgument, type Invocation } from "../cli-command.ts";
+import { excludePersonalFiles, installRoot, worktreeRoot } from "../install/clone.ts";
 import { Edits } from "../install/edits.ts";
 import { stepsLeft } from "../install/health.ts";
-import { detectHosts, installedHosts, installedRuntimes, installerOf } from "../install/hosts.ts";
+import {
+  detectHosts,
+  installedHosts,
+  installedRuntimes,
+  type KnownHost,
+  loadHosts,
+  pickHosts,
+} from "../install/hosts.ts";
 import { keepOriginals } from "../install/originals.ts";
 import { starterConfig } from "../install/starter-config.ts";
 import { touchedText } from "../install/touched-text.ts";
-import { isInside, pathFrom } from "../paths.ts";
 import { pluginsBuiltInto } from "../standalone/runtime-header.ts";
 
 const NO_HOST: Diagnostic = {
   severity: "warning",
   code: "host_not_found",
   message: "No agent host was found in this project or on PATH, so no hooks were installed.",
-  fix: `Run cuecard init --host ID, with one of: ${HOST_IDS.join(", ")}.`,
+  fix: `Run cuecard init --host ID, with one of: ${HOSTS.map(({ id }) => id).join(", ")}.`,
 };
 
 const command: CliCommand = {
@@ -46,25 +53,29 @@ const command: CliCommand = {
   ],
   empty: { hosts: [], files: [] },
   async run(input, invocation) {
-    const { installation, output } = invocation;
+    const { env, output } = invocation;
     const root = installRoot(invocation.cwd);
     refuseHome(root);
     const hasConfig = existsSync(join(root, CONFIG_FILE));
     if (!hasConfig) refuseMisnamedConfig(root);
+    const known = await loadHosts(invocation);
     // A newcomer's plain `init` must not undo the built file that the team has committed.
     const runtime = input.runtime
       ? runtimePath(String(input.runtime), root, invocation.cwd)
-      : installedRuntimes(root)[0];
-    const hosts = await chooseHosts(input.host as string[], root, invocation.isInteractive && !input.yes);
+      : installedRuntimes(known, root)[0];
+    const hosts = await chooseHosts(known, input, root, invocation);
 
     const edits = new Edits(root);
     if (!hasConfig) edits.put(CONFIG_FILE, starterConfig(root));
-    const patches = hosts.flatMap((id) => installerOf(id).patches);
+    const patches = hosts.flatMap(({ installer }) => installer.patches);
     for (const patch of patches)
       edits.change(patch.file, (text) => patch.add(text, { runtime, mcp: input.mcp === true }));
-    if (hosts.includes("claude-code")) excludeLocalSettings(root, edits, true);
-    if (!runtime && hosts.length > 0)
-      edits.put(launcherPath(root), launcherScript(process.execPath, installation.hookFile));
+    excludePersonalFiles(hosts, root, edits, true);
+    if (!runtime && hosts.length > 0) {
+      const path = launcherPath(root);
+      const definitions = known.map(({ definition }) => definition);
+      edits.put(path, await renderLauncher(path, invocation.runtime.installation.hookFile, definitions));
+    }
 
     const files = edits.touched;
     const status = hosts.length === 0 ? [NO_HOST] : [];
@@ -72,12 +83,12 @@ const command: CliCommand = {
     if (!input.dryRun) {
       edits.apply();
       keepOriginals(root, edits, patches);
-      status.push(...(await afterChange(requireProject(invocation), invocation.cwd)));
-      const titles = hosts.map((id) => hostNamed(id).title).join(", ");
+      status.push(...(await afterChange(invocation)));
+      const titles = hosts.map(({ title }) => title).join(", ");
       if (titles) lines.push("", `Installed for ${titles}. See what an agent is told with: cuecard preview`);
     }
-    status.push(...hosts.flatMap((id) => stepsLeft(hostNamed(id), root)));
-    return { data: { hosts, files }, text: lines.join("\n"), status, exitCode: 0 };
+    status.push(...hosts.flatMap((host) => stepsLeft(host, root, env)));
+    return { data: { hosts: hosts.map(({ id }) => id), files }, text: lines.join("\n"), status, exitCode: 0 };
   },
 };
 
@@ -98,17 +109,25 @@ function refuseMisnamedConfig(root: string): void {
 function runtimePath(file: string, root: string, cwd: string): string {
   const path = resolve(cwd, file);
   const top = worktreeRoot(root);
-  if (isInside(top, path) && pluginsBuiltInto(path)) return pathFrom(top, path);
+  if (isWithin(top, path) && pluginsBuiltInto(path)) return relativePath(top, path);
   const message = `${path} is not a file that cuecard build has made in this worktree.`;
   throw new DiagnosticError({ code: "usage", message, fix: "Make one with: cuecard build --out tools/cuecard.cjs" });
 }
 
-async function chooseHosts(named: string[], root: string, asks: boolean): Promise<string[]> {
-  if (named.length > 0) return [...new Set(named)];
+async function chooseHosts(
+  known: KnownHost[],
+  input: CommandInput,
+  root: string,
+  invocation: Invocation,
+): Promise<KnownHost[]> {
+  const named = input.host as string[];
+  if (named.length > 0) return pickHosts(known, named);
   // A team that has chosen its hosts does not get another because a newcomer has it on PATH.
-  const installed = installedHosts(root);
-  const detected = installed.length > 0 ? installed : detectHosts(root);
-  if (!asks) return detected;
-  const options = HOSTS.map(({ id, title }) => ({ value: id, label: title }));
-  return (await import("../prompts.ts")).chooseSome("Which agents work in this repository?", options, detected);
+  const installed = installedHosts(known, root);
+  const detected = installed.length > 0 ? installed : detectHosts(known, root, invocation.env);
+  if (!invocation.isInteractive || input.yes) return detected;
+  const { chooseSome } = await import("../prompts.ts");
+  const options = known.map(({ id, title }) => ({ value: id, label: title }));
+  const ticked = detected.map(({ id }) => id);
+  return pickHosts(known, await chooseSome("Which agents work in this repository?", options, ticked));
 }

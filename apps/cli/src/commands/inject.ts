@@ -1,6 +1,7 @@
+import { isDeepStrictEqual } from "node:util";
 import { DiagnosticError, nearestName } from "@cuecard/core";
-import { inject, listSpliced, type Project, withdraw } from "@cuecard/engine/internal";
 import { decodeText } from "@cuecard/files";
+import type { Project } from "@cuecard/runtime";
 import { type CliCommand, requireProject } from "../cli-command.ts";
 import { disabledStatus } from "../disabled-status.ts";
 
@@ -29,26 +30,30 @@ const command: CliCommand = {
   ],
   empty: {},
   async run(input, invocation) {
-    const project = requireProject(invocation);
+    const project = await requireProject(invocation);
     const name = String(input.name);
     const conversation = input.conversation as string | undefined;
+    const scope = conversation === undefined ? {} : { conversation };
+    const { engine } = project;
     if (input.remove) {
-      const [block] = await withdraw(project, name, conversation);
-      if (!block) throw notFound(project, name);
+      const before = engine.injected();
+      if (!(await engine.withdraw(name, scope))) throw notFound(project, name);
+      const left = engine.injected();
+      const block = before.find((each) => !left.some((other) => isDeepStrictEqual(each, other))) ?? { name };
       return { data: { block, removed: true }, text: `Withdrew "${block.name}".` };
     }
     const content = ((input.text as string | undefined) ?? (await readStdin())).replace(/^\n+/, "").trimEnd();
-    const block = await inject(project, { name, content, lifetime: input.once ? "once" : "standing" }, conversation);
+    const block = await engine.inject({ name, content, lifetime: input.once ? "once" : "standing" }, scope);
     const reach = conversation === undefined ? "every conversation here" : `conversation ${conversation}`;
     const text = `"${name}" reaches ${reach} with its next event. Withdraw it with --remove.`;
-    return { data: { block }, text, status: await disabledStatus(project) };
+    return { data: { block }, text, status: disabledStatus(project) };
   },
 };
 
 export default command;
 
 function notFound(project: Project, name: string): DiagnosticError {
-  const names = listSpliced(project).map((block) => block.name);
+  const names = project.engine.injected().map((block) => block.name);
   const nearest = nearestName(name, names);
   const fix = nearest ? `Did you mean "${nearest}"?` : `The spliced blocks are: ${names.join(", ") || "none"}.`;
   return new DiagnosticError({ code: "block_not_found", message: `No spliced block is named "${name}".`, fix });

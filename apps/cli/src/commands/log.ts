@@ -2,8 +2,8 @@ import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
 import { DiagnosticError, isRecord, oneLine } from "@cuecard/core";
-import { LOG_FILES, type LogLine, STATE_DIRECTORY } from "@cuecard/engine/internal";
 import { stampOf } from "@cuecard/files";
+import { LOG_FILES, type LogLine, STATE_DIRECTORY } from "@cuecard/runtime";
 import { type CliCommand, requireProject } from "../cli-command.ts";
 import type { Output, Paint } from "../output.ts";
 
@@ -45,7 +45,7 @@ const command: CliCommand = {
         fix: `Follow the JSON lines with: tail -F ${STATE_DIRECTORY}/${LOG_FILES[1]}`,
       });
     }
-    const { root } = requireProject(invocation);
+    const { root } = await requireProject(invocation);
     const files = LOG_FILES.map((file) => join(root, STATE_DIRECTORY, file));
     const lines = files.flatMap(linesOf);
     const entries = lines.flatMap(entryOf).slice(-Number(input.limit ?? DEFAULT_LIMIT));

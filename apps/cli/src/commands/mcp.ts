@@ -1,8 +1,7 @@
 import { join } from "node:path";
 import { messageOf } from "@cuecard/core";
-import { CONFIG_FILE, LOCAL_CONFIG_FILE } from "@cuecard/engine/internal";
 import { stampOf } from "@cuecard/files";
-import { toolsOf } from "@cuecard/hooks";
+import { CONFIG_FILE, findRoot, LOCAL_CONFIG_FILE, listTools } from "@cuecard/runtime";
 import { type CliCommand, findProject } from "../cli-command.ts";
 
 const WATCH_INTERVAL_MS = 1000;
@@ -32,11 +31,11 @@ const command: CliCommand = {
       write: invocation.output.write,
       async tools() {
         // With no config there are no tools, which a host takes better than a server that fails.
-        const project = findProject(invocation);
-        return project ? toolsOf(project) : [];
+        const project = await findProject(invocation);
+        return project ? listTools(project) : [];
       },
       watch(listener) {
-        const root = findProject(invocation)?.root ?? invocation.cwd;
+        const root = findRoot(invocation.cwd) ?? invocation.cwd;
         watchFiles([join(root, CONFIG_FILE), join(root, LOCAL_CONFIG_FILE)], listener);
       },
     });

@@ -25,7 +25,7 @@ const command: CliCommand = {
       const message = `${directory} exists and is not empty.`;
       throw new DiagnosticError({ code: "file_exists", message, target: folder, fix: "Choose another name." });
     }
-    const files = pluginFiles(dirname(invocation.installation.hookFile), names);
+    const files = pluginFiles(dirname(invocation.runtime.installation.hookFile), names);
     const edits = new Edits(invocation.cwd);
     for (const [path, bytes] of files) edits.of(join(folder, path)).after = bytes;
     edits.apply();
@@ -42,13 +42,17 @@ const command: CliCommand = {
 
 export default command;
 
-function namesOf(name: string, { installation }: Invocation): PluginNames & { folder: string } {
+function namesOf(name: string, invocation: Invocation): PluginNames & { folder: string } {
   const [, folder, plugin] = NAME.exec(name) ?? [];
   if (!folder || !plugin) {
     const fix = "Use up to 40 lower-case letters, digits and dashes, as in cuecard-plugin-jira or @acme/jira.";
     throw new DiagnosticError({ code: "usage", message: `${name} cannot be a plugin package's name.`, fix });
   }
-  if (RESERVED.includes(plugin) || Object.hasOwn(installation.plugins, plugin) || isOwnWord(plugin)) {
+  if (
+    RESERVED.includes(plugin) ||
+    Object.hasOwn(invocation.runtime.installation.plugins, plugin) ||
+    isOwnWord(invocation, plugin)
+  ) {
     const message = `The name ${plugin} is taken by one of cuecard's own plugins or commands.`;
     throw new DiagnosticError({ code: "plugin_name_clash", message, fix: "Choose another name." });
   }

@@ -1,5 +1,6 @@
 import { oneLine } from "@cuecard/core";
-import { readConfig } from "@cuecard/engine/schema";
+import { configMissing, findRoot } from "@cuecard/runtime";
+import { readConfig } from "@cuecard/runtime/config-files";
 import { recordOf, turnedOn } from "../choosing/config-edits.ts";
 import { type Cost, costOf, loadTimes } from "../choosing/plugin-cost.ts";
 import { type PluginSummary, summaryOf } from "../choosing/plugin-summary.ts";
@@ -20,28 +21,30 @@ const command: CliCommand = {
   examples: [["See which plugins are on", "cuecard plugins"]],
   empty: { plugins: [], off: [] },
   async run(_input, invocation) {
-    const project = requireProject(invocation);
-    const config = recordOf(readConfig(project.root).value);
+    const root = findRoot(invocation.cwd);
+    if (root === undefined) throw configMissing(invocation.cwd);
+    const config = recordOf(readConfig(root).value);
     const on = config.enabled === false ? [] : turnedOn(recordOf(config.plugins));
-    const loadMs = await loadTimes(project, on);
-    const setup = await project.setup({ dryRun: true, retry: true });
+    const loadMs = await loadTimes(root, invocation.runtime.sources, on);
+    const project = await requireProject(invocation);
+    const compiled = await project.loadConfig({ dryRun: true, retry: true });
 
     const plugins: Row[] = [];
-    for (const entry of setup.plugins) {
+    for (const entry of compiled.plugins) {
       const { description, options, failure, specifier } = entry;
       const outcome = failure
         ? { failure: failure.code }
-        : { options, ...(await costOf(project, setup, entry, loadMs.get(specifier) ?? 0)) };
+        : { options, ...(await costOf(project, compiled, entry, loadMs.get(specifier) ?? 0)) };
       plugins.push({ ...summaryOf(entry, invocation.version), ...(description && { description }), ...outcome });
     }
     const off = Object.keys(project.sources.given).filter((name) => !plugins.some((row) => row.specifier === name));
     const lines = [
       plugins.length > 0
         ? table(plugins)
-        : `No plugin is on${setup.enabled ? "" : ": the config says enabled: false"}.`,
+        : `No plugin is on${compiled.enabled ? "" : ": the config says enabled: false"}.`,
       ...(off.length > 0 ? [`Off: ${off.join(", ")}. Turn one on with: cuecard add NAME`] : []),
     ];
-    return { data: { plugins, off }, text: lines.join("\n\n"), status: setup.problems, exitCode: 0 };
+    return { data: { plugins, off }, text: lines.join("\n\n"), status: compiled.problems, exitCode: 0 };
   },
 };
 

@@ -1,8 +1,7 @@
-import { preview } from "@cuecard/engine/internal";
 import { blocksData, blocksText } from "../block-list.ts";
-import { type CliCommand, hostArgument, requireProject } from "../cli-command.ts";
+import { type CliCommand, hostArgument } from "../cli-command.ts";
 import { disabledStatus } from "../disabled-status.ts";
-import { defaultHost } from "../install/clone.ts";
+import { requireProjectAs } from "../install/hosts.ts";
 
 const command: CliCommand = {
   path: ["preview"],
@@ -18,16 +17,15 @@ const command: CliCommand = {
   ],
   empty: { blocks: [] },
   async run(input, invocation) {
-    const host = (input.host as string | undefined) ?? defaultHost(invocation.cwd);
-    const project = requireProject(invocation, host);
-    const { blocks, messages, diagnostics } = await preview(project, input.prompt as string | undefined);
+    const project = await requireProjectAs(invocation, input.host as string | undefined);
+    const { blocks, messages, diagnostics } = await project.engine.preview({ prompt: String(input.prompt ?? "") });
     const { paint } = invocation.output;
     const tokens = blocks.reduce((sum, block) => sum + block.tokens, 0);
     const total = `${blocks.length} block${blocks.length === 1 ? "" : "s"} on ${project.host.title}, estimated at ${tokens} tokens.`;
     const text = [...blocksText(blocks, messages, paint), paint("dim", blocks.length > 0 ? total : "No blocks.")].join(
       "\n\n",
     );
-    return { data: { blocks: blocksData(blocks) }, text, status: [...diagnostics, ...(await disabledStatus(project))] };
+    return { data: { blocks: blocksData(blocks) }, text, status: [...diagnostics, ...disabledStatus(project)] };
   },
 };
 

@@ -1,6 +1,6 @@
 import { resolve } from "node:path";
 import { type Diagnostic, DiagnosticError, diagnosticOf, isRecord, nearestName } from "@cuecard/core";
-import { CONFIG_FILE, LOCAL_CONFIG_FILE, type Project } from "@cuecard/engine/internal";
+import { CONFIG_FILE, LOCAL_CONFIG_FILE, type Project } from "@cuecard/runtime";
 import { afterChange } from "../choosing/after-change.ts";
 import { type Listed, listedPlugins, unlistPlugin } from "../choosing/config-edits.ts";
 import { isDevelopmentDependency } from "../choosing/install-package.ts";
@@ -17,7 +17,7 @@ const command: CliCommand = {
   examples: [["Turn a plugin off", "cuecard remove background-work"]],
   empty: { files: [] },
   async run(input, invocation) {
-    const project = requireProject(invocation);
+    const project = await requireProject(invocation);
     const listed = listedPlugins(project.root);
     const specifier = await specifierOf(String(input.plugin), invocation.cwd, project, listed);
     const edits = new Edits(project.root);
@@ -32,7 +32,7 @@ const command: CliCommand = {
     } catch (error) {
       status.push({ ...diagnosticOf(error, "install_failed"), severity: "warning" });
     }
-    status.push(...(await afterChange(project, invocation.cwd)));
+    status.push(...(await afterChange(invocation)));
     const options = listed[specifier];
     const lines = [
       `${specifier} is off${uninstalled ? ", and its package is uninstalled" : ""}.`,
@@ -54,7 +54,7 @@ async function specifierOf(word: string, cwd: string, project: Project, listed: 
   const known = Object.keys(listed);
   const asListed = [word, pathSpecifier(project.root, resolve(cwd, word))].find((each) => known.includes(each));
   if (asListed) return asListed;
-  const { plugins } = await project.setup({ dryRun: true });
+  const { plugins } = await project.loadConfig({ dryRun: true });
   const named = plugins.find(({ name, specifier }) => name === word && known.includes(specifier));
   if (named) return named.specifier;
   const nearest = nearestName(word, [...known, ...plugins.map(({ name }) => name)]);

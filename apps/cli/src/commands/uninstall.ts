@@ -1,7 +1,8 @@
-import { type CliCommand, HOST_IDS, hostArgument } from "../cli-command.ts";
-import { excludeLocalSettings, installRoot, launcherPath, otherProjects } from "../install/clone.ts";
+import { launcherPath } from "@cuecard/hooks/launcher";
+import { type CliCommand, hostArgument } from "../cli-command.ts";
+import { excludePersonalFiles, installRoot, otherProjects } from "../install/clone.ts";
 import { Edits } from "../install/edits.ts";
-import { installedHosts, installerOf } from "../install/hosts.ts";
+import { installedHosts, loadHosts, pickHosts } from "../install/hosts.ts";
 import { removeLauncherDirectory, restoreOriginals } from "../install/originals.ts";
 import { touchedText } from "../install/touched-text.ts";
 
@@ -15,18 +16,22 @@ const command: CliCommand = {
   ],
   examples: [["Remove cuecard from every host", "cuecard uninstall"]],
   empty: { files: [] },
-  async run(input, { cwd, output }) {
+  async run(input, invocation) {
+    const { cwd, env, output } = invocation;
     const root = installRoot(cwd);
+    const known = await loadHosts(invocation);
     const named = input.host as string[];
-    const hosts = named.length > 0 ? named : HOST_IDS;
-    const others = otherProjects(root);
-    const inUse = [...installedHosts(root).filter((id) => !hosts.includes(id)), ...others.flatMap(installedHosts)];
+    const hosts = named.length > 0 ? pickHosts(known, named) : known;
+    const others = otherProjects(known, root, env);
+    const staying = installedHosts(known, root).filter((host) => !hosts.includes(host));
+    const inUse = [...staying, ...others.flatMap((other) => installedHosts(known, other))];
     const isLast = inUse.length === 0;
 
     const edits = new Edits(root);
-    for (const patch of hosts.flatMap((id) => installerOf(id).patches)) edits.change(patch.file, patch.remove);
+    for (const patch of hosts.flatMap(({ installer }) => installer.patches)) edits.change(patch.file, patch.remove);
     restoreOriginals(root, edits);
-    if (!inUse.includes("claude-code")) excludeLocalSettings(root, edits, false);
+    const unused = known.filter((host) => !inUse.includes(host));
+    excludePersonalFiles(unused, root, edits, false);
     if (isLast) edits.put(launcherPath(root), undefined);
     const files = edits.touched;
     if (!input.dryRun) {

@@ -1,33 +1,29 @@
-import type * as Hooks from "@cuecard/hooks/main";
-import { type Input, readInput } from "@cuecard/hooks/standard-streams";
-import { installedWith, loaderFor } from "./installed.ts";
+// The `cuecard-hook` bin. It is CommonJS, since the stubs that projects have committed load it with require().
+import { enableCompileCache } from "./compile-cache.ts";
 
-/** What the stubs of OpenCode and pi call. Stubs are committed, so this signature must last. */
-export function embed(host: string, directory: string, api: unknown): Promise<unknown> {
-  const hooks = require(`${__dirname}/hooks.cjs`) as typeof Hooks;
-  return hooks.embed(installedWith(hooks.builtIns), host, directory, api);
+/** What those stubs call, so this signature must last. */
+export async function embed(host: string, directory: string, api: unknown): Promise<unknown> {
+  const hook = await import("./hook.ts");
+  return hook.embed(host, directory, api);
 }
 
-/** Part of a path, so it holds no dot. */
-function jobOf(input: Input | undefined): string {
-  const { hook_event_name: event, tool_input: call } = Object(input && "payload" in input ? input.payload : {});
-  return `${typeof event === "string" && !event.includes(".") ? event : ""}${call?.command === undefined ? "" : "-shell"}`;
+async function main(argv: string[]): Promise<void> {
+  enableCompileCache();
+  if (argv[0] === "--mcp") {
+    const cli = await import("./cli.ts");
+    return cli.run(["mcp", ...argv.slice(1)]);
+  }
+  // Taken now, since plugins are kept from calling it.
+  const { exit } = process;
+  try {
+    const hook = await import("./hook.ts");
+    await hook.run(argv);
+  } catch (error) {
+    console.error(error);
+    exit(1);
+  }
+  // A plugin may have left a timer running.
+  exit(0);
 }
 
-if (require.main === module && process.argv[2] === "--mcp") {
-  process.argv.splice(2, 1, "mcp");
-  require(`${__dirname}/cuecard.cjs`);
-} else if (require.main === module) {
-  // Where it exists, this skips half a millisecond of tearing down what is about to vanish anyway.
-  const { exit, reallyExit = exit } = process as NodeJS.Process & { reallyExit?: NodeJS.Process["exit"] };
-  const argv = process.argv.slice(2);
-  const [host = "-"] = argv;
-  const input = host.startsWith("-") ? undefined : readInput();
-  const loader = loaderFor(`${host}-${jobOf(input)}`);
-  const hooks = loader.load("./hooks.cjs") as typeof Hooks;
-  void hooks.runHook(installedWith(hooks.builtIns), argv, input).then((work) => {
-    if (work !== undefined) loader.save(work);
-    // A plugin may have left a timer running.
-    reallyExit.call(process, 0);
-  });
-}
+if (require.main === module) void main(process.argv.slice(2));

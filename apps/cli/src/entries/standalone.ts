@@ -1,19 +1,24 @@
 import { realpathSync } from "node:fs";
-import type { Installation } from "@cuecard/hooks";
-import { embed as embedHooks, runHook } from "@cuecard/hooks/main";
+import { embed, runHook } from "@cuecard/hooks";
 import { HOSTS } from "@cuecard/hosts";
+import type { Installation } from "@cuecard/runtime";
+import { exitOnceWritten } from "../exit.ts";
 
 declare const CUECARD_VERSION: string;
 
 /** What the entry that `cuecard build` writes says of itself. */
-export type Contents = Pick<Installation, "build" | "plugins" | "bundled" | "importModule"> & { file: string };
+export interface Contents extends Pick<Installation, "plugins" | "bundled" | "importModule"> {
+  file: string;
+  /** The ids of the hosts that the config added when the file was built. */
+  hostIds: string[];
+}
 
-/** Runs a built file if it is the program, and gives the `embed` that the stubs of OpenCode and pi call if it is not. */
-export function standalone({ file, ...contents }: Contents) {
+/** Runs a built file if it is the program, and gives the `embed` that a host's stub calls if it is not. */
+export function standalone({ file, hostIds, ...contents }: Contents) {
   const installation: Installation = { ...contents, hookFile: file, cliFile: file };
-  if (isProgram(file)) void run(installation, process.argv.slice(2));
-  return (host: string, directory: string, api: unknown): Promise<unknown> =>
-    embedHooks(installation, host, directory, api);
+  const hookWords = ["--module", ...HOSTS.map(({ id }) => id), ...hostIds];
+  if (isProgram(file)) void run(installation, hookWords, process.argv.slice(2));
+  return (host: string, directory: string, api: unknown): Promise<unknown> => embed(installation, host, directory, api);
 }
 
 /** `require.main` would not do, since the file may be an ES module. */
@@ -25,15 +30,13 @@ function isProgram(file: string): boolean {
   }
 }
 
-async function run(installation: Installation, argv: string[]): Promise<void> {
+async function run(installation: Installation, hookWords: string[], argv: string[]): Promise<void> {
   const { exit } = process;
-  const [word, ...rest] = argv;
-  if (word === "--module" || HOSTS.some(({ id }) => id === word)) {
+  const [word = "", ...rest] = argv;
+  if (hookWords.includes(word)) {
     await runHook(installation, argv);
     exit(0);
   }
   const { runCli } = await import("../run-cli.ts");
-  process.exitCode = await runCli(installation, CUECARD_VERSION, word === "--mcp" ? ["mcp", ...rest] : argv);
-  // A plugin may have left a timer running.
-  setTimeout(() => process.stdout.writableLength === 0 && exit(), 1000).unref();
+  exitOnceWritten(await runCli(installation, CUECARD_VERSION, word === "--mcp" ? ["mcp", ...rest] : argv));
 }

@@ -1,15 +1,15 @@
 import { join } from "node:path";
 import { isRecord } from "@cuecard/core";
+import { writeFileAtomic } from "@cuecard/files";
 import {
   importPlugin,
+  loadSchema,
   type PluginEntry,
   type Project,
   prepareStateDirectory,
   STATE_DIRECTORY,
-  schemaOf,
-} from "@cuecard/engine/internal";
-import { configSchema, jsonSchemaOf } from "@cuecard/engine/schema";
-import { writeFileAtomic } from "@cuecard/files";
+} from "@cuecard/runtime";
+import { configSchema, jsonSchemaOf } from "@cuecard/runtime/config-files";
 
 export const SCHEMA_FILE: string = `${STATE_DIRECTORY}/schema.json`;
 
@@ -19,7 +19,7 @@ async function optionsSchema(
   sources: Project["sources"],
 ): Promise<Record<string, unknown> | undefined> {
   try {
-    const schema = await schemaOf(await importPlugin(origin, sources));
+    const schema = await loadSchema(await importPlugin(origin, sources));
     const { $schema: _, ...options } = (schema && jsonSchemaOf(schema)) ?? {};
     return Object.keys(options).length > 0 ? options : undefined;
   } catch {
@@ -30,7 +30,7 @@ async function optionsSchema(
 /** The JSON Schema of cuecard.yaml, with the options of the built-in plugins and of those that the project lists. */
 async function projectSchema(project: Project): Promise<object> {
   const builtIns = Object.keys(project.sources.given).map((specifier) => ({ specifier, kind: "given" as const }));
-  const listed = (await project.setup({ dryRun: true })).plugins.filter(({ kind }) => kind !== "given");
+  const listed = (await project.loadConfig({ dryRun: true })).plugins.filter(({ kind }) => kind !== "given");
   const properties: Record<string, object> = {};
   for (const origin of [...builtIns, ...listed]) {
     const options = (await optionsSchema(origin, project.sources)) ?? { type: "object" };

@@ -1,8 +1,7 @@
 import { existsSync, lstatSync, readFileSync, readlinkSync, realpathSync, rmdirSync, rmSync, statSync } from "node:fs";
 import { dirname, resolve } from "node:path";
 import { DiagnosticError, messageOf } from "@cuecard/core";
-import { encodingOf, errorCode, isMissing, writeFileAtomic } from "@cuecard/files";
-import { isInside, pathFrom } from "../paths.ts";
+import { encodingOf, errorCode, isMissing, isWithin, relativePath, writeFileAtomic } from "@cuecard/files";
 
 /** A file as `init` and `uninstall` report it. */
 export interface TouchedFile {
@@ -54,7 +53,7 @@ export class Edits {
 
   get touched(): TouchedFile[] {
     return this.changed.map(({ path, before, after }) => ({
-      path: pathFrom(this.#root, path),
+      path: relativePath(this.#root, path),
       change: !before ? "created" : after ? "updated" : "removed",
     }));
   }
@@ -73,6 +72,10 @@ export class Edits {
     }
   }
 
+  #isBelowRoot(folder: string): boolean {
+    return folder !== this.#root && isWithin(this.#root, folder);
+  }
+
   #write(path: string, bytes: Buffer | undefined): void {
     const isLink = lstatSync(path, { throwIfNoEntry: false })?.isSymbolicLink();
     const target = !isLink ? path : existsSync(path) ? realpathSync(path) : resolve(dirname(path), readlinkSync(path));
@@ -83,7 +86,7 @@ export class Edits {
     }
     rmSync(target, { force: true });
     try {
-      for (let folder = dirname(path); isInside(this.#root, folder); folder = dirname(folder)) rmdirSync(folder);
+      for (let folder = dirname(path); this.#isBelowRoot(folder); folder = dirname(folder)) rmdirSync(folder);
     } catch {
       // The folder holds something else.
     }

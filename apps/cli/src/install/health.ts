@@ -1,15 +1,13 @@
 import { spawnSync } from "node:child_process";
-import { homedir } from "node:os";
 import { join } from "node:path";
-import { type Diagnostic, diagnosticOf, type Host } from "@cuecard/core";
-import { STATE_DIRECTORY } from "@cuecard/engine/internal";
+import { type Diagnostic, diagnosticOf, type Environment, type Host } from "@cuecard/core";
 import { readTextFile } from "@cuecard/files";
-import { lastSeen } from "@cuecard/hooks";
 import { installedRuntime } from "@cuecard/hosts/install";
+import { lastSeen, STATE_DIRECTORY } from "@cuecard/runtime";
 import { pluginsBuiltInto } from "../standalone/runtime-header.ts";
 import { worktreeRoot } from "./clone.ts";
 import { SIZE_LIMIT } from "./edits.ts";
-import { installerOf } from "./hosts.ts";
+import type { KnownHost } from "./hosts.ts";
 
 export interface HostHealth {
   id: string;
@@ -26,18 +24,15 @@ export interface HostHealth {
 
 const PROBE_LIMIT_MS = 15_000;
 
-const obstaclesOf = (host: Host, root: string): Diagnostic[] => installerOf(host.id).obstacles?.(root, homedir()) ?? [];
-
-const trustOf = (host: Host, root: string): boolean | undefined => installerOf(host.id).isTrusted?.(root, homedir());
-
 /** What the user has still to do before the host runs the entries that `init` has written. */
-export function stepsLeft(host: Host, root: string): Diagnostic[] {
-  return [...obstaclesOf(host, root), trustDiagnostic(host, trustOf(host, root)) ?? []].flat();
+export function stepsLeft(host: KnownHost, root: string, env: Environment): Diagnostic[] {
+  const { obstacles, isTrusted } = host.installer;
+  return [obstacles?.(root, env) ?? [], trustDiagnostic(host, isTrusted?.(root, env)) ?? []].flat();
 }
 
 /** The step that the user has still to take, unless the host's own records show it taken. */
-function trustDiagnostic(host: Host, trusted: boolean | undefined): Diagnostic | undefined {
-  const { trustStep } = installerOf(host.id);
+function trustDiagnostic(host: KnownHost, trusted: boolean | undefined): Diagnostic | undefined {
+  const { trustStep } = host.installer;
   if (!trustStep || trusted) return undefined;
   const until = trusted === false ? "until you approve them" : "only in a folder that you trust";
   const message = `${host.title} ${trusted === false ? "will not run" : "runs"} cuecard's hooks ${until}.`;
@@ -50,8 +45,12 @@ function trustDiagnostic(host: Host, trusted: boolean | undefined): Diagnostic |
   };
 }
 
-export function hostHealth(host: Host, root: string): { health: HostHealth; status: Diagnostic[] } {
-  const installer = installerOf(host.id);
+export function hostHealth(
+  host: KnownHost,
+  root: string,
+  env: Environment,
+): { health: HostHealth; status: Diagnostic[] } {
+  const { installer } = host;
   const entries = installer.entries(root);
   const gaps = [
     !host.ask && "cannot ask: an ask becomes a refusal, which cuecard allow lifts",
@@ -63,8 +62,9 @@ export function hostHealth(host: Host, root: string): { health: HostHealth; stat
   if (!health.installed) return { health, status: [] };
 
   const runtime = installedRuntime(installer, root);
-  const status = [...settingsProblems(host, root, runtime), ...obstaclesOf(host, root)];
-  health.runs = entries.every((entry) => reachesCuecard(entry, root));
+  const status = [...settingsProblems(host, root, runtime), ...(installer.obstacles?.(root, env) ?? [])];
+  const hookEnv = { ...env, ...installer.probeEnvironment?.(root) };
+  health.runs = entries.every((entry) => reachesCuecard(entry, root, hookEnv));
   // A built file that is missing is reported once, for all the hosts.
   if (!health.runs && !(runtime && !pluginsBuiltInto(join(worktreeRoot(root), runtime)))) {
     const cause = runtime
@@ -74,7 +74,7 @@ export function hostHealth(host: Host, root: string): { health: HostHealth; stat
     const fix = runtime ? "Put node on PATH, or build the file again." : reinstall(host);
     status.push({ severity: "error", code: "host_entry_broken", message, target: host.id, fix });
   }
-  const trusted = trustOf(host, root);
+  const trusted = installer.isTrusted?.(root, env);
   const seen = lastSeen(join(root, STATE_DIRECTORY), host.id);
   const trust = trusted === false || !seen ? trustDiagnostic(host, trusted) : undefined;
   return {
@@ -86,8 +86,8 @@ export function hostHealth(host: Host, root: string): { health: HostHealth; stat
 const reinstall = ({ id }: Host): string => `cuecard init --host ${id}`;
 
 /** The files that `init` would change, and those that do not parse, which hosts pass over without a word. */
-function settingsProblems(host: Host, root: string, runtime: string | undefined): Diagnostic[] {
-  const problems = installerOf(host.id).patches.flatMap(({ file, add, isPersonal }): Diagnostic[] => {
+function settingsProblems(host: KnownHost, root: string, runtime: string | undefined): Diagnostic[] {
+  const problems = host.installer.patches.flatMap(({ file, add, isPersonal }): Diagnostic[] => {
     try {
       const text = readTextFile(join(root, file), SIZE_LIMIT) ?? "";
       if (add(text, { runtime }) === text || (isPersonal && !text.includes("cuecard"))) return [];
@@ -102,9 +102,9 @@ function settingsProblems(host: Host, root: string, runtime: string | undefined)
 }
 
 /** A probe is answered before any state is touched, so it does not count as the host firing. */
-function reachesCuecard(entry: string, root: string): boolean {
+function reachesCuecard(entry: string, root: string, env: Environment): boolean {
   const input = JSON.stringify({ cuecard_probe: true, cwd: root });
-  const env = { ...process.env, CLAUDE_PROJECT_DIR: root, GEMINI_PROJECT_DIR: root };
   const { status, stdout } = spawnSync("sh", ["-c", entry], { cwd: root, env, input, timeout: PROBE_LIMIT_MS });
-  return status === 0 && stdout.length > 0;
+  // A launcher whose cuecard has crashed answers too, but does not name the file that it runs.
+  return status === 0 && /cuecard"\s*:|^[/\\]|^\w:/.test(stdout.toString());
 }

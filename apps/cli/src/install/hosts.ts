@@ -1,21 +1,54 @@
 import { existsSync } from "node:fs";
 import { join } from "node:path";
-import { findOnPath } from "@cuecard/hooks";
-import { HOSTS } from "@cuecard/hosts";
-import { INSTALLERS, type Installer, installedRuntime } from "@cuecard/hosts/install";
+import type { Environment, Host } from "@cuecard/core";
+import { HOST_DEFINITIONS, type HostDefinition, type Installer } from "@cuecard/hosts";
+import { installedRuntime } from "@cuecard/hosts/install";
+import type { Project } from "@cuecard/runtime";
+import { findDefinition, findOnPath } from "@cuecard/runtime";
+import { findProject, type Invocation, requireProject } from "../cli-command.ts";
 
-export const installerOf = (id: string): Installer => INSTALLERS[id] as Installer;
+/** A host, with its installer loaded. */
+export interface KnownHost extends Host {
+  definition: HostDefinition;
+  installer: Installer;
+}
 
-export const installedHosts = (root: string): string[] =>
-  HOSTS.map(({ id }) => id).filter((id) => installerOf(id).entries(root).length > 0);
+/** The built-in hosts, and those that the project's config adds. */
+export async function loadHosts(invocation: Invocation): Promise<KnownHost[]> {
+  const definitions = (await findProject(invocation))?.definitions ?? HOST_DEFINITIONS;
+  return Promise.all(
+    definitions.map(async (definition) => ({
+      ...definition.capabilities,
+      definition,
+      installer: await definition.installer(),
+    })),
+  );
+}
+
+/** The hosts with these ids, each once. Throws `usage` for an id that none has. */
+export function pickHosts(hosts: KnownHost[], ids: string[]): KnownHost[] {
+  const definitions = hosts.map(({ definition }) => definition);
+  const picked = [...new Set(ids)].map((id) => findDefinition(definitions, id));
+  return picked.flatMap((definition) => hosts.filter((host) => host.definition === definition));
+}
+
+export const installedHosts = (hosts: KnownHost[], root: string): KnownHost[] =>
+  hosts.filter(({ installer }) => installer.entries(root).length > 0);
+
+/** The project as the host with this id meets it, or else as the first one that is installed does. */
+export async function requireProjectAs(invocation: Invocation, id: string | undefined): Promise<Project> {
+  const { root } = await requireProject(invocation);
+  const [firstInstalled] = id === undefined ? installedHosts(await loadHosts(invocation), root) : [];
+  return requireProject(invocation, id ?? firstInstalled?.id);
+}
 
 /** The built files that the hosts' entries run, relative to the worktree's root. */
-export const installedRuntimes = (root: string): string[] => [
-  ...new Set(HOSTS.flatMap(({ id }) => installedRuntime(installerOf(id), root) ?? [])),
+export const installedRuntimes = (hosts: KnownHost[], root: string): string[] => [
+  ...new Set(hosts.flatMap(({ installer }) => installedRuntime(installer, root) ?? [])),
 ];
 
 /** The hosts that the project shows signs of, or that are on PATH. */
-export function detectHosts(root: string): string[] {
-  const isUsed = (id: string): boolean => installerOf(id).signs.some((sign) => existsSync(join(root, sign)));
-  return HOSTS.filter(({ id, launch = [] }) => isUsed(id) || findOnPath(launch[0] ?? id)).map(({ id }) => id);
+export function detectHosts(hosts: KnownHost[], root: string, env: Environment): KnownHost[] {
+  const isUsed = ({ installer }: KnownHost): boolean => installer.signs.some((sign) => existsSync(join(root, sign)));
+  return hosts.filter((host) => isUsed(host) || findOnPath(host.launch?.[0] ?? host.id, env));
 }

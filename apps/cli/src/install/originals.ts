@@ -1,9 +1,9 @@
 import { rmSync } from "node:fs";
 import { join } from "node:path";
 import { hashText } from "@cuecard/core";
-import { launcherDirectory } from "@cuecard/engine/internal";
 import { readCache, writeCache } from "@cuecard/files";
-import type { Patch } from "@cuecard/hosts/install";
+import type { Patch } from "@cuecard/hosts";
+import { launcherDirectory } from "@cuecard/runtime";
 import { changedBytes, type Edits, isSame } from "./edits.ts";
 
 /**

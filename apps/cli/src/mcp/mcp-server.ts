@@ -1,5 +1,5 @@
 import { Writable } from "node:stream";
-import type { Tool } from "@cuecard/hosts/internal";
+import type { Tool } from "@cuecard/hosts";
 import { Server } from "@modelcontextprotocol/sdk/server/index.js";
 import { StdioServerTransport } from "@modelcontextprotocol/sdk/server/stdio.js";
 import { CallToolRequestSchema, ErrorCode, ListToolsRequestSchema, McpError } from "@modelcontextprotocol/sdk/types.js";

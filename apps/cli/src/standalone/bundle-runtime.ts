@@ -1,9 +1,8 @@
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
-import { DiagnosticError, hashText, isRecord, messageOf } from "@cuecard/core";
-import type { PluginEntry } from "@cuecard/engine/internal";
-import type { Message, Plugin } from "esbuild";
-import { libraryLine, libraryLoader } from "./libraries.ts";
+import { DiagnosticError, isRecord, messageOf } from "@cuecard/core";
+import type { PluginEntry } from "@cuecard/runtime";
+import type { Message } from "esbuild";
 import { headerFor } from "./runtime-header.ts";
 
 export type ModuleFormat = "cjs" | "esm";
@@ -13,10 +12,10 @@ export interface RuntimeRequest {
   /** The installed package's dist/. */
   dist: string;
   plugins: PluginEntry[];
+  /** The ids of the hosts that the config adds. */
+  hostIds: string[];
   format: ModuleFormat;
 }
-
-const BUILD = "CUECARD_RUNTIME_HASH";
 
 /** These define `require`, `__filename`, `__dirname` and `bundleUrl` in either format. */
 const PRELUDES: Record<ModuleFormat, string> = {
@@ -28,11 +27,11 @@ const PRELUDES: Record<ModuleFormat, string> = {
 };
 
 /** The text of one file that holds the hook runtime, the CLI's everyday commands, and these plugins alone. */
-export async function bundleRuntime({ root, dist, plugins, format }: RuntimeRequest): Promise<string> {
+export async function bundleRuntime(request: RuntimeRequest): Promise<string> {
+  const { root, dist, plugins, format } = request;
   const { build } = await import("esbuild");
-  const libraries = new Map<string, string>();
   const result = await build({
-    stdin: { contents: entryText(plugins), resolveDir: root },
+    stdin: { contents: entryText(request), resolveDir: root },
     absWorkingDir: root,
     bundle: true,
     write: false,
@@ -41,7 +40,6 @@ export async function bundleRuntime({ root, dist, plugins, format }: RuntimeRequ
     target: "node20",
     format,
     logLevel: "silent",
-    plugins: [shippedParts(dist, libraries)],
     // A plugin may not wait at its top level in either format, since hosts load the file with require().
     supported: { "top-level-await": false },
     define: {
@@ -52,53 +50,30 @@ export async function bundleRuntime({ root, dist, plugins, format }: RuntimeRequ
     banner: { js: PRELUDES[format] },
   }).catch(refuse);
   const licences = `/*\n${readFileSync(join(dist, "LICENSES.txt"), "utf8").replaceAll("*/", "* /")}*/`;
-  const lines = [...libraries].map(([file, source]) => libraryLine(file, source)).sort();
-  const text = `${headerFor(plugins)}\n${result.outputFiles[0]?.text}${licences}${lines.join("")}\n`;
-  return text.replace(BUILD, hashText(text));
+  return `${headerFor(plugins)}\n${result.outputFiles[0]?.text}${licences}\n`;
 }
 
-function entryText(plugins: PluginEntry[]): string {
+function entryText({ dist, plugins, hostIds }: RuntimeRequest): string {
   const text = JSON.stringify;
   const builtIns = plugins.filter(({ kind }) => kind === "given");
   const others = plugins.filter(({ kind }) => kind !== "given");
   const loaders = (entries: PluginEntry[], prefix: string): string =>
     entries
       .map(
-        ({ specifier, path }) => `${text(prefix + specifier)}: () => import(${text(path ?? `part:${specifier}.js`)})`,
+        ({ specifier, path }) =>
+          `${text(prefix + specifier)}: () => import(${text(path ?? join(dist, `plugin-${specifier}.mjs`))})`,
       )
       .join(", ");
   const bundled = others.map(({ specifier, kind, version }) => [specifier, { kind, version }]);
-  return `import { standalone } from "part:standalone.js";
+  return `import { standalone } from ${text(join(dist, "standalone.mjs"))};
 const modules = { ${loaders(others, "bundled:")} };
 export const embed = standalone({
   file: __filename,
-  build: ${text(BUILD)},
+  hostIds: ${text(hostIds)},
   plugins: { ${loaders(builtIns, "")} },
   bundled: ${text(Object.fromEntries(bundled))},
   importModule: (url) => modules[url]?.() ?? import(url),
 });`;
-}
-
-/** Serves the ES modules that the package ships for this, and gathers in `libraries` those that they load. */
-function shippedParts(dist: string, libraries: Map<string, string>): Plugin {
-  const parts = JSON.parse(readFileSync(join(dist, "runtime-parts.json"), "utf8")) as Record<string, string>;
-  const contentsOf = (file: string): string => {
-    const source = parts[file] ?? readFileSync(join(dist, file), "utf8");
-    if (!file.endsWith(".cjs")) return source;
-    libraries.set(file, source);
-    return libraryLoader(file);
-  };
-  return {
-    name: "cuecard",
-    setup(bundler) {
-      bundler.onResolve({ filter: /^part:/ }, ({ path }) => ({ path: path.slice("part:".length), namespace: "part" }));
-      bundler.onResolve({ filter: /^\.\//, namespace: "part" }, ({ path }) => ({
-        path: path.slice(2),
-        namespace: "part",
-      }));
-      bundler.onLoad({ filter: /./, namespace: "part" }, ({ path }) => ({ contents: contentsOf(path) }));
-    },
-  };
 }
 
 function refuse(error: unknown): never {

@@ -1,5 +1,5 @@
 import { readFileSync } from "node:fs";
-import type { PluginEntry } from "@cuecard/engine/internal";
+import type { PluginEntry } from "@cuecard/runtime";
 
 const OPENING = "// Made by cuecard build. Do not edit it. Plugins: ";
 

@@ -2,12 +2,12 @@ import { join, relative } from "node:path";
 import { type Diagnostic, shellQuote } from "@cuecard/core";
 import { sharedPlugins, turnedOn } from "../choosing/config-edits.ts";
 import { worktreeRoot } from "../install/clone.ts";
-import { installedRuntimes } from "../install/hosts.ts";
+import { installedRuntimes, type KnownHost } from "../install/hosts.ts";
 import { pluginsBuiltInto } from "./runtime-header.ts";
 
 /** What is wrong with the built files that the hosts run. `renewed` is a plugin whose code has just changed. */
-export function runtimeProblems(root: string, cwd: string, renewed?: string): Diagnostic[] {
-  return installedRuntimes(root).flatMap((file): Diagnostic[] => {
+export function runtimeProblems(hosts: KnownHost[], root: string, cwd: string, renewed?: string): Diagnostic[] {
+  return installedRuntimes(hosts, root).flatMap((file): Diagnostic[] => {
     const path = join(worktreeRoot(root), file);
     const fix = `cuecard build --out ${shellQuote(relative(cwd, path))}`;
     const built = pluginsBuiltInto(path);

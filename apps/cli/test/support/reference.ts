@@ -1,6 +1,6 @@
 import { diagnosticCodes } from "@cuecard/core";
-import { builtIns } from "@cuecard/hooks";
 import { HOSTS } from "@cuecard/hosts";
+import { builtIns } from "@cuecard/runtime/built-ins";
 import type { Sandbox } from "./sandbox.ts";
 
 const plugins = await Promise.all(Object.values(builtIns).map(async (load) => (await load()).default));

@@ -21,7 +21,7 @@ type Files = Record<string, string | Uint8Array | object | null>;
 /** A git repository with a home of its own, removed after the test. An object among `files` is written as JSON. */
 export function sandbox(files: Files = {}, { folder = "project", git = true } = {}) {
   const base = realpathSync(mkdtempSync(join(tmpdir(), "cuecard-cli-")));
-  onTestFinished(() => rmSync(base, { recursive: true, force: true }));
+  onTestFinished(() => rmSync(base, { recursive: true, force: true, maxRetries: 5 }));
   const root = join(base, folder);
   const home = join(base, "home");
   for (const directory of [root, home]) mkdirSync(directory, { recursive: true });

@@ -32,6 +32,8 @@ export const engineCodes: Record<string, string> = {
   hook_input_invalid: "A hook's input was empty, not JSON, of an unknown event, never closed, or over 64 MB.",
   hook_failed: "A hook met an error of cuecard's own.",
   settings_invalid: "A host's settings file cannot be parsed, or is not cuecard's to replace.",
+  host_invalid: "A host under `hosts` in config is not installed, cannot be loaded, or is not a host definition.",
+  resident_unavailable: "The resident engine is on, but cannot run here, so each event starts a process.",
   host_not_found: "No host was detected, or cuecard is installed for none.",
   host_unavailable: "The host to start is unknown, is not on PATH, or could not be started.",
   host_untrusted: "A host will not run the hooks until the user approves them.",

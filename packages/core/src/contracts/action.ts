@@ -9,6 +9,8 @@ export interface Program {
   argv: string[];
   /** Of the program itself; a redirection shows only in the action's `writes` and `effect`. */
   effect: Effect;
+  /** Where the program is cuecard: the words of its command. `effect` is then the one that the command declares. */
+  invokes?: string[];
   /** The absolute directory that it works in, after an option such as `git -C`. Left out where it is not known. */
   cwd?: string;
   /** The words of `argv` that could not be expanded. */

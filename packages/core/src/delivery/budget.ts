@@ -12,6 +12,8 @@ export interface Limits {
   /** The most tokens that a context may hold. */
   tokens: number;
   cap: Cap | undefined;
+  /** The tags that a delivery must not be able to open or close. */
+  wrapperTags: readonly string[];
 }
 
 /** The share of the budget that `low` blocks may fill. */
@@ -22,7 +24,7 @@ export function tokenLimit(budget: Budget, window: number | undefined): number {
 }
 
 /** The size of a text in a cap's unit. */
-export function sizeOf(text: string, cap: Cap | undefined): number {
+export function measure(text: string, cap: Cap | undefined): number {
   if (cap?.unit !== "bytes") return text.length;
   let bytes = text.length;
   for (const char of text.match(/[\u0080-\uffff]/g) ?? []) {

@@ -1,5 +1,6 @@
+import type { ContextScan, Marker } from "../contracts/conversation.ts";
 import { hashText } from "../hash.ts";
-import { GONE, type Sighting } from "./marker.ts";
+import { GONE } from "./marker.ts";
 import type { Offer } from "./offer.ts";
 
 /** The latest thing sent under a key. */
@@ -22,13 +23,6 @@ export interface Ledger {
   held: Record<string, Held>;
   /** The version of each waiting block that has been named as left out. */
   waiting: Record<string, string>;
-}
-
-/** What a context was seen to hold. */
-export interface Sight {
-  markers: Sighting[];
-  /** Whether every delivery so far has had time to show. */
-  settled: boolean;
 }
 
 const CHARACTERS_PER_TOKEN = 3;
@@ -71,19 +65,19 @@ export function forget(ledger: Ledger): void {
 }
 
 /** Corrects the ledger by what the context really holds. The latest marker of a key wins. */
-export function correct(ledger: Ledger, sight: Sight): void {
-  const latest = new Map(sight.markers.map((marker) => [marker.key, marker]));
+export function correct(ledger: Ledger, scan: ContextScan): void {
+  const latest = new Map(scan.markers.map((marker) => [marker.key, marker]));
   for (const key of new Set([...Object.keys(ledger.held), ...latest.keys()])) {
     const held = ledger.held[key];
     const marker = latest.get(key);
     if (held && held.hash === marker?.hash) delete held.unseen;
-    else if (held?.unseen && !sight.settled) continue;
+    else if (held?.unseen && !scan.settled) continue;
     else if (marker) ledger.held[key] = adopt(marker, held);
     else delete ledger.held[key];
   }
 }
 
-function adopt(marker: Sighting, earlier: Held | undefined): Held {
+function adopt(marker: Marker, earlier: Held | undefined): Held {
   return {
     hash: marker.hash,
     name: earlier?.name ?? marker.key,

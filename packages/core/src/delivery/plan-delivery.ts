@@ -1,7 +1,7 @@
-import { type Limits, LOW_SHARE, sizeOf } from "./budget.ts";
+import { type Limits, LOW_SHARE, measure } from "./budget.ts";
 import { type Held, heldUnder, isCurrent, type Ledger, tokensHeld } from "./ledger.ts";
 import { defuse, GONE } from "./marker.ts";
-import { briefOf, type Offer, type Spill } from "./offer.ts";
+import { type Offer, type SaveOverflow, toBrief } from "./offer.ts";
 import { blockText, LEFT_OUT_HEADING, leftOutLine, withdrawalText } from "./wording.ts";
 
 export interface Wait {
@@ -24,27 +24,28 @@ const PRIORITIES = ["pinned", "normal", "low"] as const;
 const LEFT_OUT_ROOM = 1000;
 
 /** The difference between what a context should hold and what it does, as far as it fits. Blocks are never cut. */
-export function planDelivery(ledger: Ledger, limits: Limits, spill: Spill): Delivery {
+export function planDelivery(ledger: Ledger, limits: Limits, saveOverflow: SaveOverflow): Delivery {
   const isLeftOut = (wait: Wait): boolean => wait.cause === "cap";
-  const plain = fit(ledger, limits, spill, 0);
+  const plain = fit(ledger, limits, saveOverflow, 0);
   if (!limits.cap || !plain.waits.some(isLeftOut)) return plain;
-  const delivery = fit(ledger, limits, spill, LEFT_OUT_ROOM);
+  const delivery = fit(ledger, limits, saveOverflow, LEFT_OUT_ROOM);
   let note = LEFT_OUT_HEADING;
   for (const { offer } of delivery.waits.filter(isLeftOut)) {
-    const longer = note + defuse(leftOutLine(offer.name, offer.file ?? spill(offer.content)));
-    if (sizeOf(delivery.text + longer, limits.cap) > limits.cap.size) break;
+    const longer =
+      note + defuse(leftOutLine(offer.name, offer.file ?? saveOverflow(offer.content)), limits.wrapperTags);
+    if (measure(delivery.text + longer, limits.cap) > limits.cap.size) break;
     note = longer;
   }
   return note === LEFT_OUT_HEADING ? delivery : { ...delivery, text: delivery.text + note };
 }
 
-function fit(ledger: Ledger, limits: Limits, spill: Spill, reserve: number): Delivery {
+function fit(ledger: Ledger, limits: Limits, saveOverflow: SaveOverflow, reserve: number): Delivery {
   const delivery: Delivery = { text: "", withdrawn: [], sent: [], waits: [] };
   let tokens = tokensHeld(ledger);
   let size = 0;
   // The first piece may take the reserve too, or a block just under the cap would wait for ever.
   const takeRoom = (text: string): boolean => {
-    const next = size + sizeOf(text, limits.cap);
+    const next = size + measure(text, limits.cap);
     if (limits.cap && next > limits.cap.size - (size === 0 ? 0 : reserve)) return false;
     size = next;
     return true;
@@ -73,7 +74,7 @@ function fit(ledger: Ledger, limits: Limits, spill: Spill, reserve: number): Del
     const room = limits.tokens * (whole.priority === "low" ? LOW_SHARE : 1) - tokens + (held?.tokens ?? 0);
     // A low block is not worth a pointer, unless a stale version would otherwise stand.
     const mayStandIn = whole.form === "whole" && (whole.priority !== "low" || held !== undefined);
-    const offer = whole.tokens > room && mayStandIn ? briefOf(whole, spill) : whole;
+    const offer = whole.tokens > room && mayStandIn ? toBrief(whole, limits, saveOverflow) : whole;
     if (offer !== whole || offer.tokens > room) wait(whole, "budget");
     if (isCurrent(ledger, offer)) continue;
     if (offer.tokens > room) {

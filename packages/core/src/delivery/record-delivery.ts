@@ -3,7 +3,7 @@ import { type Ledger, settle } from "./ledger.ts";
 import { GONE } from "./marker.ts";
 import type { Delivery } from "./plan-delivery.ts";
 
-/** Notes a delivery in the ledger. In a `watched` context it counts as lost unless a later sight shows it. */
+/** Notes a delivery in the ledger. In a `watched` context it counts as lost unless a later scan shows it. */
 export function recordDelivery(ledger: Ledger, delivery: Delivery, watched: boolean): void {
   const unseen = watched ? { unseen: true as const } : {};
   for (const { key, held } of delivery.withdrawn) {

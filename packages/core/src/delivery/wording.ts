@@ -1,6 +1,7 @@
 import { render } from "../assemble.ts";
+import type { Marker } from "../contracts/conversation.ts";
 import { hashText } from "../hash.ts";
-import { GONE, MARKER_LINE, markerOf, type Sighting } from "./marker.ts";
+import { GONE, MARKER_LINE, renderMarker } from "./marker.ts";
 
 const REPLACES = "(Replaces the earlier version.)\n";
 
@@ -8,11 +9,11 @@ export const LEFT_OUT_HEADING = "\n\nNo room here for these; they follow shortly
 
 export function blockText(key: string, name: string, content: string, replaces: boolean): string {
   const text = render([{ name, content: (replaces ? REPLACES : "") + content }]);
-  return `${text}\n${markerOf(key, hashText(content))}`;
+  return `${text}\n${renderMarker(key, hashText(content))}`;
 }
 
 export function withdrawalText(key: string, name: string): string {
-  return `\n\n"${name}" no longer applies.\n${markerOf(key, GONE)}`;
+  return `\n\n"${name}" no longer applies.\n${renderMarker(key, GONE)}`;
 }
 
 export function pointerText(file: string | undefined): string {
@@ -27,17 +28,17 @@ export function leftOutLine(name: string, file: string | undefined): string {
  * The markers of a text of unknown origin, if it is a delivery from its first word on and each block is whole.
  * A summary, a prompt or a file that only quotes a block gives none.
  */
-export function readDelivery(text: string): Sighting[] {
-  const sightings: Sighting[] = [];
+export function readDelivery(text: string): Marker[] {
+  const markers: Marker[] = [];
   let start = 0;
   for (const { 0: line, 1: key = "", 2: hash = "", index } of text.matchAll(MARKER_LINE)) {
     const piece = text.slice(start, index - 1).trimStart();
     if (!isWhole(piece, hash)) return [];
-    sightings.push({ key, hash, length: piece.length + line.length });
+    markers.push({ key, hash, length: piece.length + line.length });
     start = index + line.length;
   }
   const rest = text.slice(start).trim();
-  return rest === "" || rest.startsWith(LEFT_OUT_HEADING.trim()) ? sightings : [];
+  return rest === "" || rest.startsWith(LEFT_OUT_HEADING.trim()) ? markers : [];
 }
 
 function isWhole(piece: string, hash: string): boolean {

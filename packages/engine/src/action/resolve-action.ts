@@ -1,24 +1,26 @@
-import type { Action } from "@cuecard/core";
-import { commandOfTool, invocationsOf } from "./invocations.ts";
-import { spellingsOf } from "./spellings.ts";
+import type { Action, Environment, Program } from "@cuecard/core";
+import type { DeclaredCommand } from "../config/compiled-config.ts";
+import { findEffect, findInvocation, findToolCommand } from "./invocations.ts";
+import { resolveSpellings } from "./spellings.ts";
 
 export interface Surroundings {
   root: string;
   cwd: string;
   tool: string | undefined;
-  /** The command path of each tool that the plugins offer. */
-  tools: Record<string, string[]>;
+  env: Environment;
+  /** The plugins' commands. */
+  commands: DeclaredCommand[];
   runtimePaths: string[];
 }
 
 /** The action that plugins see: a shell command analysed, and every path in all its spellings. */
 export async function resolveAction(input: Partial<Action>, surroundings: Surroundings): Promise<Action> {
-  const { root, cwd, tool, tools } = surroundings;
+  const { root, cwd, env } = surroundings;
   const isShell = input.command !== undefined && input.effect === undefined;
-  const given = isShell ? await analyze(input.command ?? "", cwd) : input;
+  const given = isShell ? await analyze(input.command ?? "", cwd, env) : input;
   const removed = new Set(given.deletes);
   const spell = (paths: string[] = []): string[] => [
-    ...new Set(paths.flatMap((path) => spellingsOf(path, root, cwd, !removed.has(path)))),
+    ...new Set(paths.flatMap((path) => resolveSpellings(path, { root, cwd, env }, !removed.has(path)))),
   ];
   const writes = spell(given.writes);
   const effect = given.effect ?? (writes.length > 0 ? "changes" : "none");
@@ -29,12 +31,25 @@ export async function resolveAction(input: Partial<Action>, surroundings: Surrou
     action.unlistedWrites = given.unlistedWrites.map((unlisted) => ({ ...unlisted, paths: spell(unlisted.paths) }));
   }
 
-  const command = tool === undefined ? undefined : commandOfTool(tool, tools);
-  const invokes = command ? [command] : invocationsOf(action.programs ?? [], surroundings.runtimePaths);
-  return invokes.length > 0 ? { ...action, invokes } : action;
+  return withInvocations(action, surroundings);
 }
 
-async function analyze(command: string, cwd: string): Promise<Partial<Action>> {
+/** Adds the cuecard commands that a call runs, with the effects that they declare. */
+function withInvocations(action: Action, { tool, commands, runtimePaths }: Surroundings): Action {
+  const toolCommand = tool === undefined ? undefined : findToolCommand(tool, commands);
+  if (toolCommand) return { ...action, invokes: [toolCommand.path], effect: toolCommand.effect ?? action.effect };
+
+  const programs = (action.programs ?? []).map((program): Program => {
+    const invokes = findInvocation(program, runtimePaths);
+    return invokes ? { ...program, invokes, effect: findEffect(invokes, commands) } : program;
+  });
+  const invokes = programs.flatMap((program) => (program.invokes ? [program.invokes] : []));
+  if (invokes.length === 0) return action;
+  const effect = programs.some((program) => program.effect === "changes") ? "changes" : action.effect;
+  return { ...action, programs, invokes, effect };
+}
+
+async function analyze(command: string, cwd: string, env: Environment): Promise<Partial<Action>> {
   const { analyzeCommand } = await import("@cuecard/shell");
-  return analyzeCommand(command, { cwd });
+  return analyzeCommand(command, { cwd, env });
 }

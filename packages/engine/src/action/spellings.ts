@@ -1,5 +1,12 @@
 import { lstatSync, readlinkSync, realpathSync } from "node:fs";
 import { posix, win32 } from "node:path";
+import type { Environment } from "@cuecard/core";
+
+interface Place {
+  root: string;
+  cwd: string;
+  env: Environment;
+}
 
 const MOST_LINKS = 40;
 
@@ -7,11 +14,11 @@ const MOST_LINKS = 40;
  * Every name under which a path may be known: as spelled, and with symlinks resolved. Each is relative to `root`
  * where it lies inside. With `follow` false the last part is taken as it is, as removing a link does.
  */
-export function spellingsOf(path: string, root: string, cwd: string, follow: boolean): string[] {
+export function resolveSpellings(path: string, { root, cwd, env }: Place, follow: boolean): string[] {
   // By the root's shape and not the platform's, so that Windows' rules can be tested anywhere.
   const isWindows = /^([a-z]:[\\/]|\\\\)/i.test(root);
   const paths = isWindows ? win32 : posix;
-  const home = process.env.HOME ?? process.env.USERPROFILE;
+  const home = env.HOME ?? env.USERPROFILE;
   const withHome = home && /^~([\\/]|$)/.test(path) ? home + path.slice(1) : path;
   const expanded = isWindows ? toWindowsPath(withHome) : withHome;
   // Not normalised, since `link/..` is the parent of the link's target.

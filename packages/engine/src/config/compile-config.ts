@@ -1,17 +1,18 @@
 import { join } from "node:path";
 import { type Diagnostic, hashText, isRecord } from "@cuecard/core";
-import { BUILT_IN_PLUGINS } from "@cuecard/core/internal";
 import { stampOf } from "@cuecard/files";
+import { BUILT_IN_PLUGINS } from "../plugins/built-in-names.ts";
 import { type Described, describePlugin } from "../plugins/describe-plugin.ts";
 import type { PluginSources } from "../plugins/load-plugin.ts";
+import { locateModule } from "../plugins/locate-plugin.ts";
+import { type CompiledConfig, type ConfigBlock, emptyConfig, idOfName } from "./compiled-config.ts";
 import { configDiagnostic, diagnoseIssues, type Locate } from "./issues.ts";
 import type { RawConfig } from "./read-config.ts";
 import { blockSchema, budgetSchema, configSchema } from "./schema.ts";
-import { type ConfigBlock, emptySetup, idOfName, type Setup } from "./setup.ts";
 
 export interface Compiled {
   /** As much of the config as is valid. */
-  setup: Setup;
+  config: CompiledConfig;
   /** The problems that are mistakes in the config itself, as against plugins that cannot be loaded. */
   mistakes: Diagnostic[];
 }
@@ -27,25 +28,31 @@ export async function compileConfig(
   const issues = configSchema.safeParse(value).error?.issues ?? [];
   const validated = { schema: configSchema, value, at: [], code: "config_invalid" };
   const mistakes = [...raw.problems, ...diagnoseIssues(issues, validated, locate)];
-  const config = isRecord(value) ? value : {};
-  if (config.enabled === false) return { setup: { ...emptySetup(false), problems: mistakes }, mistakes };
+  const given = isRecord(value) ? value : {};
+  if (given.enabled === false) return { config: { ...emptyConfig(false), problems: mistakes }, mistakes };
 
-  const setup = emptySetup(true);
-  setup.budget = budgetSchema.safeParse(config.budget).data ?? setup.budget;
-  setup.blocks = validBlocks(config.blocks, mistakes, locate);
-  const listed = Object.entries(isRecord(config.plugins) ? config.plugins : {}).filter(([, given]) => given !== false);
+  const config = emptyConfig(true);
+  config.budget = budgetSchema.safeParse(given.budget).data ?? config.budget;
+  config.blocks = validBlocks(given.blocks, mistakes, locate);
+  config.resident = given.resident !== false;
+  const missingHosts = addHosts(config, given.hosts, root, locate);
+  const listed = Object.entries(isRecord(given.plugins) ? given.plugins : {}).filter(
+    ([, options]) => options !== false,
+  );
   const described = await Promise.all(
-    listed.map(([specifier, given]) => describePlugin(specifier, isRecord(given) ? given : {}, root, sources, locate)),
+    listed.map(([specifier, options]) =>
+      describePlugin(specifier, isRecord(options) ? options : {}, root, sources, locate),
+    ),
   );
   for (const each of described.toSorted((a, b) => rank(a) - rank(b))) {
     mistakes.push(...each.mistakes);
-    addPlugin(setup, each, locate);
+    addPlugin(config, each, locate);
     if (each.entry.failure && knownGuards.includes(each.entry.specifier)) each.entry.hooks = ["guard"];
   }
-  const failures = setup.plugins.flatMap((entry) => entry.failure ?? []);
-  setup.problems = [...new Set([...mistakes, ...failures])];
-  setup.revision = hashText(JSON.stringify(setup));
-  return { setup, mistakes };
+  const failures = config.plugins.flatMap((entry) => entry.failure ?? []);
+  config.problems = [...new Set([...mistakes, ...failures, ...missingHosts])];
+  config.revision = hashText(JSON.stringify(config));
+  return { config, mistakes };
 }
 
 function rank({ entry }: Described): number {
@@ -70,21 +77,44 @@ function validBlocks(given: unknown, mistakes: Diagnostic[], locate: Locate): Co
 /** `config` and `inject` are the sources of the blocks that come from no plugin. */
 const RESERVED_NAMES = ["config", "inject"];
 
-function addPlugin(setup: Setup, { entry, commands }: Described, locate: Locate): void {
+function addPlugin(config: CompiledConfig, { entry, commands }: Described, locate: Locate): void {
   const name = entry.name.toLowerCase();
-  const rival = setup.plugins.find((other) => !other.failure && other.name.toLowerCase() === name);
+  const rival = config.plugins.find((other) => !other.failure && other.name.toLowerCase() === name);
   if (!entry.failure && (rival || RESERVED_NAMES.includes(name))) {
     const problem = `Its name, ${entry.name}, is taken by ${rival?.specifier ?? "cuecard itself"}`;
     const fix = "Remove one of the two from the config, or rename the plugin.";
     entry.failure = configDiagnostic("plugin_name_clash", ["plugins", entry.specifier], problem, fix, locate);
     entry.hooks = [];
   }
-  setup.plugins.push(entry);
+  config.plugins.push(entry);
   for (const path of [entry.path, entry.directory && join(entry.directory, "package.json")]) {
-    if (path) setup.watched[path] = stampOf(path);
+    if (path) config.watched[path] = stampOf(path);
   }
-  for (const command of entry.failure ? [] : commands) {
-    if (command.access === "user") setup.userCommands.push(command.path);
-    if (command.access === "tool") setup.tools[command.toolName ?? command.path.join("_")] = command.path;
+  for (const { path, access, effect, subcommandEffects, toolName } of entry.failure ? [] : commands) {
+    const optional = {
+      ...(effect && { effect }),
+      ...(subcommandEffects && { subcommandEffects }),
+      ...(toolName && { toolName }),
+    };
+    config.commands.push({ path, access, ...optional });
   }
+}
+
+/** Finds the module of each host that the config adds, and gives a problem for each that is missing. */
+function addHosts(config: CompiledConfig, listed: unknown, root: string, locate: Locate): Diagnostic[] {
+  const specifiers = isRecord(listed) ? Object.keys(listed).filter((key) => listed[key] !== false) : [listed].flat();
+  const problems: Diagnostic[] = [];
+  for (const [index, specifier] of specifiers.entries()) {
+    if (typeof specifier !== "string") continue;
+    const path = locateModule(specifier, root)?.path;
+    const stamp = path ? stampOf(path) : "";
+    if (path) config.watched[path] = stamp;
+    if (path && stamp) config.hosts.push({ specifier, path });
+    else {
+      const place = ["hosts", isRecord(listed) ? specifier : index];
+      const fix = "Install the package, or correct the path.";
+      problems.push(configDiagnostic("host_invalid", place, `${specifier} was not found`, fix, locate));
+    }
+  }
+  return problems;
 }

@@ -1,10 +1,10 @@
 import { join } from "node:path";
 import { type Diagnostic, diagnosticOf, isRecord, messageOf } from "@cuecard/core";
 import { readTextFile } from "@cuecard/files";
-import { isMap, isNode, isScalar, isSeq, LineCounter, parseDocument } from "yaml";
+import { isMap, isNode, isScalar, isSeq, Lexer, LineCounter, parseDocument } from "yaml";
+import { idOfName } from "./compiled-config.ts";
 import { CONFIG_FILE, LOCAL_CONFIG_FILE } from "./find-config.ts";
 import type { Locate, Path } from "./issues.ts";
-import { idOfName } from "./setup.ts";
 
 /** A config before validation. */
 export interface RawConfig {
@@ -43,6 +43,22 @@ export function withPlainSpaces(text: string): string {
   return text.replace(/^[ \u00a0-]*([\w./@-]+:\u00a0)?/gm, (start) => start.replaceAll("\u00a0", " "));
 }
 
+const DEPTH_LIMIT = 100;
+
+/** The parser recurses, and a deep enough text ends the whole process. The lexer does not, so it looks first. */
+function isNestedTooDeeply(source: string): boolean {
+  let brackets = 0;
+  let indicatorsOnLine = 0;
+  for (const token of new Lexer().lex(source)) {
+    if (token === "[" || token === "{") brackets++;
+    else if (token === "]" || token === "}") brackets = Math.max(0, brackets - 1);
+    else if (token === "\n") indicatorsOnLine = 0;
+    else if (brackets === 0 && (token === "-" || token === "?" || token === ":")) indicatorsOnLine++;
+    if (brackets + indicatorsOnLine > DEPTH_LIMIT) return true;
+  }
+  return false;
+}
+
 function readLayer(root: string, file: string): Layer {
   const nothing = (...problems: Diagnostic[]): Layer => ({ value: {}, problems, find: () => undefined });
   const syntaxError = (message: string, fix: string): Diagnostic => ({
@@ -66,6 +82,11 @@ function readLayer(root: string, file: string): Layer {
     return `${file}:${line}:${col}`;
   };
   const source = withPlainSpaces(text);
+  if (isNestedTooDeeply(source)) {
+    return nothing(
+      syntaxError(`${file} is nested more than ${DEPTH_LIMIT} levels deep.`, "Flatten or remove that value."),
+    );
+  }
   const document = parseDocument(source, { lineCounter, prettyErrors: false, merge: true });
   const [mistake] = [...document.errors, ...document.warnings];
   const quoteFix = "Correct the YAML. Indent with spaces, and quote a value that starts with * or ! or holds a colon.";

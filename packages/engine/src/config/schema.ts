@@ -1,5 +1,5 @@
 import * as z from "zod";
-import { DEFAULT_BUDGET } from "./setup.ts";
+import { DEFAULT_BUDGET } from "./compiled-config.ts";
 
 const count = z.number().int().positive();
 
@@ -34,6 +34,18 @@ export const configSchema = z.strictObject({
   $schema: z.string().optional(),
   version: z.literal(1).default(1).describe("The version of this format."),
   enabled: z.boolean().default(true).describe("With `false`, hooks print nothing, load nothing and write nothing."),
+  resident: z
+    .boolean()
+    .default(true)
+    .describe(
+      "Keeps the engine running beside each host, which makes hooks faster. With `false`, each event starts Node.",
+    ),
+  hosts: z
+    .union([z.array(z.string().min(1)), z.record(z.string(), z.boolean().nullable())], {
+      error: "Expected a list of packages or files",
+    })
+    .nullish()
+    .describe("Packages or files that add a host to the built-in ones."),
   budget: budgetSchema.nullish().describe("How much of the context cuecard may fill."),
   plugins: z
     .record(

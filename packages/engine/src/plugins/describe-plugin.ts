@@ -1,13 +1,13 @@
 import { existsSync } from "node:fs";
 import { isDeepStrictEqual } from "node:util";
 import { type Command, type Diagnostic, diagnosticOf, nearestName, oneLine, type Plugin } from "@cuecard/core";
-import { BUILT_IN_PLUGINS } from "@cuecard/core/internal";
 import picomatch from "picomatch";
+import { HOOK_NAMES, type PluginEntry } from "../config/compiled-config.ts";
 import { configDiagnostic, diagnoseIssues, type Locate } from "../config/issues.ts";
-import { HOOK_NAMES, type PluginEntry } from "../config/setup.ts";
 import { checkEventKind } from "../event-kinds.ts";
+import { BUILT_IN_PLUGINS } from "../plugins/built-in-names.ts";
 import { HOOK_LIMIT_MS } from "./deadline.ts";
-import { callPlugin, importPlugin, type PluginSources, schemaOf } from "./load-plugin.ts";
+import { callPlugin, importPlugin, loadSchema, type PluginSources } from "./load-plugin.ts";
 import { howToInstall, locatePlugin } from "./locate-plugin.ts";
 import { checkedCommands } from "./results.ts";
 
@@ -64,7 +64,7 @@ async function inspect(plugin: Plugin, given: unknown, described: Described, loc
   entry.hooks = HOOK_NAMES.filter((hook) => plugin[hook]);
   if (typeof plugin.description === "string") entry.description = plugin.description;
 
-  const schema = await schemaOf(plugin);
+  const schema = await loadSchema(plugin);
   const result = schema ? await schema["~standard"].validate(given) : { value: given, issues: undefined };
   if (result.issues) {
     const validated = { value: given, at: ["plugins", entry.specifier], code: "plugin_options_invalid" };

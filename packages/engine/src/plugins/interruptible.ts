@@ -1,6 +1,6 @@
 import { Script } from "node:vm";
 import { errorCode } from "@cuecard/files";
-import { Overdue } from "./deadline.ts";
+import { TimeoutError } from "./deadline.ts";
 
 const SLOT = Symbol.for("cuecard.call");
 const call = new Script('globalThis[Symbol.for("cuecard.call")]()');
@@ -11,7 +11,7 @@ export function interruptible<T>(work: () => T, limitMs: number): T {
   try {
     return call.runInThisContext({ timeout: limitMs, displayErrors: false }) as T;
   } catch (error) {
-    throw errorCode(error) === "ERR_SCRIPT_EXECUTION_TIMEOUT" ? new Overdue(limitMs) : error;
+    throw errorCode(error) === "ERR_SCRIPT_EXECUTION_TIMEOUT" ? new TimeoutError(limitMs) : error;
   } finally {
     Reflect.deleteProperty(globalThis, SLOT);
   }

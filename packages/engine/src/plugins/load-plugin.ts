@@ -1,7 +1,7 @@
 import { pathToFileURL } from "node:url";
 import { DiagnosticError, hashText, isRecord, type MaybePromise, type Plugin, type Schema } from "@cuecard/core";
 import { stampOf } from "@cuecard/files";
-import { HOOK_NAMES, type PluginEntry, type PluginOrigin } from "../config/setup.ts";
+import { HOOK_NAMES, type PluginEntry, type PluginOrigin } from "../config/compiled-config.ts";
 import { withDeadline } from "./deadline.ts";
 
 /** How plugins' code is reached. */
@@ -35,12 +35,17 @@ export async function callPlugin<T>(
 export async function importPlugin(origin: PluginOrigin, sources: PluginSources): Promise<Plugin> {
   const { specifier, path } = origin;
   if (path === undefined && !sources.bundled?.[specifier]) return pluginOf(await sources.given[specifier]?.());
-  // A host that stays up keeps modules by URL, and would never see an edit.
-  const url = path === undefined ? `bundled:${specifier}` : `${pathToFileURL(path).href}?${hashText(stampOf(path))}`;
-  return pluginOf(await callPlugin(origin, sources, () => sources.importModule(url), LOAD_LIMIT_MS));
+  const load = (): Promise<unknown> =>
+    path ? importFresh(path, sources) : sources.importModule(`bundled:${specifier}`);
+  return pluginOf(await callPlugin(origin, sources, load, LOAD_LIMIT_MS));
 }
 
-export async function schemaOf(plugin: Plugin): Promise<Schema<unknown> | undefined> {
+/** Imports a file as it is now. A process that stays up keeps modules by URL, and would never see an edit. */
+export function importFresh(path: string, sources: Pick<PluginSources, "importModule">): Promise<unknown> {
+  return sources.importModule(`${pathToFileURL(path).href}?${hashText(stampOf(path))}`);
+}
+
+export async function loadSchema(plugin: Plugin): Promise<Schema<unknown> | undefined> {
   const { options } = plugin;
   // An ArkType schema is itself a function.
   return typeof options === "function" && !("~standard" in options) ? options() : (options as Schema<unknown>);
@@ -50,7 +55,7 @@ export async function schemaOf(plugin: Plugin): Promise<Schema<unknown> | undefi
 export async function loadPlugin(entry: PluginEntry, sources: PluginSources): Promise<[Plugin, unknown]> {
   const plugin = await importPlugin(entry, sources);
   if (!entry.revalidate) return [plugin, entry.options];
-  const result = await (await schemaOf(plugin))?.["~standard"].validate(entry.options);
+  const result = await (await loadSchema(plugin))?.["~standard"].validate(entry.options);
   if (!result || result.issues) throw new Error("its options are no longer valid");
   return [plugin, result.value];
 }

@@ -2,10 +2,10 @@ import { existsSync, readFileSync, statSync } from "node:fs";
 import { dirname, isAbsolute, join, relative, resolve } from "node:path";
 import { fileURLToPath, pathToFileURL } from "node:url";
 import { isRecord } from "@cuecard/core";
-import { BUILT_IN_PLUGINS } from "@cuecard/core/internal";
 import { findWorktree } from "@cuecard/files";
 import { moduleResolve } from "import-meta-resolve";
-import type { PluginOrigin } from "../config/setup.ts";
+import type { PluginOrigin } from "../config/compiled-config.ts";
+import { BUILT_IN_PLUGINS } from "../plugins/built-in-names.ts";
 import { STATE_DIRECTORY } from "../state/store.ts";
 import type { PluginSources } from "./load-plugin.ts";
 
@@ -19,14 +19,20 @@ export function locatePlugin(specifier: string, root: string, sources: PluginSou
   if (Object.hasOwn(sources.given, specifier)) return { specifier, kind: "given" };
   const bundled = sources.bundled?.[specifier];
   if (bundled?.kind) return { specifier, ...bundled };
+  const name = BUILT_IN_PLUGINS.includes(specifier) ? `@cuecard/plugin-${specifier}` : specifier;
+  const origin = locateModule(name, root);
+  return origin && { ...origin, specifier };
+}
+
+/** Where a package or a file is, by the rules for plugins. */
+export function locateModule(specifier: string, root: string): PluginOrigin | undefined {
   if (isFileSpecifier(specifier)) {
     const path = resolve(root, specifier);
     if (!statSync(path, { throwIfNoEntry: false })?.isDirectory()) return { specifier, kind: "file", path };
     return inPackage(specifier, entryOf(path));
   }
-  const name = BUILT_IN_PLUGINS.includes(specifier) ? `@cuecard/plugin-${specifier}` : specifier;
   for (const base of basesOf(root)) {
-    const path = resolvePackage(name, base);
+    const path = resolvePackage(specifier, base);
     if (path) return inPackage(specifier, path);
   }
   return undefined;

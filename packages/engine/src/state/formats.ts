@@ -11,8 +11,10 @@ export interface AgentRecord {
   spliced: string[];
   /** The host adapter's own. */
   memory: Record<string, unknown>;
-  /** The setup that every plugin last ran under. */
+  /** The revision of the config that every plugin last ran under. */
   setup?: string;
+  /** The ids of the latest events that a resident engine committed. */
+  receipts?: string[];
 }
 
 export interface ConversationRecord {
@@ -29,7 +31,7 @@ export interface ConversationRecord {
 }
 
 /** A block put in by `cuecard inject`, or by a program. */
-export interface SplicedBlock extends Block {
+export interface InjectedBlock extends Block {
   /** The one conversation that it is for. Left out, it is for all. */
   conversation?: string;
 }
@@ -56,32 +58,39 @@ function isAgent(value: unknown): boolean {
   return isListOf(wanted, "key", "content") && isRecord(held) && isListOf(Object.values(held)) && isRecord(waiting);
 }
 
-const agentFormat: Format<AgentRecord> = { version: 1, precious: false, empty: emptyAgent, accepts: isAgent };
+const agentFormat: Format<AgentRecord> = {
+  version: 1,
+  isUserData: false,
+  commitOrder: 2,
+  empty: emptyAgent,
+  accepts: isAgent,
+};
 
 const conversationFormat: Format<ConversationRecord> = {
   version: 1,
-  precious: false,
   // A block that is still owed is stored here, and may quote the user's prompts.
   private: true,
+  isUserData: false,
+  commitOrder: 1,
   empty: () => ({ main: emptyAgent(), state: {}, spent: [] }),
   accepts: (value) => isRecord(value) && isAgent(value.main) && isRecord(value.state) && Array.isArray(value.spent),
 };
 
-const splicedFormat: Format<SplicedBlock[]> = {
+const injectedFormat: Format<InjectedBlock[]> = {
   version: 1,
-  precious: true,
+  isUserData: true,
   empty: () => [],
   accepts: (value) => isListOf(value, "id", "name", "content"),
 };
 
 const allowancesFormat: Format<Allowance[]> = {
   version: 1,
-  precious: false,
+  isUserData: false,
   empty: () => [],
   accepts: (value) => isListOf(value, "path"),
 };
 
-const pluginFormat: Format<unknown> = { version: 1, precious: true, empty: () => undefined, accepts: () => true };
+const pluginFormat: Format<unknown> = { version: 1, isUserData: true, empty: () => undefined, accepts: () => true };
 
 /** A file name for an id that a host chose, safe on any file system and in any letter case. */
 function fileNameOf(id: string): string {
@@ -94,8 +103,8 @@ export const openConversation = (transaction: Transaction, id: string): Document
 export const openSubagent = (transaction: Transaction, conversation: string, id: string): Document<AgentRecord> =>
   transaction.open(`${LEDGER_DIRECTORY}/${fileNameOf(conversation)}.${fileNameOf(id)}.json`, agentFormat);
 
-export const openSpliced = (transaction: Transaction): Document<SplicedBlock[]> =>
-  transaction.open("data/inject.json", splicedFormat);
+export const openInjected = (transaction: Transaction): Document<InjectedBlock[]> =>
+  transaction.open("data/inject.json", injectedFormat);
 
 export const openAllowances = (transaction: Transaction): Document<Allowance[]> =>
   transaction.open("allowed.json", allowancesFormat);

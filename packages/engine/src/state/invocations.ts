@@ -19,7 +19,7 @@ const MOST_PENDING = 100;
 
 const invocationsFormat: Format<Invocation[]> = {
   version: 1,
-  precious: false,
+  isUserData: false,
   empty: () => [],
   accepts: (value) => Array.isArray(value) && value.every((item) => isRecord(item) && Array.isArray(item.words)),
 };

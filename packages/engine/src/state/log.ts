@@ -27,7 +27,7 @@ export const LOG_FILES = ["log.1.jsonl", "log.jsonl"] as const;
 
 const FULL_BYTES = 1024 * 1024;
 
-export function entryOf(diagnostic: Diagnostic): LogEntry {
+export function toLogEntry(diagnostic: Diagnostic): LogEntry {
   return { what: "diagnostic", code: diagnostic.code, why: diagnostic.message };
 }
 

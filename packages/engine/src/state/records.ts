@@ -7,7 +7,7 @@ const ENDING = ".json";
 
 const recordFormat: Format<unknown> = {
   version: 1,
-  precious: false,
+  isUserData: false,
   private: true,
   empty: () => undefined,
   accepts: () => true,

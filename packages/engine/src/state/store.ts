@@ -59,15 +59,12 @@ export function fileStore(directory: string): Store {
   };
 }
 
-/** With `beneath`, it stands in for a store that cannot be written: users' data is still read from there. */
-export function memoryStore(beneath?: Store): Store {
+export function memoryStore(): Store {
   const texts = new Map<string, { text: string; changedAt: number }>();
   let queue: Promise<unknown> = Promise.resolve();
   return {
-    read: (name) => texts.get(name)?.text ?? beneath?.read(name),
-    write(name, text, { durable }) {
-      if (!(beneath && durable)) texts.set(name, { text, changedAt: Date.now() });
-    },
+    read: (name) => texts.get(name)?.text,
+    write: (name, text) => void texts.set(name, { text, changedAt: Date.now() }),
     remove: (name) => void texts.delete(name),
     list(folder) {
       const inFolder = [...texts].filter(([name]) => name.startsWith(`${folder}/`));

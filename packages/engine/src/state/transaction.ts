@@ -6,9 +6,11 @@ import { STATE_DIRECTORY, type Store } from "./store.ts";
 export interface Format<T> {
   version: number;
   /** Users' data: written durably with a spare copy, set aside when damaged, and left alone when newer. */
-  precious: boolean;
+  isUserData: boolean;
   /** Only its owner may read it, and it is deleted when its value is `undefined`. */
   private?: boolean;
+  /** Files with a higher number are written later. The default is 0. */
+  commitOrder?: number;
   empty(): T;
   accepts(value: unknown): boolean;
 }
@@ -62,28 +64,28 @@ export class Transaction {
   /** Throws if a change to users' data would be dropped because a newer cuecard wrote the file. */
   assertWritable(): void {
     for (const [name, entry] of this.#entries) {
-      if (entry.condition === "newer" && entry.format.precious) throw new DiagnosticError(newerDiagnostic(name));
+      if (entry.condition === "newer" && entry.format.isUserData) throw new DiagnosticError(newerDiagnostic(name));
     }
   }
 
-  /** Call under the store's lock. Users' data goes first, so a kill in between costs only a repeated block. */
+  /** Call under the store's lock. Ledgers go last, so a kill in between costs only a repeated block. */
   commit(): void {
     for (const { name, entry, text } of this.#changes()) {
-      const { precious } = entry.format;
-      if (precious && entry.condition === "damaged") this.#store.setAside(name);
+      const { isUserData } = entry.format;
+      if (isUserData && entry.condition === "damaged") this.#store.setAside(name);
       if (entry.format.private && entry.document.value === undefined) this.#store.remove(name);
-      else this.#store.write(name, text, { durable: precious, ...(entry.format.private && { mode: 0o600 }) });
-      if (precious) this.#store.write(spareOf(name), text, { durable: true });
+      else this.#store.write(name, text, { durable: isUserData, ...(entry.format.private && { mode: 0o600 }) });
+      if (isUserData) this.#store.write(spareOf(name), text, { durable: true });
     }
   }
 
   #changes(): { name: string; entry: Entry; text: string }[] {
     const changes = [...this.#entries].flatMap(([name, entry]) => {
-      if (entry.condition === "newer" && entry.format.precious) return [];
+      if (entry.condition === "newer" && entry.format.isUserData) return [];
       const text = serialize(entry.format, entry.document.value);
       return text === entry.opened && entry.condition === "sound" ? [] : [{ name, entry, text }];
     });
-    return changes.sort((a, b) => Number(b.entry.format.precious) - Number(a.entry.format.precious));
+    return changes.sort((a, b) => (a.entry.format.commitOrder ?? 0) - (b.entry.format.commitOrder ?? 0));
   }
 
   #read(name: string, format: Format<unknown>): Entry {
@@ -92,7 +94,7 @@ export class Transaction {
     let { value } = parsed;
     if (parsed.condition === "newer") this.diagnostics.push(newerDiagnostic(name));
     if (parsed.condition === "damaged") {
-      const spare = format.precious ? parse(this.#store.read(spareOf(name)) ?? "", format) : undefined;
+      const spare = format.isUserData ? parse(this.#store.read(spareOf(name)) ?? "", format) : undefined;
       if (spare) value = spare.value;
       this.diagnostics.push(damagedDiagnostic(name, spare?.condition));
     }

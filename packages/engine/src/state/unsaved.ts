@@ -1,7 +1,6 @@
 import { closeSync, openSync } from "node:fs";
-import { tmpdir } from "node:os";
 import { join } from "node:path";
-import { type Diagnostic, hashText, messageOf } from "@cuecard/core";
+import { type Diagnostic, type Environment, hashText, messageOf } from "@cuecard/core";
 import { errorCode } from "@cuecard/files";
 
 export function unsavedDiagnostic(stateDirectory: string | undefined, error: unknown): Diagnostic {
@@ -17,9 +16,9 @@ export function unsavedDiagnostic(stateDirectory: string | undefined, error: unk
  * Whether this is the first time for `key`, noted by an empty temporary file because the state cannot hold it.
  * Undefined where that cannot be written either.
  */
-export function isFirstUnsaved(key: string): boolean | undefined {
+export function isFirstUnsaved(key: string, env: Environment): boolean | undefined {
   try {
-    closeSync(openSync(join(tmpdir(), `cuecard-told-${hashText(key)}`), "wx"));
+    closeSync(openSync(join(env.TMPDIR || env.TEMP || "/tmp", `cuecard-told-${hashText(key)}`), "wx"));
     return true;
   } catch (error) {
     return errorCode(error) === "EEXIST" ? false : undefined;

@@ -1,20 +1,19 @@
-import { MAIN_AGENT, type Reply } from "@cuecard/core";
-import type { Stage } from "@cuecard/core/internal";
+import { type Conversation, MAIN_AGENT, type Reply } from "@cuecard/core";
 import type { HookAdapter } from "../adapter.ts";
-import { type Reader, type Reading, understandWith } from "../shared/event-readers.ts";
-import { textOf } from "../shared/fields.ts";
+import { type EventReader, type ParsedRequest, parseWith } from "../shared/event-readers.ts";
+import { asFields, asText } from "../shared/fields.ts";
 import { hookOutput, hookRefusal } from "../shared/hook-output.ts";
-import { type ResetMemory, sessionStartEvent } from "../shared/session-start.ts";
+import { type ResetMemory, readSessionStart } from "../shared/session-start.ts";
 import { commonFacts, promptEvent, stopEvent, toolEvent } from "./events.ts";
-import { noteDelivery, testify, type WitnessMemory } from "./witness.ts";
+import { noteDelivery, type ScanMemory, scanTranscript } from "./scan-transcript.ts";
 
-interface Memory extends WitnessMemory, ResetMemory {
+interface Memory extends ScanMemory, ResetMemory {
   /** The ids of the background jobs that are running. */
   jobs: string[];
 }
 
-const READERS: Record<string, Reader<Memory>> = {
-  SessionStart: (payload, memory) => sessionStartEvent(payload.source, memory),
+const READERS: Record<string, EventReader<Memory>> = {
+  SessionStart: readSessionStart,
   SubagentStart: () => ({ kind: "start", source: "new" }),
   UserPromptSubmit: promptEvent,
   PreToolUse: (payload) => toolEvent("PreToolUse", payload),
@@ -24,18 +23,25 @@ const READERS: Record<string, Reader<Memory>> = {
 };
 
 export const claudeCodeAdapter: HookAdapter = {
-  startedIn: (payload) => process.env.CLAUDE_PROJECT_DIR || textOf(payload.cwd),
-  understand: understandWith(READERS, play),
-  refuse: hookRefusal,
+  kind: "hook",
+  findDirectories({ payload, env }) {
+    const current = asText(asFields(payload).cwd);
+    return { started: env.CLAUDE_PROJECT_DIR || current, current };
+  },
+  parse: parseWith(READERS, handle),
+  refuse: ({ payload }, verdict) => hookRefusal(asFields(payload).hook_event_name, verdict),
 };
 
-async function play({ name, payload, agent, event: own }: Reading, stage: Stage<Memory>): Promise<object | undefined> {
-  const memory = stage.memoryOf(agent);
-  const event = { ...commonFacts(payload), ...own };
-  const { rewound, ...testimony } = agent === MAIN_AGENT ? testify(name, payload, memory) : { rewound: false };
+async function handle(
+  { request, name, payload, agent, event: own }: ParsedRequest,
+  conversation: Conversation<Memory>,
+): Promise<object | undefined> {
+  const memory = conversation.getMemory(agent);
+  const event = { ...commonFacts(payload, request.env), ...own };
+  const { rewound, ...findings } = agent === MAIN_AGENT ? scanTranscript(name, payload, memory) : { rewound: false };
   const replies: Reply[] = [];
-  if (rewound) replies.push(await stage.take({ ...testimony, event: { kind: "compacted" }, deliver: false }));
-  const reply = await stage.take({ agent, event, ...testimony });
+  if (rewound) replies.push(await conversation.send({ ...findings, event: { kind: "compacted" }, deliver: false }));
+  const reply = await conversation.send({ agent, event, ...findings });
   if (agent === MAIN_AGENT) noteDelivery(payload, reply, memory);
   for (const { id, status } of event.jobs ?? []) {
     memory.jobs = [...(memory.jobs ?? []).filter((other) => other !== id), ...(status === "running" ? [id] : [])];

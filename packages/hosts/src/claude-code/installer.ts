@@ -1,4 +1,5 @@
 import { join } from "node:path";
+import { homeDirectory } from "@cuecard/files";
 import { parse } from "jsonc-parser";
 import type { Installer } from "../installer.ts";
 import { entryScript } from "../settings/entry.ts";
@@ -6,19 +7,22 @@ import { type HookTable, hookInspection, hooksPatch } from "../settings/hook-set
 import { mcpPatch } from "../settings/mcp-settings.ts";
 import { switchedOff, unreadFiles } from "../settings/obstacles.ts";
 import { readIfPossible } from "../settings/read-settings.ts";
-import { fieldsOf } from "../shared/fields.ts";
+import { asFields } from "../shared/fields.ts";
+import { hookRefusal } from "../shared/hook-output.ts";
+import { toolMatcher, writePatterns } from "../shared/tools.ts";
+import { configDirectory } from "./config-directory.ts";
 import { claudeCode } from "./host.ts";
+import { tools } from "./tools.ts";
 
 const [SHARED_FILE = "", LOCAL_FILE = ""] = claudeCode.hookFiles;
-const TOOLS = "Read|Write|Edit|MultiEdit|NotebookEdit|Bash|Monitor|Grep|Glob";
 
 const table: HookTable = {
   events: {
     SessionStart: undefined,
     SubagentStart: undefined,
     UserPromptSubmit: undefined,
-    PreToolUse: `^(${TOOLS}|mcp__cuecard__.*)$`,
-    PostToolUse: `^(${TOOLS}|TodoWrite|ExitPlanMode|EnterPlanMode|TaskStop|KillShell|mcp__cuecard__.*)$`,
+    PreToolUse: toolMatcher(tools, "before"),
+    PostToolUse: toolMatcher(tools, "after"),
     // A command that fails may have read and written all the same.
     PostToolUseFailure: "Bash",
     Stop: undefined,
@@ -37,19 +41,25 @@ export const claudeCodeInstaller: Installer = {
     mcpPatch(".mcp.json"),
   ],
   ...hookInspection(claudeCode.hookFiles, table),
-  obstacles(root, home) {
-    const users = join(process.env.CLAUDE_CONFIG_DIR ?? join(home, ".claude"), "settings.json");
+  obstacles(root, env) {
+    const users = join(configDirectory(env), "settings.json");
     const files = [join(root, LOCAL_FILE), join(root, SHARED_FILE), users];
     return [
       ...unreadFiles(claudeCode, root, ["a byte order mark or UTF-16"]),
       ...switchedOff(claudeCode, { key: "disableAllHooks", off: true, files }),
     ];
   },
+  probeEnvironment: (root) => ({ CLAUDE_PROJECT_DIR: root }),
+  crashAnswer: (reason) => ({
+    writePatterns: writePatterns(tools, "PreToolUse"),
+    toWrite: hookRefusal("PreToolUse", { decision: "ask", reason }),
+    toOthers: hookRefusal(undefined, { decision: "ask", reason }),
+  }),
   trustStep: "Start claude here and accept its question whether you trust this folder.",
-  isTrusted(root, home) {
-    const text = readIfPossible(join(process.env.CLAUDE_CONFIG_DIR ?? home, ".claude.json"));
-    const trusted = Object.entries(fieldsOf(fieldsOf(parse(text)).projects)).some(
-      ([path, project]) => `${root}/`.startsWith(`${path}/`) && fieldsOf(project).hasTrustDialogAccepted === true,
+  isTrusted(root, env) {
+    const text = readIfPossible(join(env.CLAUDE_CONFIG_DIR ?? homeDirectory(env), ".claude.json"));
+    const trusted = Object.entries(asFields(asFields(parse(text)).projects)).some(
+      ([path, project]) => `${root}/`.startsWith(`${path}/`) && asFields(project).hasTrustDialogAccepted === true,
     );
     // Headless runs need no trust, so its absence proves nothing.
     return trusted || undefined;

@@ -1,5 +1,5 @@
-import { findMarkers, type Sighting } from "@cuecard/core/internal";
-import { type Fields, fieldsOf, listOf, parseLine, pathsOf } from "../shared/fields.ts";
+import { findMarkers, type Marker } from "@cuecard/core";
+import { asFields, asList, asTexts, type Fields, parseLine } from "../shared/fields.ts";
 import { linesBackward, readRange } from "../shared/transcript-file.ts";
 
 /** A rewind's record is followed by little more than the next prompt. */
@@ -19,7 +19,7 @@ export function isRewindBefore(path: string, size: number, offset: number): bool
  * The markers in the live context. Records form a tree by `parentUuid`, in which a rewind leaves a dead branch and
  * a compaction starts a new root; this walks up from the latest, so it reads no more than one context's worth.
  */
-export function liveMarkers(path: string, size: number): Sighting[] {
+export function liveMarkers(path: string, size: number): Marker[] {
   const live: Fields[] = [];
   let skipped: Fields[] = [];
   let next: unknown;
@@ -44,18 +44,18 @@ export function liveMarkers(path: string, size: number): Sighting[] {
 
 /** The records from before a compaction that it kept, less those that a fork has written again after it. */
 function keptBy(boundary: Fields, live: Fields[]): Set<unknown> {
-  const { uuids } = fieldsOf(fieldsOf(boundary.compactMetadata).preservedMessages);
+  const { uuids } = asFields(asFields(boundary.compactMetadata).preservedMessages);
   const kept = new Set<unknown>(Array.isArray(uuids) ? uuids : []);
   for (const { uuid } of live) kept.delete(uuid);
   return kept;
 }
 
 function isPrompt(record: Fields): boolean {
-  const parts = listOf(fieldsOf(record.message).content);
+  const parts = asList(asFields(record.message).content);
   return record.type === "user" && record.isMeta !== true && !parts.some(({ type }) => type === "tool_result");
 }
 
-function markersOf(record: Fields): Sighting[] {
-  const { type, content } = fieldsOf(record.attachment);
-  return type === "hook_additional_context" ? pathsOf(...[content].flat()).flatMap(findMarkers) : [];
+function markersOf(record: Fields): Marker[] {
+  const { type, content } = asFields(record.attachment);
+  return type === "hook_additional_context" ? asTexts(...[content].flat()).flatMap(findMarkers) : [];
 }

@@ -1,10 +1,11 @@
-import { type Action, MAIN_AGENT, patchedFiles, type Reply } from "@cuecard/core";
-import type { Sight, Stage } from "@cuecard/core/internal";
+import { type ContextScan, type Conversation, MAIN_AGENT, type Reply } from "@cuecard/core";
 import type { HookAdapter } from "../adapter.ts";
-import { type Reader, type Reading, understandWith } from "../shared/event-readers.ts";
-import { defined, type Fields, fieldsOf, textOf } from "../shared/fields.ts";
+import { type EventReader, type ParsedRequest, parseWith } from "../shared/event-readers.ts";
+import { asFields, asText, defined, type Fields } from "../shared/fields.ts";
 import { hookOutput, hookRefusal } from "../shared/hook-output.ts";
-import { type ResetMemory, sessionStartEvent } from "../shared/session-start.ts";
+import { type ResetMemory, readSessionStart } from "../shared/session-start.ts";
+import { describeToolCall, type ToolCall } from "../shared/tools.ts";
+import { tools } from "./tools.ts";
 import { liveMarkers, turnFacts } from "./transcript.ts";
 
 interface Memory extends ResetMemory {
@@ -13,51 +14,55 @@ interface Memory extends ResetMemory {
   planMode: boolean;
 }
 
-const READERS: Record<string, Reader<Memory>> = {
-  SessionStart: (payload, memory) => sessionStartEvent(payload.source, memory),
+const READERS: Record<string, EventReader<Memory>> = {
+  SessionStart: readSessionStart,
   SubagentStart: () => ({ kind: "start", source: "new" }),
-  UserPromptSubmit: (payload) => ({ kind: "prompt", prompt: textOf(payload.prompt) ?? "", typed: true }),
-  PreToolUse: (payload) => ({ kind: "before-tool", ...callOf(payload) }),
-  PostToolUse: (payload) => ({ kind: "after-tool", ...callOf(payload), succeeded: true }),
+  UserPromptSubmit: (payload) => ({ kind: "prompt", prompt: asText(payload.prompt) ?? "", typed: true }),
+  PreToolUse: (payload) => ({ kind: "before-tool", ...readCall(payload) }),
+  PostToolUse: (payload) => ({ kind: "after-tool", ...readCall(payload), succeeded: true }),
   // After a restart only this tells of a compaction that came just before it.
   PostCompact: () => ({ kind: "compacted" }),
   Stop: (payload) => ({ kind: "stop", repeated: payload.stop_hook_active === true }),
 };
 
-function callOf(payload: Fields): { tool: string; action: Partial<Action> } {
-  const tool = textOf(payload.tool_name) ?? "";
-  const command = textOf(fieldsOf(payload.tool_input).command) ?? "";
-  if (tool === "Bash") return { tool, action: { command } };
-  if (tool === "apply_patch") return { tool, action: { ...patchedFiles(command), effect: "changes" } };
-  return { tool, action: { effect: tool.startsWith("mcp__") ? "unknown" : "none" } };
+function readCall(payload: Fields): ToolCall {
+  return describeToolCall(tools, asText(payload.tool_name) ?? "", payload.tool_input);
 }
 
 export const codexAdapter: HookAdapter = {
-  // A tool call's `cwd` is wherever the model chose to run it.
-  startedIn: (payload) => (payload.tool_name === undefined ? textOf(payload.cwd) : undefined),
-  understand: understandWith(READERS, play),
-  refuse: hookRefusal,
+  kind: "hook",
+  findDirectories({ payload }) {
+    const { cwd, tool_name: tool } = asFields(payload);
+    // A tool call's `cwd` is wherever the model chose to run it.
+    return { started: tool === undefined ? asText(cwd) : undefined, current: asText(cwd) };
+  },
+  parse: parseWith(READERS, handle),
+  // Codex cannot ask, and runs the tool if it is told to.
+  refuse: ({ payload }, { reason }) => hookRefusal(asFields(payload).hook_event_name, { decision: "deny", reason }),
 };
 
-async function play({ name, payload, agent, event }: Reading, stage: Stage<Memory>): Promise<object | undefined> {
-  const main = stage.memoryOf();
-  const transcript = textOf(payload.transcript_path) ?? "";
+async function handle(
+  { name, payload, agent, event }: ParsedRequest,
+  conversation: Conversation<Memory>,
+): Promise<object | undefined> {
+  const main = conversation.getMemory();
+  const transcript = asText(payload.transcript_path) ?? "";
   const replies: Reply[] = [];
   const isTurnStart = agent === MAIN_AGENT && (name === "SessionStart" || name === "UserPromptSubmit");
   const turn = isTurnStart ? turnFacts(transcript) : undefined;
   if (turn) main.planMode = turn.planMode;
-  const facts = defined({ cwd: textOf(payload.cwd), planMode: main.planMode, window: turn?.window });
+  const facts = defined({ cwd: asText(payload.cwd), planMode: main.planMode, window: turn?.window });
 
   if (isTurnStart && name === "SessionStart") {
-    const sight = event.source === "resume" && main.transcript !== transcript ? look(transcript) : undefined;
-    if (sight) replies.push(await stage.take({ event: { ...facts, kind: "compacted" }, sight, deliver: false }));
+    const scan = event.source === "resume" && main.transcript !== transcript ? scanTranscript(transcript) : undefined;
+    if (scan) replies.push(await conversation.send({ event: { ...facts, kind: "compacted" }, scan, deliver: false }));
     main.transcript = transcript;
   }
-  replies.push(await stage.take({ agent, event: { ...facts, ...event }, deliver: name !== "PostCompact" }));
+  replies.push(await conversation.send({ agent, event: { ...facts, ...event }, deliver: name !== "PostCompact" }));
   return hookOutput(name, replies);
 }
 
-function look(transcript: string): Sight | undefined {
+function scanTranscript(transcript: string): ContextScan | undefined {
   const markers = liveMarkers(transcript);
   return markers && { markers, settled: true };
 }

@@ -4,20 +4,22 @@ import type { Installer } from "../installer.ts";
 import { entryScript } from "../settings/entry.ts";
 import { type HookTable, hookInspection, hooksPatch } from "../settings/hook-settings.ts";
 import { switchedOff, unreadFiles } from "../settings/obstacles.ts";
+import { hookRefusal } from "../shared/hook-output.ts";
+import { toolMatcher, writePatterns } from "../shared/tools.ts";
 import { codex } from "./host.ts";
 import { mcpPatch } from "./mcp-settings.ts";
+import { tools } from "./tools.ts";
 import { isTrustedByCodex, readConfig, userConfigPath } from "./trust.ts";
 
 const [HOOK_FILE = ""] = codex.hookFiles;
-const TOOLS = "^(Bash|apply_patch|mcp__cuecard__.*)$";
 
 const table: HookTable = {
   events: {
     SessionStart: undefined,
     SubagentStart: undefined,
     UserPromptSubmit: undefined,
-    PreToolUse: TOOLS,
-    PostToolUse: TOOLS,
+    PreToolUse: toolMatcher(tools, "before"),
+    PostToolUse: toolMatcher(tools, "after"),
     PostCompact: undefined,
     Stop: undefined,
   },
@@ -30,13 +32,18 @@ export const codexInstaller: Installer = {
   signs: [".codex"],
   patches: [hooksPatch(HOOK_FILE, table), mcpPatch],
   ...hookInspection(codex.hookFiles, table),
-  obstacles(root, home) {
-    const files = [join(root, mcpPatch.file), userConfigPath(home)];
+  obstacles(root, env) {
+    const files = [join(root, mcpPatch.file), userConfigPath(env)];
     return [
       ...unreadFiles(codex, root, []),
       ...switchedOff(codex, { key: "features.hooks", off: false, files, read: readConfig }),
     ];
   },
+  crashAnswer: (reason) => ({
+    writePatterns: writePatterns(tools, "PreToolUse"),
+    toWrite: hookRefusal("PreToolUse", { decision: "deny", reason }),
+    toOthers: hookRefusal(undefined, { decision: "deny", reason }),
+  }),
   trustStep: "Start codex here, trust the folder, then type /hooks and approve each of cuecard's hooks.",
-  isTrusted: (root, home) => isTrustedByCodex(root, home, HOOK_FILE),
+  isTrusted: (root, env) => isTrustedByCodex(root, env, HOOK_FILE),
 };

@@ -5,7 +5,7 @@ import type { Patch } from "../installer.ts";
 import { mcpServer } from "../settings/entry.ts";
 import { invalidSettings } from "../settings/json-text.ts";
 import { isOwnServer, isSameServer } from "../settings/mcp-settings.ts";
-import { type Fields, fieldsOf } from "../shared/fields.ts";
+import { asFields, type Fields } from "../shared/fields.ts";
 
 const FILE = ".codex/config.toml";
 
@@ -59,13 +59,13 @@ function parseConfig(text: string): Fields {
 }
 
 const serverIn = (text: string): Fields | undefined =>
-  fieldsOf(parseConfig(text).mcp_servers).cuecard as Fields | undefined;
+  asFields(parseConfig(text).mcp_servers).cuecard as Fields | undefined;
 
 /** Gives `after` if it has `server` and all else as before. TOML has more spellings than the patterns here know. */
 function checked(before: string, after: string, server: object | undefined): string {
   const withServer = (text: string, cuecard: object | undefined): Fields => {
     const config = parseConfig(text);
-    return { ...config, mcp_servers: { ...fieldsOf(config.mcp_servers), cuecard } };
+    return { ...config, mcp_servers: { ...asFields(config.mcp_servers), cuecard } };
   };
   if (isDeepStrictEqual(withServer(after, serverIn(after)), withServer(before, server))) return after;
   throw invalidSettings(FILE, `${FILE}: mcp_servers.cuecard is written in a way that cuecard cannot edit.`);

@@ -1,7 +1,7 @@
 import { readdirSync } from "node:fs";
 import { dirname, join } from "node:path";
-import { findMarkers, type Sighting } from "@cuecard/core/internal";
-import { countOf, type Fields, fieldsOf, listOf, parseLine, pathsOf } from "../shared/fields.ts";
+import { findMarkers, type Marker } from "@cuecard/core";
+import { asCount, asFields, asList, asTexts, type Fields, parseLine } from "../shared/fields.ts";
 import { linesBackward, transcriptSize } from "../shared/transcript-file.ts";
 
 /** A turn's first record lies a few records before its prompt. */
@@ -13,9 +13,9 @@ const HOOK_CONTEXT = "hooks.additional_context";
 export function turnFacts(path: string): { planMode: boolean; window: number | undefined } | undefined {
   let searched = 0;
   for (const line of linesBackward(path, transcriptSize(path) ?? 0)) {
-    const payload = line.includes('"task_started"') ? fieldsOf(parseLine(line).payload) : {};
+    const payload = line.includes('"task_started"') ? asFields(parseLine(line).payload) : {};
     if (payload.type === "task_started") {
-      return { planMode: payload.collaboration_mode_kind === "plan", window: countOf(payload.model_context_window) };
+      return { planMode: payload.collaboration_mode_kind === "plan", window: asCount(payload.model_context_window) };
     }
     searched += line.length;
     if (searched > TURN_SEARCH_BYTES) break;
@@ -27,29 +27,29 @@ export function turnFacts(path: string): { planMode: boolean; window: number | u
  * The markers since the last compaction, or undefined if they cannot all be found. After a rewind or a fork the
  * history begins in an earlier file, which the first record names.
  */
-export function liveMarkers(path: string, end = transcriptSize(path), segments = 1): Sighting[] | undefined {
+export function liveMarkers(path: string, end = transcriptSize(path), segments = 1): Marker[] | undefined {
   if (!end || segments > MOST_SEGMENTS) return undefined;
-  const found: Sighting[][] = [];
+  const found: Marker[][] = [];
   for (const line of linesBackward(path, end)) {
     if (![HOOK_CONTEXT, '"compacted"', '"history_base"'].some((word) => line.includes(word))) continue;
     const record = parseLine(line);
-    const payload = fieldsOf(record.payload);
+    const payload = asFields(record.payload);
     if (record.type === "compacted") break;
     if (record.type === "response_item") found.push(markersOf(payload));
-    const base = fieldsOf(payload.history_base);
+    const base = asFields(payload.history_base);
     if (record.type !== "session_meta" || base.thread_id === undefined) continue;
     const basePath = findSegment(path, String(base.thread_id));
-    const earlier = basePath && liveMarkers(basePath, countOf(base.end_byte_offset), segments + 1);
+    const earlier = basePath && liveMarkers(basePath, asCount(base.end_byte_offset), segments + 1);
     if (!earlier) return undefined;
     found.push(earlier);
   }
   return found.reverse().flat();
 }
 
-function markersOf(message: Fields): Sighting[] {
-  const kinds = fieldsOf(message.internal_chat_message_metadata_passthrough).content_item_kinds;
+function markersOf(message: Fields): Marker[] {
+  const kinds = asFields(message.internal_chat_message_metadata_passthrough).content_item_kinds;
   if (message.role !== "developer" || !Array.isArray(kinds) || !kinds.includes(HOOK_CONTEXT)) return [];
-  return pathsOf(...listOf(message.content).map(({ text }) => text)).flatMap(findMarkers);
+  return asTexts(...asList(message.content).map(({ text }) => text)).flatMap(findMarkers);
 }
 
 /** Transcripts lie in sessions/YEAR/MONTH/DAY, so the search widens from the day to the whole. */

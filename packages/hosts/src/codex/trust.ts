@@ -1,30 +1,30 @@
 import { createHash } from "node:crypto";
 import { dirname, join } from "node:path";
-import { isRecord } from "@cuecard/core";
-import { findWorktree } from "@cuecard/files";
+import { type Environment, isRecord } from "@cuecard/core";
+import { findWorktree, homeDirectory } from "@cuecard/files";
 import { parse } from "smol-toml";
 import { type Registered, registeredIn } from "../settings/hook-settings.ts";
 import { readIfPossible } from "../settings/read-settings.ts";
-import { type Fields, fieldsOf } from "../shared/fields.ts";
+import { asFields, type Fields } from "../shared/fields.ts";
 
 /** Whether the user's Codex config trusts the project, and each of cuecard's hooks as it now stands. */
-export function isTrustedByCodex(root: string, home: string, hookFile: string): boolean {
-  const config = readConfig(userConfigPath(home));
+export function isTrustedByCodex(root: string, env: Environment, hookFile: string): boolean {
+  const config = readConfig(userConfigPath(env));
   // A linked worktree goes by the trust of its main checkout.
   const roots = [root, dirname(findWorktree(root)?.commonDirectory ?? join(root, ".git"))];
-  const states = fieldsOf(fieldsOf(config.hooks).state);
+  const states = asFields(asFields(config.hooks).state);
   const isApproved = (entry: Registered): boolean =>
     roots.some((each) => {
-      const state = fieldsOf(states[`${join(each, hookFile)}:${snakeCase(entry.event)}:${entry.group}:${entry.index}`]);
+      const state = asFields(states[`${join(each, hookFile)}:${snakeCase(entry.event)}:${entry.group}:${entry.index}`]);
       return state.enabled !== false && state.trusted_hash === hashOf(entry);
     });
-  const isProjectTrusted = roots.some((each) => fieldsOf(fieldsOf(config.projects)[each]).trust_level === "trusted");
+  const isProjectTrusted = roots.some((each) => asFields(asFields(config.projects)[each]).trust_level === "trusted");
   const entries = registeredIn(readIfPossible(join(root, hookFile)));
   return isProjectTrusted && entries.length > 0 && entries.every(isApproved);
 }
 
-export const userConfigPath = (home: string): string =>
-  join(process.env.CODEX_HOME ?? join(home, ".codex"), "config.toml");
+export const userConfigPath = (env: Environment): string =>
+  join(env.CODEX_HOME ?? join(homeDirectory(env), ".codex"), "config.toml");
 
 /** Empty where the file is missing or broken. */
 export function readConfig(path: string): Fields {

@@ -1,16 +1,24 @@
-import { hashText, MAIN_AGENT, type Reply } from "@cuecard/core";
-import { findMarkers, type Sight, type Sighting, type Stage, type Step } from "@cuecard/core/internal";
+import {
+  type ContextScan,
+  type Conversation,
+  type EngineInput,
+  findMarkers,
+  hashText,
+  MAIN_AGENT,
+  type Marker,
+  type Reply,
+} from "@cuecard/core";
 import type { HookAdapter } from "../adapter.ts";
-import { defined, type Fields, textOf } from "../shared/fields.ts";
-import { userText } from "../shared/hook-output.ts";
+import { asFields, asText, defined, type Fields } from "../shared/fields.ts";
 import { transcriptSize } from "../shared/transcript-file.ts";
-import { toolStep } from "./events.ts";
+import { readToolInput } from "./events.ts";
+import { renderOutput, renderRefusal } from "./output.ts";
 import { newReplay, type Replay, replayOn } from "./transcript.ts";
 
 interface Memory {
   replay: Replay;
   /** What has been delivered since the transcript had this size, and may not be in it yet. */
-  pending: { size: number; markers: Sighting[] } | undefined;
+  pending: { size: number; markers: Marker[] } | undefined;
   /** Nothing marks a subagent's calls but that they fall between the two hooks of the call that starts it. */
   subagents: { running: number; started: number };
   /** The hash of the reason that a stop was refused with, which comes back as a prompt. */
@@ -24,31 +32,41 @@ const SUBAGENT_TOOL = "invoke_agent";
 const REREAD_BYTES = 64 * 1024;
 
 export const geminiAdapter: HookAdapter = {
-  startedIn: (payload) => process.env.GEMINI_PROJECT_DIR || textOf(payload.cwd),
-  understand(payload) {
-    const name = textOf(payload.hook_event_name) ?? "";
-    const conversation = textOf(payload.session_id);
-    if (!conversation || !EVENTS.includes(name)) return undefined;
-    return { conversation, kind: name, play: (stage) => play(name, payload, stage) };
+  kind: "hook",
+  findDirectories({ payload, env }) {
+    const current = asText(asFields(payload).cwd);
+    return { started: env.GEMINI_PROJECT_DIR || current, current };
   },
-  refuse: (name, reason) => ({
-    systemMessage: userText([{ messages: [reason] }]),
-    ...(name === "BeforeTool" && { decision: "deny", reason }),
-  }),
+  parse(request) {
+    const payload = asFields(request.payload);
+    const name = asText(payload.hook_event_name) ?? "";
+    const id = asText(payload.session_id);
+    if (!id || !EVENTS.includes(name)) return undefined;
+    return {
+      conversation: id,
+      isStart: name === "SessionStart",
+      handler: (conversation) => handle(name, payload, conversation),
+    };
+  },
+  refuse: ({ payload }, verdict) => renderRefusal(asFields(payload).hook_event_name, verdict),
 };
 
-async function play(name: string, payload: Fields, { memoryOf, take }: Stage<Memory>): Promise<object | undefined> {
-  const memory = memoryOf();
-  const agent = agentOf(name, payload, memory);
-  const step = stepOf(name, payload, memory);
+async function handle(
+  name: string,
+  payload: Fields,
+  { getMemory, send }: Conversation<Memory>,
+): Promise<object | undefined> {
+  const memory = getMemory();
+  const agent = findAgent(name, payload, memory);
+  const input = readInput(name, payload, memory);
   // The transcript named at a start is not the one that the conversation goes on in.
-  const path = agent === MAIN_AGENT && name !== "SessionStart" ? textOf(payload.transcript_path) : undefined;
+  const path = agent === MAIN_AGENT && name !== "SessionStart" ? asText(payload.transcript_path) : undefined;
   const size = transcriptSize(path);
-  const { sight, hasLost } = path && size ? look(path, size, memory) : { sight: undefined, hasLost: false };
+  const { scan, hasLost } = path && size ? scanTranscript(path, size, memory) : { scan: undefined, hasLost: false };
 
   const replies: Reply[] = [];
-  if (hasLost) replies.push(await take({ event: { kind: "compacted" }, ...defined({ sight }) }));
-  const reply = await take({ ...step, agent, watched: agent === MAIN_AGENT, ...defined({ sight }) });
+  if (hasLost) replies.push(await send({ event: { kind: "compacted" }, ...defined({ scan }) }));
+  const reply = await send({ ...input, agent, watched: agent === MAIN_AGENT, ...defined({ scan }) });
   if (agent === MAIN_AGENT && reply.blocks.length > 0) {
     const markers = [...(memory.pending?.markers ?? []), ...findMarkers(reply.context || reply.reason)];
     memory.pending = { size: size ?? 0, markers };
@@ -58,10 +76,10 @@ async function play(name: string, payload: Fields, { memoryOf, take }: Stage<Mem
     const { running = 0, started = 0 } = memory.subagents ?? {};
     memory.subagents = { running: running + 1, started: started + 1 };
   }
-  return outputOf(name, [...replies, reply], reply);
+  return renderOutput(name, [...replies, reply], reply);
 }
 
-function agentOf(name: string, payload: Fields, { subagents }: Partial<Memory>): string {
+function findAgent(name: string, payload: Fields, { subagents }: Partial<Memory>): string {
   if (!subagents) return MAIN_AGENT;
   if (!name.endsWith("Tool")) subagents.running = 0;
   if (payload.tool_name !== SUBAGENT_TOOL) return subagents.running > 0 ? `subagent-${subagents.started}` : MAIN_AGENT;
@@ -69,21 +87,21 @@ function agentOf(name: string, payload: Fields, { subagents }: Partial<Memory>):
   return MAIN_AGENT;
 }
 
-function stepOf(name: string, payload: Fields, memory: Partial<Memory>): Step {
-  if (name.endsWith("Tool")) return toolStep(name, payload);
-  const where = defined({ cwd: textOf(payload.cwd) });
+function readInput(name: string, payload: Fields, memory: Partial<Memory>): EngineInput {
+  if (name.endsWith("Tool")) return readToolInput(name, payload);
+  const where = defined({ cwd: asText(payload.cwd) });
   if (name === "AfterAgent") return { event: { ...where, kind: "stop", repeated: payload.stop_hook_active === true } };
   if (name === "SessionStart") {
     const source = payload.source === "resume" || payload.source === "clear" ? payload.source : "new";
     return { event: { ...where, kind: "start", source } };
   }
-  const prompt = textOf(payload.prompt) ?? "";
+  const prompt = asText(payload.prompt) ?? "";
   const typed = memory.objection === undefined || memory.objection !== hashText(prompt.trim());
   memory.objection = undefined;
   return { event: { ...where, kind: "prompt", prompt, typed } };
 }
 
-function look(path: string, size: number, memory: Partial<Memory>): { sight: Sight; hasLost: boolean } {
+function scanTranscript(path: string, size: number, memory: Partial<Memory>): { scan: ContextScan; hasLost: boolean } {
   const { pending } = memory;
   const isSameFile = memory.replay?.path === path && memory.replay.offset <= size;
   const earlier = memory.replay && isSameFile ? memory.replay : newReplay(path);
@@ -93,15 +111,5 @@ function look(path: string, size: number, memory: Partial<Memory>): { sight: Sig
     memory.replay = replay;
   }
   if (settled) memory.pending = undefined;
-  return { sight: { markers: replay.carriers.flatMap(({ markers }) => markers), settled }, hasLost };
-}
-
-function outputOf(hookEventName: string, replies: Reply[], { context, reason, objection }: Reply): object | undefined {
-  const systemMessage = userText(replies);
-  const output = {
-    ...(systemMessage && { systemMessage }),
-    ...((objection ?? reason) && { decision: "deny", reason: objection ?? reason }),
-    ...(context && { hookSpecificOutput: { hookEventName, additionalContext: context } }),
-  };
-  return Object.keys(output).length > 0 ? output : undefined;
+  return { scan: { markers: replay.carriers.flatMap(({ markers }) => markers), settled }, hasLost };
 }

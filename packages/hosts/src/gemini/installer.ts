@@ -1,4 +1,5 @@
 import { dirname, join } from "node:path";
+import { homeDirectory } from "@cuecard/files";
 import { parse } from "jsonc-parser";
 import type { Installer } from "../installer.ts";
 import { entryScript } from "../settings/entry.ts";
@@ -6,18 +7,18 @@ import { type HookTable, hookInspection, hooksPatch } from "../settings/hook-set
 import { mcpPatch } from "../settings/mcp-settings.ts";
 import { switchedOff, unreadFiles } from "../settings/obstacles.ts";
 import { readIfPossible } from "../settings/read-settings.ts";
-import { fieldsOf } from "../shared/fields.ts";
+import { asFields } from "../shared/fields.ts";
+import { toolMatcher, writePatterns } from "../shared/tools.ts";
 import { gemini } from "./host.ts";
-
-const TOOLS =
-  "read_file|read_many_files|write_file|replace|run_shell_command|grep_search|glob|list_directory|invoke_agent|mcp_cuecard_.*";
+import { renderRefusal } from "./output.ts";
+import { tools } from "./tools.ts";
 
 const table: HookTable = {
   events: {
     SessionStart: undefined,
     BeforeAgent: undefined,
-    BeforeTool: `^(${TOOLS})$`,
-    AfterTool: `^(${TOOLS}|write_todos)$`,
+    BeforeTool: toolMatcher(tools, "before"),
+    AfterTool: toolMatcher(tools, "after"),
     AfterAgent: undefined,
   },
   command: (options) => entryScript(gemini.id, options),
@@ -28,16 +29,24 @@ export const geminiInstaller: Installer = {
   signs: [".gemini", "GEMINI.md"],
   patches: gemini.hookFiles.flatMap((file) => [hooksPatch(file, table), mcpPatch(file)]),
   ...hookInspection(gemini.hookFiles, table),
-  obstacles(root, home) {
-    const files = [root, home].map((directory) => join(directory, ".gemini", "settings.json"));
+  obstacles(root, env) {
+    const files = [root, homeDirectory(env)].map((directory) => join(directory, ".gemini", "settings.json"));
     return [
       ...unreadFiles(gemini, root, ["comments"]),
       ...switchedOff(gemini, { key: "hooksConfig.enabled", off: false, files }),
     ];
   },
+  probeEnvironment: (root) => ({ GEMINI_PROJECT_DIR: root }),
+  crashAnswer: (reason) => ({
+    writePatterns: writePatterns(tools, "BeforeTool"),
+    toWrite: renderRefusal("BeforeTool", { decision: "deny", reason }),
+    toOthers: renderRefusal(undefined, { decision: "deny", reason }),
+  }),
   trustStep: "Start gemini here and trust the folder.",
-  isTrusted(root, home) {
-    const folders = Object.entries(fieldsOf(parse(readIfPossible(join(home, ".gemini", "trustedFolders.json")))));
+  isTrusted(root, env) {
+    const folders = Object.entries(
+      asFields(parse(readIfPossible(join(homeDirectory(env), ".gemini", "trustedFolders.json")))),
+    );
     const rules = folders.map(([path, rule]) => ({ path: rule === "TRUST_PARENT" ? dirname(path) : path, rule }));
     const [nearest] = rules
       .filter(({ path }) => `${root}/`.startsWith(`${path}/`))

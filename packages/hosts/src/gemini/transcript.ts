@@ -1,5 +1,5 @@
-import { findMarkers, type Sighting } from "@cuecard/core/internal";
-import { type Fields, fieldsOf, listOf, parseLine, textOf } from "../shared/fields.ts";
+import { findMarkers, type Marker } from "@cuecard/core";
+import { asFields, asList, asText, type Fields, parseLine } from "../shared/fields.ts";
 import { linesForward } from "../shared/transcript-file.ts";
 
 /** How far a transcript has been replayed, and what was found. */
@@ -9,7 +9,7 @@ export interface Replay {
   /** The offset after the latest record of the user's side, which is where deliveries go. */
   userOffset: number;
   /** The live records that hold markers, in order. */
-  carriers: { id: string; markers: Sighting[] }[];
+  carriers: { id: string; markers: Marker[] }[];
 }
 
 const [OPEN, CLOSE] = ["<hook_context>", "</hook_context>"];
@@ -23,9 +23,9 @@ export const newReplay = (path: string): Replay => ({ path, offset: 0, userOffse
  * Reads on from the last offset. `expected` are the markers delivered since: a tool's result may end in anything,
  * so a marker there counts only if it was expected or is being carried over by a compression.
  */
-export function replayOn(earlier: Replay, size: number, expected: Sighting[]): { replay: Replay; hasLost: boolean } {
+export function replayOn(earlier: Replay, size: number, expected: Marker[]): { replay: Replay; hasLost: boolean } {
   const known = [...expected, ...earlier.carriers.flatMap(({ markers }) => markers)];
-  const isKnown = ({ key, hash }: Sighting): boolean => known.some((one) => one.key === key && one.hash === hash);
+  const isKnown = ({ key, hash }: Marker): boolean => known.some((one) => one.key === key && one.hash === hash);
   const result = replayFrom(earlier, size, isKnown);
   // A rewind names a record that may lie before the offset, so only a replay from the start can place it.
   if (result) return result;
@@ -35,7 +35,7 @@ export function replayOn(earlier: Replay, size: number, expected: Sighting[]): {
 function replayFrom(
   earlier: Replay,
   size: number,
-  isKnown: (marker: Sighting) => boolean,
+  isKnown: (marker: Marker) => boolean,
 ): { replay: Replay; hasLost: boolean } | undefined {
   const records = new Map(earlier.carriers.map(({ id, markers }) => [id, markers]));
   let { offset, userOffset } = earlier;
@@ -49,8 +49,8 @@ function replayFrom(
       if (isUser) userOffset = end;
       records.set(id, isUser && line.includes("[cuecard:") ? markersOf(parseLine(line), isKnown) : []);
     } else if (head.startsWith('{"$patch"')) {
-      const { updates, removeIds } = fieldsOf(parseLine(line).$patch);
-      for (const update of listOf(updates)) {
+      const { updates, removeIds } = asFields(parseLine(line).$patch);
+      for (const update of asList(updates)) {
         const carrier = String(update.id);
         if (records.get(carrier)?.length && update.content) records.set(carrier, markersOf(update, isKnown));
       }
@@ -71,14 +71,14 @@ function replayFrom(
   return { replay: { path: earlier.path, offset, userOffset, carriers }, hasLost };
 }
 
-function markersOf(record: Fields, isKnown: (marker: Sighting) => boolean): Sighting[] {
-  return listOf(record.content).flatMap((part, index) => {
-    const text = textOf(part.text);
+function markersOf(record: Fields, isKnown: (marker: Marker) => boolean): Marker[] {
+  return asList(record.content).flatMap((part, index) => {
+    const text = asText(part.text);
     // The first part is the prompt itself, or a summary.
     if (text !== undefined) return index > 0 && text.startsWith(OPEN) ? findMarkers(trailingContext(text)) : [];
-    const { output, error } = fieldsOf(fieldsOf(part.functionResponse).response);
-    const refusal = textOf(error)?.startsWith(REFUSAL) ? String(error) : "";
-    return findMarkers(refusal || trailingContext(textOf(output) ?? "")).filter(isKnown);
+    const { output, error } = asFields(asFields(part.functionResponse).response);
+    const refusal = asText(error)?.startsWith(REFUSAL) ? String(error) : "";
+    return findMarkers(refusal || trailingContext(asText(output) ?? "")).filter(isKnown);
   });
 }
 

@@ -1,14 +1,14 @@
-import { homedir } from "node:os";
 import { join } from "node:path";
-import { MAIN_AGENT, type Reply } from "@cuecard/core";
-import type { Step } from "@cuecard/core/internal";
-import type { Runtime, Tool } from "../adapter.ts";
+import { type EngineInput, MAIN_AGENT, type Reply } from "@cuecard/core";
+import { homeDirectory } from "@cuecard/files";
+import type { Connection, InProcessAdapter, Tool } from "../adapter.ts";
 import { contained } from "../shared/contained.ts";
-import { countOf, defined, type Fields, fieldsOf, listOf, pathsOf, textOf, todosOf } from "../shared/fields.ts";
+import { asCount, asFields, asList, asText, asTexts, defined, type Fields, parseTodos } from "../shared/fields.ts";
 import { userText } from "../shared/hook-output.ts";
-import { type PinMemory, pinsFor, withPins } from "../shared/pins.ts";
-import { callOf } from "./events.ts";
+import { handleRequest, type InsertionMemory, withInsertions } from "../shared/insertions.ts";
+import { describeToolCall } from "../shared/tools.ts";
 import { type Client, type Session, Sessions } from "./sessions.ts";
+import { tools } from "./tools.ts";
 
 interface PluginInput {
   client: Client;
@@ -24,30 +24,32 @@ interface Message {
 /** OpenCode gives all its plugins the same input, so a second copy of the stub, such as the user's own, is known by it. */
 const served = new WeakSet<PluginInput>();
 
-/** The hooks of an OpenCode plugin. */
-export async function opencodeHooks(runtime: Runtime, plugin: PluginInput): Promise<object> {
+export const opencodeAdapter: InProcessAdapter = { kind: "in-process", attach };
+
+/** Gives the hooks of an OpenCode plugin. */
+async function attach(connection: Connection, plugin: PluginInput): Promise<object> {
   if (served.has(plugin)) return {};
   served.add(plugin);
   const { client, directory, worktree } = plugin;
   const sessions = new Sessions(client);
-  const dataHome = process.env.XDG_DATA_HOME ?? join(homedir(), ".local", "share");
+  const dataHome = connection.env.XDG_DATA_HOME ?? join(homeDirectory(connection.env), ".local", "share");
   const planDirectories = [join(worktree ?? directory, ".opencode", "plans"), join(dataHome, "opencode", "plans")];
 
-  const tell = contained(runtime, async (replies: Reply[]) => {
+  const tell = contained(connection, async (replies: Reply[]) => {
     const message = userText(replies);
     if (message) await client.tui.showToast({ body: { message, variant: "info" } });
   });
-  const send = async (session: Session, event: NonNullable<Step["event"]>): Promise<Reply | undefined> => {
+  const send = async (session: Session, event: NonNullable<EngineInput["event"]>): Promise<Reply | undefined> => {
     const planMode = session.mode && session.mode.agent === "plan";
     const facts = { cwd: directory, planDirectories, ...defined({ planMode, window: session.window }) };
-    const step = { agent: session.agent, event: { ...facts, ...event } };
-    const reply = await runtime.exchange(session.conversation, ({ take }) => take(step), event.kind === "start");
+    const input = { agent: session.agent, event: { ...facts, ...event } };
+    const reply = await connection.run(session.conversation, ({ send }) => send(input), event.kind === "start");
     if (reply) void tell([reply]);
     return reply;
   };
 
-  const judge = contained(runtime, async (input: Fields, output: Fields) => {
-    const call = callOf(String(input.tool), fieldsOf(output.args), directory);
+  const judge = contained(connection, async (input: Fields, output: Fields) => {
+    const call = describeToolCall(tools, String(input.tool), asFields(output.args), directory);
     return send(await sessions.get(String(input.sessionID)), { kind: "before-tool", ...call });
   });
 
@@ -64,22 +66,22 @@ export async function opencodeHooks(runtime: Runtime, plugin: PluginInput): Prom
   };
 
   return {
-    tool: Object.fromEntries((await runtime.tools()).map((tool) => [tool.name, nativeTool(tool)])),
+    tool: Object.fromEntries((await connection.tools()).map((tool) => [tool.name, nativeTool(tool)])),
 
-    event: contained(runtime, async ({ event }: Fields) => {
-      const { type, properties } = fieldsOf(event);
-      const { sessionID, info } = fieldsOf(properties);
+    event: contained(connection, async ({ event }: Fields) => {
+      const { type, properties } = asFields(event);
+      const { sessionID, info } = asFields(properties);
       if (type === "session.created") sessions.created(info);
       if (typeof sessionID !== "string") return;
       if (type === "session.error") (await sessions.get(sessionID)).isWorking = false;
       if (type === "session.idle") await onIdle(sessionID);
     }),
 
-    "chat.message": contained(runtime, async (input: Fields, output: Fields) => {
+    "chat.message": contained(connection, async (input: Fields, output: Fields) => {
       const id = String(input.sessionID);
       const session = await sessions.get(id);
-      const message = fieldsOf(output.message);
-      const prompt = pathsOf(...listOf(output.parts).map((part) => !part.synthetic && part.text)).join("\n");
+      const message = asFields(output.message);
+      const prompt = asTexts(...asList(output.parts).map((part) => !part.synthetic && part.text)).join("\n");
       session.mode = { agent: message.agent ?? input.agent, model: message.model ?? input.model };
       session.sentBack = session.sentBack === prompt;
       Object.assign(session, { isWorking: true, isCompacting: false });
@@ -90,10 +92,10 @@ export async function opencodeHooks(runtime: Runtime, plugin: PluginInput): Prom
       await send(session, { kind: "prompt", prompt, typed: !session.sentBack && session.agent === MAIN_AGENT });
     }),
 
-    "chat.params": contained(runtime, async (input: Fields) => {
+    "chat.params": contained(connection, async (input: Fields) => {
       const session = await sessions.get(String(input.sessionID));
       // Titles and summaries may be made by a smaller model.
-      if (input.agent === session.mode?.agent) session.window = countOf(fieldsOf(fieldsOf(input.model).limit).context);
+      if (input.agent === session.mode?.agent) session.window = asCount(asFields(asFields(input.model).limit).context);
     }),
 
     async "tool.execute.before"(input: Fields, output: Fields): Promise<void> {
@@ -102,38 +104,40 @@ export async function opencodeHooks(runtime: Runtime, plugin: PluginInput): Prom
       if (reply?.decision === "deny") throw new Error(reply.reason);
     },
 
-    "tool.execute.after": contained(runtime, async (input: Fields, output: Fields | undefined) => {
-      const args = fieldsOf(input.args);
-      const { exit = 0 } = fieldsOf(output?.metadata);
+    "tool.execute.after": contained(connection, async (input: Fields, output: Fields | undefined) => {
+      const args = asFields(input.args);
+      const { exit = 0 } = asFields(output?.metadata);
       await send(await sessions.get(String(input.sessionID)), {
         kind: "after-tool",
-        ...callOf(String(input.tool), args, directory),
+        ...describeToolCall(tools, String(input.tool), args, directory),
         succeeded: exit === 0,
-        ...(input.tool === "todowrite" && { todos: todosOf(args.todos, "content") }),
+        ...(input.tool === "todowrite" && { todos: parseTodos(args.todos, "content") }),
       });
     }),
 
-    "experimental.session.compacting": contained(runtime, async (input: Fields) => {
+    "experimental.session.compacting": contained(connection, async (input: Fields) => {
       (await sessions.get(String(input.sessionID))).isCompacting = true;
     }),
 
     "experimental.chat.messages.transform": contained(
-      runtime,
+      connection,
       async (_: Fields, { messages }: { messages: Message[] }) => {
-        const id = textOf(messages.at(-1)?.info.sessionID);
+        const id = asText(messages.at(-1)?.info.sessionID);
         if (id === undefined) return;
         const session = await sessions.get(id);
         if (session.isCompacting) {
           session.isCompacting = false;
           return;
         }
-        const result = await runtime.exchange<PinMemory, Awaited<ReturnType<typeof pinsFor>>>(
+        const result = await connection.run<InsertionMemory, Awaited<ReturnType<typeof handleRequest>>>(
           session.conversation,
-          (stage) => pinsFor(stage, messages.map(idOf), { agent: session.agent }),
+          (conversation) => handleRequest(conversation, messages.map(idOf), { agent: session.agent }),
         );
         if (!result) return;
         void tell(result.replies);
-        const pinned = withPins(messages, idOf, result.pins, (text, previous) => pinMessage(text, previous, session));
+        const pinned = withInsertions(messages, idOf, result.pins, (text, previous) =>
+          toMessage(text, previous, session),
+        );
         messages.splice(0, messages.length, ...pinned);
       },
     ),
@@ -142,7 +146,7 @@ export async function opencodeHooks(runtime: Runtime, plugin: PluginInput): Prom
 
 const idOf = (message: Message): string => String(message.info.id);
 
-function pinMessage(text: string, previous: Message, session: Session): Message {
+function toMessage(text: string, previous: Message, session: Session): Message {
   const { sessionID, time } = previous.info;
   const id = `${idOf(previous)}cuecard`;
   return {

@@ -1,5 +1,5 @@
 import { MAIN_AGENT } from "@cuecard/core";
-import { fieldsOf, textOf } from "../shared/fields.ts";
+import { asFields, asText } from "../shared/fields.ts";
 
 /** The part of OpenCode's client that cuecard calls. */
 export interface Client {
@@ -36,8 +36,8 @@ export class Sessions {
   }
 
   created(info: unknown): void {
-    const { id, parentID } = fieldsOf(info);
-    this.#parents.set(String(id), textOf(parentID));
+    const { id, parentID } = asFields(info);
+    this.#parents.set(String(id), asText(parentID));
   }
 
   isCreatedHere(id: string): boolean {
@@ -58,7 +58,7 @@ export class Sessions {
 
   async #askForParent(id: string): Promise<string | undefined> {
     try {
-      return textOf(fieldsOf((await this.#client.session.get({ path: { id } })).data).parentID);
+      return asText(asFields((await this.#client.session.get({ path: { id } })).data).parentID);
     } catch {
       return undefined;
     }

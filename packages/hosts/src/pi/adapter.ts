@@ -1,10 +1,11 @@
-import type { Action, Reply } from "@cuecard/core";
-import type { Step } from "@cuecard/core/internal";
-import type { Runtime, Tool } from "../adapter.ts";
+import type { EngineInput, Reply } from "@cuecard/core";
+import type { Connection, InProcessAdapter, Tool } from "../adapter.ts";
 import { contained } from "../shared/contained.ts";
-import { countOf, defined, type Fields, fieldsOf, listOf, pathsOf, textOf } from "../shared/fields.ts";
+import { asCount, asFields, asList, asText, defined, type Fields } from "../shared/fields.ts";
 import { userText } from "../shared/hook-output.ts";
-import { type PinMemory, pinsFor, withPins } from "../shared/pins.ts";
+import { handleRequest, type InsertionMemory, withInsertions } from "../shared/insertions.ts";
+import { describeToolCall, type ToolCall } from "../shared/tools.ts";
+import { tools } from "./tools.ts";
 
 /** The parts of pi's extension interface that cuecard uses. */
 interface Pi {
@@ -25,68 +26,70 @@ const CUSTOM_TYPE = "cuecard";
 /** pi may load two copies of the stub, the project's and the user's. A session is served by the last to see it start. */
 const servers = new WeakMap<PiContext["sessionManager"], Pi>();
 
-export async function attachToPi(runtime: Runtime, pi: Pi): Promise<void> {
+export const piAdapter: InProcessAdapter = { kind: "in-process", attach };
+
+async function attach(connection: Connection, pi: Pi): Promise<void> {
   const on = (name: string, handler: Parameters<Pi["on"]>[1]): void => {
     const ifServing: typeof handler = async (event, context) => {
       if (name === "session_start") servers.set(context.sessionManager, pi);
       return (servers.get(context.sessionManager) ?? pi) === pi ? handler(event, context) : undefined;
     };
-    pi.on(name, contained(runtime, ifServing));
+    pi.on(name, contained(connection, ifServing));
   };
-  const tell = contained(runtime, async (context: PiContext, replies: Reply[]) => {
+  const tell = contained(connection, async (context: PiContext, replies: Reply[]) => {
     const text = userText(replies);
     if (text) context.ui.notify(text, "info");
   });
-  const send = async (context: PiContext, event: NonNullable<Step["event"]>): Promise<Reply | undefined> => {
-    const facts = { cwd: context.cwd, ...defined({ window: countOf(context.model?.contextWindow) }) };
-    const step = { event: { ...facts, ...event }, canAsk: context.hasUI };
+  const send = async (context: PiContext, event: NonNullable<EngineInput["event"]>): Promise<Reply | undefined> => {
+    const facts = { cwd: context.cwd, ...defined({ window: asCount(context.model?.contextWindow) }) };
+    const input = { event: { ...facts, ...event }, canAsk: context.hasUI };
     const conversation = context.sessionManager.getSessionId();
-    const reply = await runtime.exchange(conversation, ({ take }) => take(step), event.kind === "start");
+    const reply = await connection.run(conversation, ({ send }) => send(input), event.kind === "start");
     if (reply) await tell(context, [reply]);
     return reply;
   };
-  const confirm = contained(runtime, (context: PiContext, reason: string) =>
+  const confirm = contained(connection, (context: PiContext, reason: string) =>
     context.ui.confirm("cuecard: allow this?", reason),
   );
   let wasSentBack = false;
 
   on("session_start", async ({ reason }, context) => {
     // Not while loading, when pi refuses to start if two copies of the stub bring the same tool.
-    for (const tool of await runtime.tools()) pi.registerTool(nativeTool(tool));
+    for (const tool of await connection.tools()) pi.registerTool(nativeTool(tool));
     await send(context, { kind: "start", source: reason === "startup" || reason === "new" ? "new" : "resume" });
   });
 
   on("before_agent_start", async ({ prompt, messageType }, context) => {
     wasSentBack = false;
-    await send(context, { kind: "prompt", prompt: textOf(prompt) ?? "", typed: messageType !== "custom" });
+    await send(context, { kind: "prompt", prompt: asText(prompt) ?? "", typed: messageType !== "custom" });
   });
 
   on("tool_call", async (event, context) => {
-    const reply = await send(context, { kind: "before-tool", ...callOf(event) });
+    const reply = await send(context, { kind: "before-tool", ...readCall(event) });
     if (reply?.decision === "deny") return { block: true, reason: reply.reason };
     if (reply?.decision !== "ask" || (await confirm(context, reply.reason))) return undefined;
     return { block: true, reason: `${reply.reason}\nThe user did not agree.` };
   });
 
   on("tool_result", async (event, context) => {
-    await send(context, { kind: "after-tool", ...callOf(event), succeeded: event.isError !== true });
+    await send(context, { kind: "after-tool", ...readCall(event), succeeded: event.isError !== true });
   });
 
   on("context", async (event, context) => {
-    const messages = listOf(event.messages);
+    const messages = asList(event.messages);
     const ids = messages.flatMap((message) => idOf(message) ?? []);
-    const result = await runtime.exchange<PinMemory, Awaited<ReturnType<typeof pinsFor>>>(
+    const result = await connection.run<InsertionMemory, Awaited<ReturnType<typeof handleRequest>>>(
       context.sessionManager.getSessionId(),
-      (stage) => pinsFor(stage, ids, {}),
+      (conversation) => handleRequest(conversation, ids, {}),
     );
     await tell(context, result?.replies ?? []);
     if (!result?.pins.length) return undefined;
-    const pinMessage = (content: string, { timestamp }: Fields): Fields => ({
+    const toMessage = (content: string, { timestamp }: Fields): Fields => ({
       role: "custom",
       ...custom(content),
       timestamp,
     });
-    return { messages: withPins(messages, idOf, result.pins, pinMessage) };
+    return { messages: withInsertions(messages, idOf, result.pins, toMessage) };
   });
 
   on("agent_before_settle", async ({ outcome, entries }, context) => {
@@ -94,7 +97,7 @@ export async function attachToPi(runtime: Runtime, pi: Pi): Promise<void> {
     const reply = await send(context, { kind: "stop", repeated: wasSentBack });
     if (!reply?.objection) return undefined;
     wasSentBack = true;
-    return { entries: [...listOf(entries), { type: "custom_message", ...custom(reply.objection) }], continue: true };
+    return { entries: [...asList(entries), { type: "custom_message", ...custom(reply.objection) }], continue: true };
   });
 }
 
@@ -105,15 +108,11 @@ function idOf({ role, timestamp, toolCallId }: Fields): string | undefined {
   return role === "custom" ? undefined : `${role} ${timestamp} ${toolCallId ?? ""}`;
 }
 
-function callOf({ toolName, input }: Fields): { tool: string; action: Partial<Action> } {
-  const tool = String(toolName);
-  const { path, command } = fieldsOf(input);
-  const paths = pathsOf(textOf(path)?.replace(/^@/, ""));
-  if (tool === "read") return { tool, action: { reads: paths } };
-  if (tool === "write" || tool === "edit") return { tool, action: { writes: paths, effect: "changes" } };
-  if (tool === "bash") return { tool, action: { command: textOf(command) ?? "" } };
-  if (["grep", "find", "ls"].includes(tool)) return { tool, action: { searches: [paths[0] ?? "."] } };
-  return { tool, action: { effect: "unknown" } };
+function readCall({ toolName, input }: Fields): ToolCall {
+  const fields = asFields(input);
+  // pi's tools take a path with a leading `@` as one without.
+  const path = asText(fields.path)?.replace(/^@/, "");
+  return describeToolCall(tools, String(toolName), { ...fields, path });
 }
 
 function nativeTool({ name, description, inputSchema, call }: Tool): object {

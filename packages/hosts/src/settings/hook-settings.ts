@@ -1,7 +1,7 @@
 import { join } from "node:path";
 import { parse } from "jsonc-parser";
 import type { Installer, InstallOptions, Patch } from "../installer.ts";
-import { type Fields, fieldsOf, textOf } from "../shared/fields.ts";
+import { asFields, asText, type Fields } from "../shared/fields.ts";
 import { ENTRY_MARK } from "./entry.ts";
 import { jsonPatch } from "./json-patch.ts";
 import { append, type JsonPath, remove } from "./json-text.ts";
@@ -28,14 +28,14 @@ export interface Registered {
 
 const entryFor = (table: HookTable, options: InstallOptions): string => `${table.command(options)} ${ENTRY_MARK}`;
 
-const itemsOf = (value: unknown): Fields[] => (Array.isArray(value) ? value.map(fieldsOf) : []);
+const itemsOf = (value: unknown): Fields[] => (Array.isArray(value) ? value.map(asFields) : []);
 
 export function registeredIn(text: string): Registered[] {
-  return Object.entries(fieldsOf(fieldsOf(parse(text)).hooks)).flatMap(([event, groups]) =>
+  return Object.entries(asFields(asFields(parse(text)).hooks)).flatMap(([event, groups]) =>
     itemsOf(groups).flatMap(({ matcher, hooks }, group) =>
       itemsOf(hooks).flatMap((handler, index, all) => {
-        if (!textOf(handler.command)?.endsWith(ENTRY_MARK)) return [];
-        return [{ event, group, index, matcher: textOf(matcher), handler, isAlone: all.length === 1 }];
+        if (!asText(handler.command)?.endsWith(ENTRY_MARK)) return [];
+        return [{ event, group, index, matcher: asText(matcher), handler, isAlone: all.length === 1 }];
       }),
     ),
   );

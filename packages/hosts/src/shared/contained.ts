@@ -1,15 +1,15 @@
-import type { Runtime } from "../adapter.ts";
+import type { Connection } from "../adapter.ts";
 
 /** A handler that logs what it throws: in a host, an exception blocks a tool or loses its result. */
 export function contained<Arguments extends unknown[], Result>(
-  runtime: Runtime,
+  connection: Connection,
   handler: (...args: Arguments) => Promise<Result>,
 ): (...args: Arguments) => Promise<Result | undefined> {
   return async (...args) => {
     try {
       return await handler(...args);
     } catch (error) {
-      runtime.fault(error);
+      connection.logError(error);
       return undefined;
     }
   };

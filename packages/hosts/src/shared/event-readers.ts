@@ -1,35 +1,43 @@
-import { MAIN_AGENT } from "@cuecard/core";
-import type { Stage, Step } from "@cuecard/core/internal";
+import { type Conversation, type EngineInput, MAIN_AGENT, type MaybePromise } from "@cuecard/core";
 import type { HookAdapter } from "../adapter.ts";
-import { type Fields, textOf } from "./fields.ts";
+import type { HookRequest } from "../definition.ts";
+import { asFields, asText, type Fields } from "./fields.ts";
+
+export type HostEvent = NonNullable<EngineInput["event"]>;
 
 /** Makes an event of one kind of payload. */
-export type Reader<Memory> = (payload: Fields, memory: Partial<Memory>) => NonNullable<Step["event"]>;
+export type EventReader<Memory> = (
+  payload: Fields,
+  memory: Partial<Memory>,
+  request: HookRequest,
+) => MaybePromise<HostEvent>;
 
-/** A payload, with what has been read of it. */
-export interface Reading {
+/** A request, with what has been read of it. */
+export interface ParsedRequest {
+  request: HookRequest;
+  /** The host's name for the event. */
   name: string;
   payload: Fields;
   agent: string;
-  event: NonNullable<Step["event"]>;
+  event: HostEvent;
 }
 
-/** Understands the events that have a reader, in the payloads that Claude Code and Codex share. */
-export function understandWith<Memory>(
-  readers: Record<string, Reader<Memory>>,
-  play: (reading: Reading, stage: Stage<Memory>) => Promise<object | undefined>,
-): HookAdapter["understand"] {
-  return (payload) => {
-    const name = textOf(payload.hook_event_name) ?? "";
-    const conversation = textOf(payload.session_id);
+/** Parses the events that have a reader, in the payloads that Claude Code and Codex share. */
+export function parseWith<Memory>(
+  readers: Record<string, EventReader<Memory>>,
+  handle: (parsed: ParsedRequest, conversation: Conversation<Memory>) => Promise<object | undefined>,
+): HookAdapter["parse"] {
+  return (request) => {
+    const payload = asFields(request.payload);
+    const name = asText(payload.hook_event_name) ?? "";
+    const id = asText(payload.session_id);
     const read = Object.hasOwn(readers, name) ? readers[name] : undefined;
-    if (!conversation || !read) return undefined;
-    const agent = textOf(payload.agent_id) || MAIN_AGENT;
-    return {
-      conversation,
-      kind: name,
-      play: (stage: Stage<Memory>) =>
-        play({ name, payload, agent, event: read(payload, stage.memoryOf(agent)) }, stage),
+    if (!id || !read) return undefined;
+    const agent = asText(payload.agent_id) || MAIN_AGENT;
+    const handler = async (conversation: Conversation<Memory>): Promise<object | undefined> => {
+      const event = await read(payload, conversation.getMemory(agent), request);
+      return handle({ request, name, payload, agent, event }, conversation);
     };
+    return { conversation: id, isStart: name === "SessionStart", handler };
   };
 }

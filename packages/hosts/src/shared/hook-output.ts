@@ -1,4 +1,4 @@
-import type { Reply } from "@cuecard/core";
+import type { Reply, Verdict } from "@cuecard/core";
 
 /** What the user is shown of some replies, under cuecard's name. */
 export function userText(replies: Pick<Reply, "messages">[]): string {
@@ -24,11 +24,14 @@ export function hookOutput(hookEventName: string, replies: Reply[]): object | un
   return Object.keys(output).length > 0 ? output : undefined;
 }
 
-export function hookRefusal(hookEventName: string | undefined, reason: string): object {
+export function hookRefusal(
+  hookEventName: unknown,
+  { decision, reason }: Pick<Verdict, "decision" | "reason">,
+): object {
   const systemMessage = userText([{ messages: [reason] }]);
   if (hookEventName !== "PreToolUse") return { systemMessage };
   return {
     systemMessage,
-    hookSpecificOutput: { hookEventName, permissionDecision: "deny", permissionDecisionReason: reason },
+    hookSpecificOutput: { hookEventName, permissionDecision: decision, permissionDecisionReason: reason },
   };
 }

@@ -1,0 +1,5 @@
+/** Has Node keep what it compiles, which it checks for damage and for another version. Node 20 has no such cache. */
+export function enableCompileCache(): void {
+  const module: object = process.getBuiltinModule("node:module");
+  if ("enableCompileCache" in module && typeof module.enableCompileCache === "function") module.enableCompileCache();
+}

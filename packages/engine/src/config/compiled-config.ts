@@ -1,0 +1,102 @@
+import type { Block, Command, Diagnostic, EventKind } from "@cuecard/core";
+import type { Budget } from "@cuecard/core/internal";
+
+export const HOOK_NAMES = ["observe", "guard", "blocks", "stop", "check", "commands"] as const;
+export type HookName = (typeof HOOK_NAMES)[number];
+
+export const DEFAULT_BUDGET: Budget = { percent: 15, maxTokens: 100_000, window: 200_000 };
+
+/** A block written in config: its content is given, or is that of a file. */
+export interface ConfigBlock {
+  name: string;
+  content?: string | undefined;
+  /** Relative to the root. */
+  file?: string | undefined;
+  brief?: string | undefined;
+  priority?: Block["priority"] | undefined;
+  audience?: Exclude<Block["audience"], undefined> | undefined;
+}
+
+/** The value of cuecard.yaml. */
+export interface Config {
+  version?: 1;
+  enabled?: boolean;
+  resident?: boolean;
+  /** Packages or files that define more hosts. */
+  hosts?: string[];
+  budget?: { percent?: number; maxTokens?: number; window?: number };
+  /** Listed means on. A value is the plugin's options; `null` or `true` is the defaults, `false` is off. */
+  plugins?: Record<string, object | boolean | null>;
+  blocks?: ConfigBlock[];
+}
+
+/** Where a plugin's code comes from. `given` ones are built in, or were passed as values. */
+export interface PluginOrigin {
+  /** As written in config. */
+  specifier: string;
+  kind: "given" | "package" | "file";
+  /** The absolute path of its module. */
+  path?: string;
+  /** The absolute directory of its package. */
+  directory?: string;
+  version?: string;
+}
+
+/** What is known of a plugin without loading it. */
+export interface PluginEntry extends PluginOrigin {
+  name: string;
+  description?: string;
+  hooks: HookName[];
+  events?: EventKind[];
+  /** Its filter's globs, as the sources of regular expressions. */
+  paths?: string[];
+  options?: unknown;
+  /** Set where the validated options are not plain JSON; `options` are then as written, and validated on loading. */
+  revalidate?: true;
+  /** Why it does not run. */
+  failure?: Diagnostic;
+}
+
+/** What is known of a command without loading it. */
+export type DeclaredCommand = Pick<Command, "path" | "access" | "effect" | "subcommandEffects" | "toolName">;
+
+/** A host that the config adds. */
+export interface HostEntry {
+  /** As written in config. */
+  specifier: string;
+  /** The absolute path of its module. */
+  path: string;
+}
+
+/** A config compiled to plain JSON, so that the usual event needs neither a YAML parser nor a schema. */
+export interface CompiledConfig {
+  enabled: boolean;
+  budget: Budget;
+  blocks: ConfigBlock[];
+  plugins: PluginEntry[];
+  commands: DeclaredCommand[];
+  hosts: HostEntry[];
+  resident: boolean;
+  /** What is wrong with the config and its plugins. */
+  problems: Diagnostic[];
+  /** The stamp of each file that it was made from. */
+  watched: Record<string, string>;
+  /** Changes whenever the rest does. */
+  revision: string;
+}
+
+export const emptyConfig = (enabled: boolean): CompiledConfig => ({
+  enabled,
+  budget: DEFAULT_BUDGET,
+  blocks: [],
+  plugins: [],
+  commands: [],
+  hosts: [],
+  resident: enabled,
+  problems: [],
+  watched: {},
+  revision: "",
+});
+
+/** A block's id, made from its name. */
+export const idOfName = (name: string): string => name.trim().toLowerCase().replace(/\s+/g, "-");

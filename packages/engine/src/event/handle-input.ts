@@ -1,0 +1,156 @@
+import { resolve } from "node:path";
+import { type Diagnostic, type EngineInput, type Event, MAIN_AGENT, type Reply } from "@cuecard/core";
+import { correct, emptyLedger, forget, measure, settle } from "@cuecard/core/internal";
+import { resolveAction } from "../action/resolve-action.ts";
+import type { AgentRecord } from "../state/formats.ts";
+import { beginInvocations, endInvocations } from "../state/invocations.ts";
+import type { ConversationState } from "./conversation-state.ts";
+import { DeliveryQueue } from "./delivery-queue.ts";
+import { judge, PASS } from "./judge.ts";
+import { configBlocks, injectedBlocks } from "./own-blocks.ts";
+import { createScope, type EventScope } from "./plugin-context.ts";
+import { type Outcome, runPlugins } from "./run-plugins.ts";
+
+/** A reply, with the guards' reasons one by one. */
+export interface FullReply extends Reply {
+  reasons: string[];
+}
+
+export const silence = (): Reply => ({
+  context: "",
+  blocks: [],
+  decision: "none",
+  reason: "",
+  messages: [],
+  diagnostics: [],
+});
+
+/** Event → plugins → reconcile → fit to budget → reply. */
+export async function handleInput(conversation: ConversationState, input: EngineInput): Promise<FullReply> {
+  const { config, project } = conversation;
+  const agentId = input.agent ?? MAIN_AGENT;
+  const agent = conversation.agent(agentId);
+  conversation.latestAgent = agentId;
+  const logged = conversation.log.length;
+  const kind = input.event?.kind;
+  if (input.event?.window) conversation.record.window = input.event.window;
+  if (kind === "start" || kind === "compacted") conversation.record.reach = undefined;
+  for (const problem of config.problems)
+    conversation.report(problem, `${problem.message} ${Object.values(config.watched)}`);
+  updateLedger(agent, input);
+
+  const scope = await resolveEvent(conversation, agent, agentId, input);
+  const isAllDue = kind === "start" || kind === "compacted" || (agent.setup !== config.revision && kind !== "stop");
+  const outcomes = scope ? await runPlugins(scope, isAllDue) : [];
+  if (scope && isAllDue) agent.setup = config.revision;
+  const action = kind === "before-tool" ? scope?.event.action : undefined;
+  const judgement = action ? judge(conversation, action, outcomes, project.host.ask && input.canAsk !== false) : PASS;
+
+  if (scope && judgement.decision !== "deny") trackInvocations(scope);
+
+  const reply: FullReply = {
+    ...silence(),
+    decision: judgement.decision,
+    reason: judgement.reason,
+    reasons: judgement.reasons,
+  };
+  if (kind === "stop") raiseObjections(conversation, outcomes, input.event?.repeated === true, reply);
+  else {
+    const queue = new DeliveryQueue(conversation, agentId, agent.ledger);
+    for (const { name, blocks } of outcomes) if (blocks) queue.offer(name, blocks);
+    for (const [name, blocks] of judgement.blocks) queue.add(name, blocks);
+    queue.offer("config", configBlocks(conversation));
+    queue.offer("inject", injectedBlocks(conversation, agent));
+    queue.arrange();
+    const hasBlocks = judgement.blocks.some(([, blocks]) => blocks.length > 0);
+    deliver(conversation, input, queue, reply, hasBlocks);
+    settle(agent.ledger);
+    reply.messages.push(...queue.messages);
+  }
+
+  reply.diagnostics = conversation.takeReported();
+  reply.messages.push(...reply.diagnostics.map(formatDiagnostic));
+  const origin = { host: project.host.id, conversation: conversation.id, agent: agentId, event: kind ?? "request" };
+  for (const entry of conversation.log.slice(logged)) Object.assign(entry, origin);
+  return reply;
+}
+
+export const formatDiagnostic = ({ message, fix }: Diagnostic): string => (fix ? `${message} ${fix}` : message);
+
+function updateLedger(agent: AgentRecord, { event, scan }: EngineInput): void {
+  const isCleared = event?.kind === "start" && event.source === "clear";
+  if (isCleared) Object.assign(agent, { ledger: emptyLedger(), spliced: [] });
+  if (isCleared || event?.kind === "compacted") agent.state = {};
+  if (event?.cause === "rewind") {
+    // A `once` block that is still owed may tell of what was rewound.
+    agent.ledger.wanted = agent.ledger.wanted.filter(({ lifetime }) => lifetime !== "once");
+  }
+  if (scan) correct(agent.ledger, scan);
+  else if (event?.kind === "compacted") forget(agent.ledger);
+  settle(agent.ledger);
+}
+
+async function resolveEvent(
+  conversation: ConversationState,
+  agent: AgentRecord,
+  id: string,
+  input: EngineInput,
+): Promise<EventScope | undefined> {
+  // An agent first met at a request has had no event to run the plugins on.
+  const given =
+    input.event ?? (agent.setup === undefined ? { kind: "start" as const, source: "new" as const } : undefined);
+  if (!given) return undefined;
+  const { root, env, runtimePaths } = conversation.project;
+  const { action, cwd: directory = root, ...facts } = given;
+  const cwd = resolve(root, directory);
+  const event: Event = { ...facts, conversation: conversation.id, agent: id };
+  if (event.kind === "before-tool" || event.kind === "after-tool") {
+    const surroundings = { root, cwd, env, tool: event.tool, commands: conversation.config.commands, runtimePaths };
+    event.action = await resolveAction(action ?? { effect: "unknown" }, surroundings);
+  }
+  return createScope(conversation, agent, event, cwd);
+}
+
+/** Lets a cuecard command find out that this agent is the one running it. */
+function trackInvocations({ conversation, event }: EventScope): void {
+  const { transaction, project } = conversation;
+  const invoker = { conversation: conversation.id, agent: event.agent, host: project.host.id };
+  const invokes = event.action?.invokes;
+  if (invokes && event.kind === "before-tool") beginInvocations(transaction, invoker, invokes);
+  if (invokes && event.kind === "after-tool") endInvocations(transaction, invoker, invokes);
+  if (event.kind === "stop") endInvocations(transaction, invoker);
+}
+
+function deliver(
+  conversation: ConversationState,
+  input: EngineInput,
+  queue: DeliveryQueue,
+  reply: Reply,
+  refusalHasBlocks: boolean,
+): void {
+  const points: string[] = conversation.project.host.contextPoints;
+  const point = input.event?.kind ?? "request";
+  // With no ledger to go by, every tool call would bring every block.
+  if (input.deliver === false || (conversation.mode === "unsaved" && point.endsWith("-tool"))) return;
+  const watched = input.scan !== undefined || input.watched === true || points.includes("request");
+  const { limits } = conversation;
+  const { cap } = limits;
+  if (points.includes(point)) Object.assign(reply, queue.send(limits, watched));
+  else if (refusalHasBlocks && !points.includes("request")) {
+    const room = cap && { ...cap, size: cap.size - measure(reply.reason, cap) };
+    const { context, blocks } = queue.send({ ...limits, cap: room }, watched);
+    Object.assign(reply, { reason: reply.reason + context, blocks });
+  }
+}
+
+function raiseObjections(conversation: ConversationState, outcomes: Outcome[], repeated: boolean, reply: Reply): void {
+  const canBlock = conversation.project.host.stop && !repeated && conversation.mode !== "unsaved";
+  const reasons: string[] = [];
+  for (const { name, objection } of outcomes) {
+    if (!objection || !conversation.doOnce(`objected ${name} ${objection.cause}`)) continue;
+    const level = canBlock ? objection.level : "warn";
+    (level === "block" ? reasons : reply.messages).push(conversation.defuse(objection.reason));
+    conversation.log.push({ what: "objected", subject: name, why: `${level}: ${objection.reason}` });
+  }
+  if (reasons.length > 0) reply.objection = reasons.join("\n");
+}

@@ -1,0 +1,93 @@
+import { isAbsolute, join } from "node:path";
+import { type Action, type Block, type Reply, shellQuote, type Verdict } from "@cuecard/core";
+import { findCommand } from "../action/invocations.ts";
+import { openAllowances } from "../state/formats.ts";
+import type { ConversationState } from "./conversation-state.ts";
+import type { Outcome } from "./run-plugins.ts";
+import { withoutArguments } from "./without-arguments.ts";
+
+const MOST_PATHS_NAMED = 5;
+
+export interface Judgement extends Pick<Reply, "decision" | "reason"> {
+  reasons: string[];
+  /** The blocks that come with the refusal, by plugin. */
+  blocks: [source: string, blocks: Block[]][];
+}
+
+export const PASS: Judgement = { decision: "none", reason: "", reasons: [], blocks: [] };
+
+/** Makes one decision of the guards' verdicts. */
+export function judge(
+  conversation: ConversationState,
+  action: Action,
+  outcomes: Outcome[],
+  canAsk: boolean,
+): Judgement {
+  const standing = [{ name: "cuecard", verdict: userCommandVerdict(conversation, action) }, ...outcomes].flatMap(
+    ({ name, verdict }) => (verdict && stands(conversation, action, name, verdict) ? [{ name, verdict }] : []),
+  );
+  if (standing.length === 0) return PASS;
+  const decision = standing.some(({ verdict }) => verdict.decision === "deny") ? "deny" : "ask";
+  const sent = standing.filter(({ verdict }) => verdict.decision === decision);
+  for (const { name, verdict } of sent) {
+    if (verdict.once !== undefined) conversation.doOnce(`refused ${name} ${verdict.once}`);
+    conversation.log.push({
+      what: "refused",
+      subject: name,
+      why: `${decision}: ${withoutArguments(verdict.reason, action)}`,
+    });
+  }
+  const reasons = sent.map(({ verdict }) => conversation.defuse(verdict.reason));
+  const blocks: Judgement["blocks"] = sent.map(({ name, verdict }) => [name, verdict.blocks ?? []]);
+  if (decision === "deny" || canAsk) return { decision, reason: reasons.join("\n"), reasons, blocks };
+  const paths = new Set(sent.flatMap(({ verdict }) => verdict.paths ?? action.writes));
+  return {
+    decision: "deny",
+    reason: [...reasons, explainHowToAgree(conversation, [...paths])].join("\n"),
+    reasons,
+    blocks,
+  };
+}
+
+function userCommandVerdict(conversation: ConversationState, action: Action): Verdict | undefined {
+  const commands = (action.invokes ?? []).map((words) => findCommand(words, conversation.config.commands));
+  const path = commands.find((command) => command?.access === "user")?.path;
+  if (!path) return undefined;
+  const reason = `Only the user may run \`cuecard ${path.join(" ")}\`. If it is needed, ask them to run it.`;
+  return { decision: "deny", reason };
+}
+
+function stands(conversation: ConversationState, action: Action, name: string, verdict: Verdict): boolean {
+  // A refusal that cannot be recorded as made would be made for ever.
+  if (
+    verdict.once !== undefined &&
+    (conversation.mode === "unsaved" || conversation.isDone(`refused ${name} ${verdict.once}`))
+  ) {
+    return false;
+  }
+  const paths = verdict.paths ?? action.writes;
+  if (verdict.decision === "deny" || paths.length === 0) return true;
+  const allowed = openAllowances(conversation.transaction).value.filter(({ until }) => until > Date.now());
+  return !paths.every((path) => allowed.some((allowance) => covers(allowance.path, path)));
+}
+
+function covers(allowed: string, path: string): boolean {
+  return path === allowed || path.startsWith(`${allowed}/`) || (allowed === "." && !isAbsolute(path));
+}
+
+function explainHowToAgree(conversation: ConversationState, paths: string[]): string {
+  const request = "This needs the user's decision, so ask them and do not try another way.";
+  const cli = conversation.project.cli();
+  if (!cli || paths.length === 0) return request;
+  const absolute = paths.map((path) => (isAbsolute(path) ? path : join(conversation.project.root, path)));
+  const named = absolute.length > MOST_PATHS_NAMED ? [commonDirectory(absolute)] : absolute;
+  return conversation.defuse(`${request} To agree, they run: ${cli} allow ${named.map(shellQuote).join(" ")}`);
+}
+
+function commonDirectory(paths: string[]): string {
+  const parts = (paths[0] ?? "").split(/[\\/]/);
+  const holdsAll = (): boolean =>
+    paths.every((path) => `${path.replaceAll("\\", "/")}/`.startsWith(`${parts.join("/")}/`));
+  while (parts.length > 1 && !holdsAll()) parts.pop();
+  return parts.join("/") || "/";
+}

@@ -1,0 +1,107 @@
+import {
+  type Action,
+  type Block,
+  type Context,
+  type Event,
+  messageOf,
+  type Objection,
+  oneLine,
+  type Verdict,
+} from "@cuecard/core";
+import type { PluginEntry } from "../config/compiled-config.ts";
+import { HOOK_LIMIT_MS, TimeoutError } from "../plugins/deadline.ts";
+import { callPlugin, loadPlugin } from "../plugins/load-plugin.ts";
+import { checkedBlocks, checkedObjection, checkedVerdict } from "../plugins/results.ts";
+import { type EventScope, pluginContext } from "./plugin-context.ts";
+import { retrySlowHooks, runUnlessSlow } from "./timeouts.ts";
+import { withoutArguments } from "./without-arguments.ts";
+
+/** What one plugin made of an event. */
+export interface Outcome {
+  name: string;
+  /** Left out unless `blocks()` ran and succeeded. */
+  blocks?: Block[] | undefined;
+  verdict?: Verdict | undefined;
+  objection?: Objection | undefined;
+}
+
+/** Runs the plugins whose filters match, or all of them. The outcomes are in the order of the config. */
+export async function runPlugins(scope: EventScope, all: boolean): Promise<Outcome[]> {
+  const { event, conversation } = scope;
+  const due = conversation.config.plugins.filter((entry) => hasWork(entry, event) && (all || matches(entry, event)));
+  if (all || event.kind === "prompt") retrySlowHooks(conversation);
+  const outcomes = new Map<PluginEntry, Outcome | Promise<Outcome>>();
+  // Built-ins finish first, so no other plugin can use up their time. The rest overlap, so their waits do not add up.
+  for (const entry of due) if (entry.kind === "given") outcomes.set(entry, await runPlugin(entry, scope));
+  return Promise.all(due.map((entry) => outcomes.get(entry) ?? runPlugin(entry, scope)));
+}
+
+function hasWork({ hooks }: PluginEntry, { kind }: Event): boolean {
+  if (hooks.includes("observe") || hooks.includes(kind === "stop" ? "stop" : "blocks")) return true;
+  return kind === "before-tool" && hooks.includes("guard");
+}
+
+function matches({ events, paths }: PluginEntry, { kind, action }: Event): boolean {
+  if (events && !events.includes(kind)) return false;
+  // A directory that is written whole may hold files that fit, beyond those listed.
+  if (!paths || !action || action.trees?.length) return true;
+  const named = [...action.reads, ...action.writes, ...action.searches, ...(action.mentions ?? [])];
+  return paths.map((source) => new RegExp(source, "i")).some((glob) => named.some((path) => glob.test(path)));
+}
+
+async function runPlugin(entry: PluginEntry, scope: EventScope): Promise<Outcome> {
+  const { conversation, event } = scope;
+  const { sources } = conversation.project;
+  const outcome: Outcome = { name: entry.name };
+  let late: TimeoutError | undefined;
+  const attempt = async <T>(what: string, work: () => Promise<T>): Promise<{ value: T } | undefined> => {
+    try {
+      if (late) throw late;
+      return { value: await runUnlessSlow(conversation, `${entry.name} ${what}`, work) };
+    } catch (error) {
+      if (error instanceof TimeoutError) late = error;
+      reportFailure(entry, scope, what, error);
+      return undefined;
+    }
+  };
+
+  const loaded = entry.failure ? undefined : await attempt("loading", () => loadPlugin(entry, sources));
+  const [plugin, options] = loaded?.value ?? [];
+  const call = <T>(hook: string, run: (context: Context<unknown>) => unknown, check: (result: unknown) => T) =>
+    attempt(`${hook}()`, async () => {
+      const { context, keep } = pluginContext(scope, entry, options);
+      const result = check(await callPlugin(entry, sources, () => run(context), HOOK_LIMIT_MS));
+      keep();
+      return result;
+    });
+
+  if (plugin?.observe) await call("observe", plugin.observe.bind(plugin), () => undefined);
+  if (event.kind === "before-tool" && event.action && entry.hooks.includes("guard")) {
+    const guard = (context: Context<unknown>): unknown => plugin?.guard?.(context.event.action as Action, context);
+    const judged = plugin && (await call("guard", guard, checkedVerdict));
+    outcome.verdict = judged ? judged.value : failClosed(entry, event.action);
+  }
+  if (event.kind === "stop") {
+    if (plugin?.stop) outcome.objection = (await call("stop", plugin.stop.bind(plugin), checkedObjection))?.value;
+  } else if (plugin?.blocks) outcome.blocks = (await call("blocks", plugin.blocks.bind(plugin), checkedBlocks))?.value;
+  return outcome;
+}
+
+function failClosed(entry: PluginEntry, action: Action): Verdict | undefined {
+  if (action.writes.length === 0 && action.effect !== "changes") return undefined;
+  return { decision: "ask", reason: `The guard of cuecard's plugin ${entry.name} failed, so this write is unchecked.` };
+}
+
+function reportFailure(entry: PluginEntry, { conversation, event }: EventScope, what: string, error: unknown): void {
+  const cause = oneLine(withoutArguments(messageOf(error), event.action), 300).replace(/\.$/, "");
+  conversation.report(
+    {
+      severity: "warning",
+      code: error instanceof TimeoutError ? "plugin_timeout" : "plugin_failed",
+      message: `Plugin ${entry.name} failed in ${what} and was skipped: ${cause}.`,
+      target: `plugins.${entry.specifier}`,
+      fix: `Mend or update it, or run: cuecard remove ${entry.specifier}`,
+    },
+    `failed ${entry.name}`,
+  );
+}

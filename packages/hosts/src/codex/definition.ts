@@ -1,0 +1,12 @@
+import type { HostDefinition } from "../definition.ts";
+import { codex } from "./host.ts";
+import { tools } from "./tools.ts";
+
+export const definition: HostDefinition = {
+  apiVersion: 1,
+  capabilities: codex,
+  tools,
+  mcpFile: ".codex/config.toml",
+  adapter: async () => (await import("./adapter.ts")).codexAdapter,
+  installer: async () => (await import("./installer.ts")).codexInstaller,
+};

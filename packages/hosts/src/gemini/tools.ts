@@ -1,0 +1,25 @@
+import type { HostDefinition } from "../definition.ts";
+import { asTexts } from "../shared/fields.ts";
+
+const isGlobOrDirectory = (path: string): boolean => /[*?{]|\/$/.test(path);
+
+export const tools: HostDefinition["tools"] = {
+  read_file: { reads: ["file_path"] },
+  read_many_files: {
+    toAction({ include, paths }) {
+      const named = asTexts(...[include, paths].flat());
+      return { reads: named.filter((path) => !isGlobOrDirectory(path)) };
+    },
+  },
+  write_file: { writes: ["file_path"] },
+  replace: { writes: ["file_path"] },
+  run_shell_command: { command: "command", directory: "dir_path" },
+  grep_search: { searches: "dir_path" },
+  glob: { searches: "dir_path" },
+  list_directory: { searches: "dir_path" },
+  invoke_agent: {},
+  "mcp_cuecard_*": { effect: "unknown" },
+  write_todos: { hooks: "after" },
+  "mcp_*": { effect: "unknown", hooks: "none" },
+  "*": { hooks: "none" },
+};

@@ -1,0 +1,12 @@
+import type { HostDefinition } from "../definition.ts";
+import { opencode } from "./host.ts";
+import { tools } from "./tools.ts";
+
+export const definition: HostDefinition = {
+  apiVersion: 1,
+  capabilities: opencode,
+  tools,
+  wrapperTags: ["system-reminder"],
+  adapter: async () => (await import("./adapter.ts")).opencodeAdapter,
+  installer: async () => (await import("./installer.ts")).opencodeInstaller,
+};

@@ -1,0 +1,29 @@
+// What the apps need of the engine besides its public interface.
+export {
+  CLI_COMMANDS,
+  CONFIG_FILE,
+  type CompiledConfig,
+  checkedInput,
+  configMissing,
+  findRoot,
+  finish,
+  importPlugin,
+  LOCAL_CONFIG_FILE,
+  LOG_FILES,
+  type LogLine,
+  launcherDirectory,
+  loadSchema,
+  type PluginEntry,
+  type PluginSources,
+  prepareStateDirectory,
+  STATE_DIRECTORY,
+  unsavedDiagnostic,
+} from "@cuecard/engine/internal";
+export { INPUT_LIMIT_BYTES, type InputProblem } from "./bad-input.ts";
+export { findOnPath } from "./cli-words.ts";
+export type { Installation } from "./installation.ts";
+export { lastSeen } from "./last-seen.ts";
+export { findDefinition } from "./load-hosts.ts";
+export { type Project, withConfig } from "./open-project.ts";
+export { type Answer, type AnswerReceipt, Runtime } from "./runtime.ts";
+export { listTools } from "./tools.ts";

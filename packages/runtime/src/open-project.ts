@@ -1,0 +1,96 @@
+import { join } from "node:path";
+import type { Diagnostic, Environment } from "@cuecard/core";
+import type { Config, Engine } from "@cuecard/engine";
+import {
+  type CompiledConfig,
+  type Project as EngineProject,
+  type LoadOptions,
+  makeProject,
+  type PluginSources,
+  toEngine,
+} from "@cuecard/engine/internal";
+import { readTextFile, stampOf } from "@cuecard/files";
+import { HOST_DEFINITIONS, HOSTS, type HostDefinition } from "@cuecard/hosts";
+import { cliWords } from "./cli-words.ts";
+import type { Installation } from "./installation.ts";
+import { findDefinition, loadHosts } from "./load-hosts.ts";
+
+/** A project as one host meets it, in one environment. */
+export interface Project extends EngineProject {
+  engine: Engine;
+  /** The config when the project was opened. */
+  config: CompiledConfig;
+  /** The built-in hosts, and those that the config adds. */
+  definitions: HostDefinition[];
+  hostProblems: Diagnostic[];
+}
+
+export interface OpenOptions extends LoadOptions {
+  env: Environment;
+  /** A host's id. The default is the first. */
+  host?: string | undefined;
+  /** Set where the host has loaded cuecard into its own process, and so is given the tools directly. */
+  isInProcess?: boolean;
+}
+
+/** What stays the same for a project from one event to the next: its store, and the loader that keeps its config. */
+export function makeBase(
+  installation: Installation,
+  sources: PluginSources,
+  root: string,
+  config?: Config,
+): EngineProject {
+  return makeProject({
+    root,
+    config,
+    sources,
+    build: stampOf(installation.hookFile),
+    runtimePaths: [installation.hookFile],
+    hasFallback: true,
+    // `openProject` sets these for each event.
+    host: findDefinition(HOST_DEFINITIONS, undefined).capabilities,
+    hosts: [...HOSTS],
+    wrapperTags: [],
+    env: {},
+    cli: () => undefined,
+    hasTools: () => false,
+  });
+}
+
+export async function openProject(
+  installation: Installation,
+  base: EngineProject,
+  options: OpenOptions,
+): Promise<Project> {
+  const { env, isInProcess = false } = options;
+  const config = await base.loadConfig(options);
+  const { definitions, problems } = await loadHosts(config.hosts, base.sources);
+  const definition = findDefinition(definitions, options.host);
+  const project: EngineProject = {
+    ...base,
+    env,
+    host: definition.capabilities,
+    hosts: definitions.map(({ capabilities }) => capabilities),
+    // All hosts' tags, so that a block has the same bytes wherever it is sent.
+    wrapperTags: definitions.flatMap(({ wrapperTags }) => wrapperTags ?? []),
+    fallback: isInProcess ? base.fallback : undefined,
+    cli: () => cliWords(installation.cliFile, env),
+    hasTools: () => isInProcess || hasMcpServer(base.root, definition),
+  };
+  return { ...project, engine: toEngine(project), config, definitions, hostProblems: problems };
+}
+
+/** The engine of a project under another compiled config. */
+export function withConfig(project: Project, config: CompiledConfig): Engine {
+  return toEngine({ ...project, loadConfig: async () => config });
+}
+
+function hasMcpServer(root: string, { mcpFile }: HostDefinition): boolean {
+  if (mcpFile === undefined) return false;
+  try {
+    // The server's name, as a key in JSON or a table in TOML.
+    return /"cuecard"\s*:|\[\w+\.cuecard\]/.test(readTextFile(join(root, mcpFile)) ?? "");
+  } catch {
+    return false;
+  }
+}

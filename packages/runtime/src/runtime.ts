@@ -1,0 +1,203 @@
+import { type Environment, type Handler, isRecord } from "@cuecard/core";
+import type { Config } from "@cuecard/engine";
+import {
+  type BeforeCommit,
+  type Project as EngineProject,
+  findRoot,
+  isCommitted,
+  type PluginSources,
+  type Receipt,
+  runTransaction,
+} from "@cuecard/engine/internal";
+import {
+  type Connection,
+  HOST_DEFINITIONS,
+  type HookAdapter,
+  type HookRequest,
+  type HostDefinition,
+} from "@cuecard/hosts";
+import { answerBadInput, type InputProblem } from "./bad-input.ts";
+import { explainFailure, failingConversation, logFailure } from "./failure.ts";
+import { findProjectRoot } from "./find-project.ts";
+import type { Installation } from "./installation.ts";
+import { noteSeen } from "./last-seen.ts";
+import { makeBase, type OpenOptions, openProject, type Project } from "./open-project.ts";
+import { listTools } from "./tools.ts";
+
+/** What came of a request. */
+export interface Answer {
+  /** What to print for the host. Undefined when there is nothing to say. */
+  output: string | undefined;
+  /** Set where the request was an event of a project. */
+  project?: { root: string; isEnabled: boolean; wantsResident: boolean };
+}
+
+/** An answer that counts only if its changes were committed. See `Runtime.isCommitted`. */
+export interface AnswerReceipt extends Receipt {
+  root: string;
+  output: string | undefined;
+}
+
+export interface AnswerOptions {
+  /** Why the payload is not whole. */
+  problem?: InputProblem | undefined;
+  /** Called just before the event's changes are committed. */
+  beforeCommit?(receipt: AnswerReceipt): void;
+}
+
+/** A request, with the host and the project that it is for. */
+export interface Route {
+  request: HookRequest;
+  definition: HostDefinition;
+  adapter: HookAdapter;
+  root: string | undefined;
+}
+
+const MOST_PROJECTS = 16;
+
+const render = (output: object | undefined): string | undefined => output && `${JSON.stringify(output)}\n`;
+
+/** Answers hosts' events. All state is in files, so any number of runtimes may serve a project at once. */
+export class Runtime {
+  readonly installation: Installation;
+  readonly sources: PluginSources;
+  readonly #projects = new Map<string, EngineProject>();
+
+  constructor(installation: Installation, isolate?: PluginSources["isolate"]) {
+    const { plugins, bundled, importModule } = installation;
+    this.installation = installation;
+    this.sources = { given: plugins, bundled, importModule, ...(isolate && { isolate }) };
+  }
+
+  /** The project at `root`. */
+  open(root: string, options: OpenOptions): Promise<Project> {
+    return openProject(this.installation, this.#findBase(root), options);
+  }
+
+  /** The project at `root`, as it would be under another config. */
+  openWith(root: string, config: Config, options: OpenOptions): Promise<Project> {
+    return openProject(this.installation, makeBase(this.installation, this.sources, root, config), options);
+  }
+
+  /** Answers one event of a host that runs a command for each. Undefined when there is nothing to print. */
+  async handle(request: HookRequest): Promise<string | undefined> {
+    const route = await this.route(request);
+    return route && (await this.answer(route)).output;
+  }
+
+  /** Finds the host and the project of a request. Undefined where no hook host has that id. */
+  async route(request: HookRequest): Promise<Route | undefined> {
+    const named = await this.#findHost(request.host, request.cwd, request.env);
+    const definition = HOST_DEFINITIONS.find((each) => each.recognises?.(request)) ?? named;
+    const adapter = await definition?.adapter();
+    if (!definition || adapter?.kind !== "hook") return undefined;
+    const { started = request.cwd, current } = adapter.findDirectories(request);
+    return { request, definition, adapter, root: findProjectRoot(started, current) };
+  }
+
+  /** The second half of `handle`. It never throws. */
+  async answer({ request, definition, adapter, root }: Route, options: AnswerOptions = {}): Promise<Answer> {
+    // `doctor` asks this way whether an entry reaches cuecard.
+    if (isRecord(request.payload) && request.payload.cuecard_probe === true) {
+      return { output: JSON.stringify({ cuecard: this.installation.hookFile }) };
+    }
+    if (root === undefined) return { output: undefined };
+    const { id } = definition.capabilities;
+    try {
+      const call = options.problem ? undefined : adapter.parse(request);
+      const opening = { host: id, env: request.env, retry: call?.isStart === true };
+      if (!call) {
+        const project = await this.open(root, opening);
+        const problem = options.problem ?? "unknown";
+        return {
+          output: project.config.enabled ? render(answerBadInput(project, adapter, request, problem)) : undefined,
+        };
+      }
+      const { beforeCommit } = options;
+      const save: BeforeCommit<object | undefined> | undefined =
+        beforeCommit && ((output, receipt) => beforeCommit({ ...receipt, root, output: render(output) }));
+      const { result, config } = await this.#run(definition, root, opening, call.conversation, call.handler, save);
+      const project = config && { root, isEnabled: config.enabled, wantsResident: config.resident };
+      return { output: render(result), ...(project && { project }) };
+    } catch (error) {
+      logFailure(root, id, error);
+      return { output: render(adapter.refuse(request, { decision: "ask", reason: explainFailure(error) })) };
+    }
+  }
+
+  /** Whether the changes of an answer were committed, so that it must be given as it is and not worked out again. */
+  isCommitted(receipt: AnswerReceipt): boolean {
+    return isCommitted(this.#findBase(receipt.root), receipt);
+  }
+
+  /** Attaches to a host in this process, for the project around `directory`. Gives what the host expects back. */
+  async attach(host: string, directory: string, env: Environment, api: unknown): Promise<unknown> {
+    const definition = await this.#findHost(host, directory, env);
+    const adapter = await definition?.adapter();
+    if (!definition || adapter?.kind !== "in-process") return undefined;
+    const opening = { host, env, isInProcess: true };
+    // The root is looked for each time, since the config may be added or removed while the host stays up.
+    const logError = (error: unknown): undefined => void logFailure(findRoot(directory), host, error);
+    const connection: Connection = {
+      env,
+      logError,
+      run: async (conversation, handler, retry = false) => {
+        const root = findRoot(directory);
+        const run = root ? this.#run(definition, root, { ...opening, retry }, conversation, handler) : undefined;
+        return (await run?.catch(logError))?.result;
+      },
+      tools: async () => {
+        const root = findRoot(directory);
+        const tools = root ? await this.open(root, opening).then(listTools).catch(logError) : undefined;
+        return tools ?? [];
+      },
+    };
+    return adapter.attach(connection, api as never);
+  }
+
+  /** Lets go of what is held in memory. */
+  async close(): Promise<void> {
+    this.#projects.clear();
+  }
+
+  /** Every event of every host comes through here. It throws only if the adapter's own handler does. */
+  async #run<Memory, Result>(
+    { capabilities: host }: HostDefinition,
+    root: string,
+    opening: OpenOptions,
+    conversation: string,
+    handler: Handler<Memory, Result>,
+    beforeCommit?: BeforeCommit<Result>,
+  ): Promise<{ result: Result | undefined; config?: Project["config"] }> {
+    try {
+      const project = await this.open(root, opening);
+      const { config, stateDirectory } = project;
+      if (!config.enabled || !stateDirectory) return { result: undefined, config };
+      noteSeen(stateDirectory, host.id);
+      return { result: await runTransaction(project, config, conversation, handler, beforeCommit), config };
+    } catch (error) {
+      const result = await handler(failingConversation(host, error));
+      logFailure(root, host.id, error);
+      return { result };
+    }
+  }
+
+  /** A built-in host, or else one that the project around `directory` adds. */
+  async #findHost(id: string, directory: string, env: Environment): Promise<HostDefinition | undefined> {
+    const hasId = ({ capabilities }: HostDefinition): boolean => capabilities.id === id;
+    const builtIn = HOST_DEFINITIONS.find(hasId);
+    if (builtIn) return builtIn;
+    const root = findRoot(directory);
+    return root === undefined ? undefined : (await this.open(root, { env })).definitions.find(hasId);
+  }
+
+  #findBase(root: string): EngineProject {
+    const base = this.#projects.get(root) ?? makeBase(this.installation, this.sources, root);
+    // A map keeps its keys in the order that they were set, so the first is the one used longest ago.
+    this.#projects.delete(root);
+    this.#projects.set(root, base);
+    const [oldest] = this.#projects.keys();
+    if (oldest !== undefined && this.#projects.size > MOST_PROJECTS) this.#projects.delete(oldest);
+    return base;
+  }
+}
