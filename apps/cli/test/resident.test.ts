@@ -1,5 +1,18 @@
 import { spawnSync } from "node:child_process";
-import { appendFileSync, chmodSync, copyFileSync, existsSync, mkdirSync, readdirSync, readFileSync, renameSync, rmSync, statSync, symlinkSync, writeFileSync } from "node:fs";
+import {
+  appendFileSync,
+  chmodSync,
+  copyFileSync,
+  existsSync,
+  mkdirSync,
+  readdirSync,
+  readFileSync,
+  renameSync,
+  rmSync,
+  statSync,
+  symlinkSync,
+  writeFileSync,
+} from "node:fs";
 import { join } from "node:path";
 import { describe, expect, test } from "vitest";
 import { FREEZE, hooksOf, installed, VAULT } from "./support/hooks.ts";
@@ -18,7 +31,8 @@ async function warm({ config = CONFIG, files = {}, ownCopy = false } = {}) {
   writeFileSync(`${log}.cjs`, `require("fs").appendFileSync(${JSON.stringify(log)}, ".");`);
   box.env.NODE_OPTIONS = `--require ${log}.cjs`;
   const hooks = hooksOf(box, "claude-code");
-  const write = (env = {}) => hooks.send("PreToolUse-Write", { tool_input: { file_path: join(box.root, "vault/a") } }, env);
+  const write = (env = {}) =>
+    hooks.send("PreToolUse-Write", { tool_input: { file_path: join(box.root, "vault/a") } }, env);
   await hooks.send("SessionStart-startup");
   await hooks.send("UserPromptSubmit");
   return { box, dist, ...hooks, write, starts: () => statSync(log).size };
@@ -50,7 +64,10 @@ describe.each(SHELLS.map((words) => [words.join(" "), words]))("under %s", (_, s
   test.skipIf(!isInstalled)("the resident gets each hook's own environment, and a dead one is replaced", async () => {
     const echo = `export default { name: "echo", apiVersion: 1,
       guard: (_, { env }) => ({ decision: "deny", reason: JSON.stringify(env.ODD) }) };`;
-    const { box, entry, env, payload, starts } = await warm({ config: { plugins: { "./echo.mjs": null } }, files: { "echo.mjs": echo } });
+    const { box, entry, env, payload, starts } = await warm({
+      config: { plugins: { "./echo.mjs": null } },
+      files: { "echo.mjs": echo },
+    });
     const reasonWith = async (ODD: string) => {
       const options = { input: JSON.stringify(payload("PreToolUse-Read")), env: { ...env, ODD } };
       const { status, stdout, stderr } = await box.start([...shell, "-c", entry], options).ended;
@@ -58,7 +75,8 @@ describe.each(SHELLS.map((words) => [words.join(" "), words]))("under %s", (_, s
       return JSON.parse(JSON.parse(stdout).hookSpecificOutput.permissionDecisionReason);
     };
     const before = starts();
-    for (const value of ["", "it's \"$HOME\" `a` \\ b", "two\nlines\t\x1b 退款\nexport A='b'"]) expect(await reasonWith(value)).toBe(value);
+    for (const value of ["", 'it\'s "$HOME" `a` \\ b', "two\nlines\t\x1b 退款\nexport A='b'"])
+      expect(await reasonWith(value)).toBe(value);
     expect(starts()).toBe(before);
     expect(signalResidents(box, "SIGKILL")).toBe(1);
     expect(await reasonWith("again")).toBe("again");
@@ -100,7 +118,8 @@ test.each([
 
 test("hooks that are killed while they hold a slot do not use the slots up", async () => {
   const { box, entry, env, write, starts } = await warm();
-  const claims = () => readdirSync(join(box.home, RUN_DIRECTORY), { recursive: true }).filter((name) => name.endsWith(".request"));
+  const claims = () =>
+    readdirSync(join(box.home, RUN_DIRECTORY), { recursive: true }).filter((name) => name.endsWith(".request"));
   await expect.poll(claims, { timeout: 20_000 }).toEqual([]);
   signalResidents(box, "SIGSTOP");
   const hooks = Array.from({ length: 16 }, () => box.start(["sh", "-c", entry], { env }));
@@ -117,7 +136,9 @@ describe("a resident ends", () => {
     const { box, entry, env, payload } = installed("claude-code", CONFIG);
     const script = `const hook = () => require("child_process").spawnSync("sh", ["-c", process.argv[1]], { input: process.argv[2] });
       hook(); hook(); console.log("ready"); setInterval(() => {}, 1000);`;
-    const host = box.start([process.execPath, "-e", script, entry, JSON.stringify(payload("UserPromptSubmit"))], { env });
+    const host = box.start([process.execPath, "-e", script, entry, JSON.stringify(payload("UserPromptSubmit"))], {
+      env,
+    });
     await expect.poll(() => host.streams.stdout, { timeout: 20_000 }).toBe("ready\n");
     await expectResidents(box, 1);
     host.child.kill("SIGKILL");
@@ -148,15 +169,18 @@ describe("a resident ends", () => {
     await expectResidents(box, 0);
   });
 
-  test.each([{ resident: false }, { enabled: false }])("when the config says %o, and no other starts", async (change) => {
-    const { box, send } = await warm();
-    box.write({ "cuecard.yaml": { ...CONFIG, ...change } });
-    await send("UserPromptSubmit");
-    await expectResidents(box, 0);
-    await send("UserPromptSubmit");
-    expect(residentsOf(box)).toEqual([]);
-    expect(box.json("doctor").resident).toMatchObject({ enabled: false, running: 0 });
-  });
+  test.each([{ resident: false }, { enabled: false }])(
+    "when the config says %o, and no other starts",
+    async (change) => {
+      const { box, send } = await warm();
+      box.write({ "cuecard.yaml": { ...CONFIG, ...change } });
+      await send("UserPromptSubmit");
+      await expectResidents(box, 0);
+      await send("UserPromptSubmit");
+      expect(residentsOf(box)).toEqual([]);
+      expect(box.json("doctor").resident).toMatchObject({ enabled: false, running: 0 });
+    },
+  );
 
   test("when cuecard is replaced, and a new one takes over", async () => {
     const { box, dist, write } = await warm({ ownCopy: true });
@@ -200,21 +224,29 @@ test("a host that starts each hook from a new parent is answered, and soon gets 
 });
 
 test.each([
-  ["named pipes cannot be made", (box) => {
-    writeFileSync(join(box.home, "mkfifo"), "#!/bin/sh\nexit 1\n", { mode: 0o755 });
-    box.env.PATH = `${box.home}:${box.env.PATH}`;
-  }],
-  ["others can enter the run directory", (box) => {
-    mkdirSync(join(box.home, RUN_DIRECTORY));
-    chmodSync(join(box.home, RUN_DIRECTORY), 0o777);
-  }],
+  [
+    "named pipes cannot be made",
+    (box) => {
+      writeFileSync(join(box.home, "mkfifo"), "#!/bin/sh\nexit 1\n", { mode: 0o755 });
+      box.env.PATH = `${box.home}:${box.env.PATH}`;
+    },
+  ],
+  [
+    "others can enter the run directory",
+    (box) => {
+      mkdirSync(join(box.home, RUN_DIRECTORY));
+      chmodSync(join(box.home, RUN_DIRECTORY), 0o777);
+    },
+  ],
   ["the run directory is a link", (box) => symlinkSync(box.base, join(box.home, RUN_DIRECTORY))],
   ["the temporary directory is missing", (box) => Object.assign(box.env, { TMPDIR: join(box.home, "gone") })],
 ])("where %s, one-shot processes answer, and doctor says why", async (_, arrange) => {
   const { box, send } = installed("claude-code", CONFIG);
   arrange(box);
   expect((await send("SessionStart-startup")).context).toContain(FREEZE.content);
-  expect((await send("PreToolUse-Write", { tool_input: { file_path: join(box.root, "vault/a") } })).decision).toBe("ask");
+  expect((await send("PreToolUse-Write", { tool_input: { file_path: join(box.root, "vault/a") } })).decision).toBe(
+    "ask",
+  );
   expect(residentsOf(box)).toEqual([]);
   expect(box.json("doctor").status.map(({ code }) => code)).toContain("resident_unavailable");
 });
@@ -227,14 +259,19 @@ test("only its owner can reach a resident, and no prompt stays in its directory"
   const paths = readdirSync(directory, { recursive: true }).map((name) => join(directory, name));
   expect(paths.filter((path) => path.endsWith(".input"))).toEqual([]);
   const sockets = `/proc/${residentsOf(box)[0]}/fd`;
-  if (existsSync("/proc/self")) expect(spawnSync("ls", ["-l", sockets], { encoding: "utf8" }).stdout).not.toContain("socket:");
+  if (existsSync("/proc/self"))
+    expect(spawnSync("ls", ["-l", sockets], { encoding: "utf8" }).stdout).not.toContain("socket:");
 });
 
 test("the launcher of the first release still works, and is brought up to date", async () => {
   const { box, send } = installed("claude-code", CONFIG);
   const current = box.read(".git/cuecard/hook");
   const released = readFileSync(new URL("fixtures/launcher-1.sh", import.meta.url), "utf8");
-  box.write({ ".git/cuecard/hook": released.replace("HOOK_FILE", join(DIST, "cuecard-hook.cjs")).replace("NODE", process.execPath) });
+  box.write({
+    ".git/cuecard/hook": released
+      .replace("HOOK_FILE", join(DIST, "cuecard-hook.cjs"))
+      .replace("NODE", process.execPath),
+  });
   expect((await send("SessionStart-startup")).context).toContain(FREEZE.content);
   expect(box.read(".git/cuecard/hook")).toBe(current);
 });

@@ -24,7 +24,12 @@ const command: CliCommand = {
   category: "Set up",
   description: "Check the config, the plugins and each host's hooks.",
   examples: [["Find out why an agent gets no blocks", "cuecard doctor"]],
-  empty: { config: { files: [], enabled: false, valid: false }, plugins: [], hosts: [], resident: { enabled: false, running: 0 } },
+  empty: {
+    config: { files: [], enabled: false, valid: false },
+    plugins: [],
+    hosts: [],
+    resident: { enabled: false, running: 0 },
+  },
   async run(_input, invocation) {
     const root = installRoot(invocation.cwd);
     const known = await loadHosts(invocation);
@@ -63,7 +68,12 @@ const command: CliCommand = {
     const verdict = status.some(({ severity }) => severity !== "info")
       ? ""
       : `\n\n${paint("green", "No problems found.")}`;
-    return { data: { config, plugins, hosts, resident: resident.health }, text: columns(rows) + verdict, status, exitCode: 0 };
+    return {
+      data: { config, plugins, hosts, resident: resident.health },
+      text: columns(rows) + verdict,
+      status,
+      exitCode: 0,
+    };
   },
 };
 

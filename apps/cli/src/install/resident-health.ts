@@ -8,7 +8,11 @@ export interface ResidentHealth {
   running: number;
 }
 
-export function checkResident(project: Project | undefined): { health: ResidentHealth; text: string; status: Diagnostic[] } {
+export function checkResident(project: Project | undefined): {
+  health: ResidentHealth;
+  text: string;
+  status: Diagnostic[];
+} {
   const running = project ? countResidents(cloneKey(launcherPath(project.root)), project.env) : 0;
   if (!project?.config.resident) return { health: { enabled: false, running }, text: "off", status: [] };
   const health = { enabled: true, running };

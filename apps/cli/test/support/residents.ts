@@ -7,7 +7,9 @@ import { DIST, type Sandbox } from "./sandbox.ts";
 /** The process ids of the residents that run for a sandbox. */
 export function residentsOf(box: Sandbox): number[] {
   const lines = execFileSync("ps", ["-A", "-ww", "-o", "pid=,args="], { encoding: "utf8" }).split("\n");
-  return lines.filter((line) => line.includes(" --resident ") && line.includes(box.base)).map((line) => Number.parseInt(line, 10));
+  return lines
+    .filter((line) => line.includes(" --resident ") && line.includes(box.base))
+    .map((line) => Number.parseInt(line, 10));
 }
 
 export async function expectResidents(box: Sandbox, count: number) {

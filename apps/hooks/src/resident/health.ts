@@ -5,7 +5,8 @@ import type { Environment } from "@cuecard/core";
 import { isListening, isPrivate, RUN_DIRECTORY_NAME, readPointer } from "./layout.ts";
 
 /** As the launcher finds it. */
-const findRunDirectory = (env: Environment): string => join(env.XDG_RUNTIME_DIR || env.TMPDIR || "/tmp", RUN_DIRECTORY_NAME);
+const findRunDirectory = (env: Environment): string =>
+  join(env.XDG_RUNTIME_DIR || env.TMPDIR || "/tmp", RUN_DIRECTORY_NAME);
 
 /** How many residents run for the clone with this key. */
 export function countResidents(cloneKey: string, env: Environment): number {
