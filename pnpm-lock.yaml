@@ -443,6 +443,9 @@ importers:
       stemmer:
         specifier: ^2.0.1
         version: 2.0.1
+      yaml:
+        specifier: ^2.9.1
+        version: 2.9.1
       zod:
         specifier: ^4.6.7
         version: 4.6.7

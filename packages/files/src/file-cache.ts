@@ -11,6 +11,8 @@ export interface FileCacheRequest<Value> {
   version: string;
   /** Where to keep the value, as JSON, for other processes. Left out, it is kept in memory alone. */
   file?: string | undefined;
+  /** Return false to have a value made again although no file changed. `build` still gets it as `previous`. */
+  isUsable?(value: Value): boolean;
   /**
    * Makes the value. Call `track` before reading a file, listing a directory or finding a path missing. It returns
    * true if that path is as it was when `previous` was made, so that part of `previous` can be used again.
@@ -52,8 +54,9 @@ export function createFileCache<Value>(maxRoots = 4): FileCache<Value> {
     // It is put back only once it is known to be current, so a build that fails leaves nothing stale.
     entries.delete(root);
     let entry = held?.version === version ? held : readEntry(request);
-    if (entry && entry === held) entry.watcher ??= watchPaths([...entry.stamps.keys()]);
-    if (!entry || !(await isCurrent(entry))) {
+    const isUsable = entry !== undefined && request.isUsable?.(entry.value) !== false;
+    if (isUsable && held && entry === held) held.watcher ??= watchPaths([...held.stamps.keys()]);
+    if (!entry || !isUsable || !(await isCurrent(entry))) {
       held?.watcher?.close();
       entry = await buildEntry(request, entry);
     }

@@ -117,6 +117,12 @@ test("only the files that changed are read again, by this process or the next", 
   expect(reads).toEqual([FIRST]);
 });
 
+test("a value that its user calls unusable is made again from the last one", async () => {
+  const cache = createFileCache();
+  const request = { root: scratch, version: "1", isUsable: (count) => count > 1, build: (_, count = 0) => count + 1 };
+  expect([await cache.get(request), await cache.get(request), await cache.get(request)]).toEqual([1, 2, 2]);
+});
+
 test("another version, a damaged file or a failed build never gives a stale value", async () => {
   const cache = createFileCache();
   const { get, write, request } = await createNotes(cache);

@@ -4,6 +4,8 @@ export const codes: Record<string, string> = {
   spec_malformed: "A spec's front matter is never closed, so it claims no code.",
   spec_root_missing: "A folder in spec-pointer's `roots` does not exist.",
   spec_none: "spec-pointer is on, and the project has no specs.",
+  spec_coverage: "How many of the project's source files have a spec, claimed or inferred.",
+  spec_owners_unwritable: "`spec suggest --write` cannot add to the config without changing more than `owners`.",
   spec_unknown: "No spec has this id.",
   spec_question_invalid: "The question for `spec find` has no word to search for, or is too long.",
   spec_path_outside: "A path given to `spec of` lies outside the project.",

@@ -17,11 +17,12 @@ export const schema = z.strictObject({
   roots: z
     .array(insideProject)
     .default([])
-    .describe("Folders in which any Markdown file with `code` in its front matter is a spec."),
+    .describe("Folders in which each Markdown file is a spec, such as those of ADRs and RFCs."),
   owners: z
     .record(text, z.union([text, z.array(text)], { error: "Expected a spec's id, or a list of ids." }))
     .default({})
     .describe("Claims made for specs that make none: a path, directory or pattern, with the id or ids that govern it."),
+  infer: z.boolean().default(true).describe("Work out which files a spec covers when it claims none."),
   maxOwners: z.int().min(1).default(3).describe("A file that more specs than this claim whole is flagged as a hub."),
   uncovered: z.boolean().default(false).describe("Also note the first edit of a file that no spec governs."),
   base: text

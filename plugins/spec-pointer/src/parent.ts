@@ -1,5 +1,5 @@
 import { existsSync } from "node:fs";
-import { findWorktree, readTextFile } from "@cuecard/files";
+import { findWorktree, readTextFile, type Worktree } from "@cuecard/files";
 import { parentLine } from "./wording.ts";
 
 /** Names the worktree that this work was started from. */
@@ -11,7 +11,11 @@ export const TOLD_VARIABLE = "CUECARD_PARENT_TOLD";
 export function readParent(directory: string): { root: string; line: string } | undefined {
   const worktree = existsSync(directory) && findWorktree(directory);
   if (!worktree) return undefined;
-  const head = readTextFile(`${worktree.gitDirectory}/HEAD`) ?? "";
-  const branch = /^ref: refs\/heads\/(.+)/.exec(head)?.[1];
+  const branch = readBranch(worktree);
   return { root: worktree.root, line: parentLine(worktree.root, branch ? `branch ${branch}` : "detached HEAD") };
+}
+
+/** Undefined for a detached HEAD. */
+export function readBranch({ gitDirectory }: Worktree): string | undefined {
+  return /^ref: refs\/heads\/(.+)/.exec(readTextFile(`${gitDirectory}/HEAD`) ?? "")?.[1];
 }

@@ -5,6 +5,7 @@ export interface SpecPointerOptions {
   stop: "warn" | "block" | "off";
   roots: string[];
   owners: Record<string, string | string[]>;
+  infer?: boolean | undefined;
   maxOwners: number;
   uncovered: boolean;
   base?: string | undefined;

@@ -1,7 +1,9 @@
 import { join } from "node:path";
+import { oneLine } from "@cuecard/core";
+import type { Section } from "./sections/parse-sections.ts";
 import type { Spec } from "./specs/spec-index.ts";
 
-const MOST_NAMED = 6;
+export const MOST_NAMED = 6;
 
 /** A name or path that stays on its line, whatever characters it holds. */
 export function plain(text: string): string {
@@ -14,13 +16,21 @@ export function pointerTo(root: string, { id, path }: Spec): string {
 }
 
 /** The first few of `items` in words, and a count of the rest. */
-export function listSome<Item>(items: Item[], inWords: (item: Item) => string, separator = ", "): string {
+export function listSome<Item>(
+  items: Item[],
+  inWords: (item: Item, position: number) => string,
+  separator = ", ",
+): string {
   const more = items.length > MOST_NAMED ? [`and ${items.length - MOST_NAMED} more`] : [];
   return [...items.slice(0, MOST_NAMED).map(inWords), ...more].join(separator);
 }
 
 export function governedBy(root: string, file: string, owners: Spec[]): string {
   return `${plain(file)} is governed by ${listSome(owners, (owner) => pointerTo(root, owner))}.`;
+}
+
+export function describeSection({ id }: Spec, { title, line }: Section): string {
+  return `In ${plain(id)}, see ${JSON.stringify(oneLine(title, 100))} at line ${line}.`;
 }
 
 export function specLine(root: string, { id, path }: Spec): string {

@@ -238,6 +238,8 @@ test.each([
   expect(await agent.write("pay/a.ts", "1")).toMatchObject(SILENT);
   expect((await agent.prompt("[[login]]")).context).toContain(LOGIN);
   expect((await agent.stop()).objection).toContain("billing");
-  expect(await project.check({ host })).toMatchObject([{ code: "spec_hooks_deferred", target: theirs }]);
+  expect(await project.check({ host })).toContainEqual(
+    expect.objectContaining({ code: "spec_hooks_deferred", target: theirs }),
+  );
   expect((await project.converse().read("pay/a.ts")).decision).toBe("deny");
 });

@@ -21,6 +21,7 @@ test("each format's specs are found under their ids", async () => {
     "add-refunds": "openspec/changes/add-refunds/proposal.md",
     albums: "specs/001-albums/spec.md",
     "001-albums": "specs/001-albums/spec.md",
+    insights: ".specify/specs/010-insights/spec.md",
     search: ".kiro/specs/search/requirements.md",
     "0007-queue": "docs/adr/0007-queue.md",
     cache: "docs/adr/cache/README.md",
@@ -34,12 +35,22 @@ test("each format's specs are found under their ids", async () => {
   const files = Object.fromEntries([...Object.values(paths), ...others].map((path) => [path, spec("x")]));
   const project = await make({ ...files, "docs/adr/notes.md": "No claim." }, { roots: ["./docs/adr/"] });
   for (const [id, path] of Object.entries(paths)) expect([id, await pathOf(project, id)]).toEqual([id, path]);
-  expect(await ownerIds(project, "x")).toHaveLength(14);
+  expect(await ownerIds(project, "x")).toHaveLength(15);
   expect(await pathOf(project, "[[Billing]]")).toBe(paths.billing);
   expect(await project.run(["spec", "path"], { id: "cli_api" })).toMatchObject({
     exitCode: 1,
     status: [{ code: "spec_unknown", fix: "Did you mean app_cli_api or old_cli_api?" }],
   });
+});
+
+test("plain ADRs have ids and are searched, and never take the name of a spec that claims code", async () => {
+  const queue = "docs/adr/0007-use-a-queue.md";
+  const files = { [queue]: "Mail is sent in batches.", "docs/a/cache.md": "", "docs/b/cache.md": spec("x") };
+  const project = await make(files, { roots: ["docs"] });
+  for (const id of ["0007-use-a-queue", "0007", "use-a-queue"]) expect(await pathOf(project, id)).toBe(queue);
+  expect(await pathOf(project, "cache")).toBe("docs/b/cache.md");
+  const found = await project.run(["spec", "find"], { question: "how is mail batched?" });
+  expect(found.data.specs).toEqual([{ id: "0007-use-a-queue", path: queue }]);
 });
 
 test.each([
@@ -227,12 +238,13 @@ test("a bad spec costs only itself, and doctor names it", async () => {
     ...Array(3).fill("spec_claim_outside .spec/out/spec.md"),
     "spec_unknown plugins.spec-pointer.owners",
     "spec_root_missing plugins.spec-pointer.roots.0",
+    "spec_coverage plugins.spec-pointer",
   ]);
-  expect(diagnostics.at(-2).fix).toBe("Did you mean billing?");
+  expect(diagnostics.at(-3).fix).toBe("Did you mean billing?");
   expect([await ownerIds(project, "pay/a.ts"), await ownerIds(project, "README.md")]).toEqual([["billing"], ["out"]]);
 });
 
 test("doctor is content with a sound tree, and says when there is none", async () => {
-  expect(await (await shop()).check()).toEqual([]);
+  expect(await (await shop()).check()).toMatchObject([{ code: "spec_coverage", severity: "info" }]);
   expect(await (await make({})).check()).toMatchObject([{ code: "spec_none", severity: "info" }]);
 });

@@ -3,9 +3,9 @@ import { join } from "node:path";
 import { type CommandResult, type Diagnostic, DiagnosticError } from "@cuecard/core";
 import { findBase, git, splitPaths, tryGit } from "../git.ts";
 import type { CliContext } from "../settings.ts";
-import { isInFixedPlace, isTextOf } from "../specs/places.ts";
+import { isTextOf } from "../specs/places.ts";
 import { scanSpecs } from "../specs/scan.ts";
-import { findOwners, isSpecFile, type SpecIndex } from "../specs/spec-index.ts";
+import { findOwners, isCode, type SpecIndex } from "../specs/spec-index.ts";
 import { listSome, plain } from "../wording.ts";
 import { brokenLinks, deadClaims, hubs } from "./findings.ts";
 
@@ -28,12 +28,12 @@ export function checkSpecs(request: { base: string | undefined; strict: boolean 
 
   const scan = scanSpecs(context);
   const { index } = scan;
-  const isCode = (path: string): boolean => !isInFixedPlace(path) && !isSpecFile(index, path);
+  const code = files.filter((path) => isCode(index, path));
   const status = [
-    ...drift(index, changed, isCode, request.strict ? "error" : "warning"),
+    ...drift(index, changed, request.strict ? "error" : "warning"),
     ...scan.problems,
     ...deadClaims(root, scan.claims, files),
-    ...hubs(index, files.filter(isCode), options.maxOwners),
+    ...hubs(index, code, options.maxOwners),
     ...brokenLinks(root, index),
   ];
   const counted = (count: number, noun: string): string => `${count} ${noun}${count === 1 ? "" : "s"}`;
@@ -42,14 +42,10 @@ export function checkSpecs(request: { base: string | undefined; strict: boolean 
 }
 
 /** The changed files of which no owner changed. */
-function drift(
-  index: SpecIndex,
-  changed: string[],
-  isCode: (path: string) => boolean,
-  severity: Diagnostic["severity"],
-): Diagnostic[] {
-  const texts = changed.filter((path) => !isCode(path));
-  return changed.filter(isCode).flatMap((file) => {
+function drift(index: SpecIndex, changed: string[], severity: Diagnostic["severity"]): Diagnostic[] {
+  const texts = changed.filter((path) => !isCode(index, path));
+  const code = changed.filter((path) => isCode(index, path));
+  return code.flatMap((file) => {
     const owners = findOwners(index, file);
     if (!owners[0] || owners.some((owner) => texts.some((text) => isTextOf(owner.path, text)))) return [];
     const message = `${plain(file)} changed, and its spec did not: ${listSome(owners, ({ id }) => plain(id))}.`;

@@ -57,6 +57,21 @@ export const commands: Command<SpecPointerOptions>[] = [
       (await import("./find.ts")).specFind(String(question), Number(limit), context),
   },
   {
+    path: ["spec", "suggest"],
+    description: "List the inferred claims in the form of `owners`, for review.",
+    arguments: [
+      { name: "write", description: "Add them to the config, and change nothing else in it.", type: "boolean" },
+    ],
+    examples: [
+      ["See them", "cuecard spec suggest"],
+      ["Make them real claims", "cuecard spec suggest --write"],
+    ],
+    access: "cli",
+    effect: "changes",
+    empty: { owners: {}, written: null },
+    run: async ({ write }, context) => (await import("./suggest.ts")).suggestOwners(write === true, context),
+  },
+  {
     path: ["spec", "check"],
     description: "Report governed code that changed without its spec, dead claims, hubs and broken links.",
     arguments: [

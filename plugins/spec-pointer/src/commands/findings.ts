@@ -3,8 +3,9 @@ import { join } from "node:path";
 import { type Diagnostic, parseFrontMatter } from "@cuecard/core";
 import { readTextFile } from "@cuecard/files";
 import { claimRows, findClaimants } from "../specs/claims.ts";
-import { readSpecText, type Scan, unknownSpec } from "../specs/scan.ts";
+import { type Scan, unknownSpec } from "../specs/scan.ts";
 import { findOwners, findPosition, linkedIds, type SpecIndex } from "../specs/spec-index.ts";
+import { readSpecText } from "../specs/spec-text.ts";
 import { listSome, plain } from "../wording.ts";
 
 const warning = (code: string, target: string, message: string, fix = ""): Diagnostic[] => [

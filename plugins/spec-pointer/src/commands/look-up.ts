@@ -3,13 +3,23 @@ import { type CommandResult, type Diagnostic, DiagnosticError } from "@cuecard/c
 import { isWithin, realPath, relativePath } from "@cuecard/files";
 import type { CliContext } from "../settings.ts";
 import { loadIndex } from "../specs/load-index.ts";
+import { loadInference } from "../specs/load-inference.ts";
 import { unknownSpec } from "../specs/scan.ts";
-import { findOwners, findSpec } from "../specs/spec-index.ts";
+import { findOwners, findSpec, isCode, type Spec } from "../specs/spec-index.ts";
 import { plain, pointerTo } from "../wording.ts";
+
+type Listed = Spec & { inferred?: true };
 
 export async function specOf(written: string[], context: CliContext): Promise<CommandResult> {
   const { root, cwd } = context;
   const index = await loadIndex(context);
+  const inferSpecs = await loadInference(context, index);
+  const findSpecs = (spellings: string[]): Listed[] => {
+    const owners = spellings.flatMap((path) => findOwners(index, path)).map(({ id, path }) => ({ id, path }));
+    const code = owners.length > 0 ? [] : spellings.filter((path) => isCode(index, path));
+    const inferred = code.flatMap(inferSpecs).map((spec) => ({ ...spec, inferred: true as const }));
+    return [...new Map([...owners, ...inferred].map((spec) => [spec.id, spec])).values()];
+  };
   const status: Diagnostic[] = [];
   const files = written.map((file) => {
     const absolute = resolve(cwd, file.replaceAll("\\", "/"));
@@ -19,12 +29,10 @@ export async function specOf(written: string[], context: CliContext): Promise<Co
       const message = `${file} lies outside the project at ${root}.`;
       status.push({ severity: "warning", code: "spec_path_outside", message, fix: "Run it in that file's project." });
     }
-    const owners = new Map(inside.flatMap((path) => findOwners(index, path)).map(({ id, path }) => [id, { id, path }]));
-    return { path: inside[0] ?? relativePath(root, absolute), specs: [...owners.values()] };
+    return { path: inside[0] ?? relativePath(root, absolute), specs: findSpecs(inside) };
   });
-  const lines = files.map(
-    ({ path, specs }) => `${plain(path)}: ${specs.map((spec) => pointerTo(root, spec)).join(", ") || "no spec"}`,
-  );
+  const describe = (spec: Listed): string => pointerTo(root, spec) + (spec.inferred ? " [inferred]" : "");
+  const lines = files.map(({ path, specs }) => `${plain(path)}: ${specs.map(describe).join(", ") || "no spec"}`);
   return { data: { files }, text: lines.join("\n"), status };
 }
 

@@ -2,11 +2,12 @@ import type { Action, Block, Event } from "@cuecard/core";
 import type { HookContext } from "../settings.ts";
 import { mayBeSpec } from "../specs/places.ts";
 import { editNote } from "./edit-note.ts";
+import { featureBlock } from "./feature-block.ts";
 import { codePaths } from "./governed.ts";
 import { getContextMemory, remember } from "./memory.ts";
 import { parentPointer } from "./parent-pointer.ts";
-import { promptPointers } from "./prompt-pointers.ts";
-import { readPointers } from "./read-gate.ts";
+import { promptPointers, promptSections } from "./prompt-pointers.ts";
+import { readPointers } from "./read-pointers.ts";
 
 /** The call that this event says was carried out. */
 function completed({ kind, action, succeeded }: Event): Action | undefined {
@@ -27,13 +28,17 @@ export function observe(context: HookContext): void {
 }
 
 export async function blocks(context: HookContext): Promise<Block[]> {
+  const pointers = withoutThoseInPrompt([...(await promptPointers(context)), ...parentPointer(context)], context);
+  return [...pointers, ...(await featureBlock(context)), ...(await offerOnce(context))];
+}
+
+/** The blocks that answer this one event. */
+function offerOnce(context: HookContext): Promise<Block[]> {
   const { event } = context;
-  const standing = withoutThoseInPrompt([...(await promptPointers(context)), ...parentPointer(context)], context);
   const done = completed(event);
-  if (done) return [...standing, ...(await editNote(done, context))];
-  if (event.kind === "before-tool" && event.action)
-    return [...standing, ...(await readPointers(event.action, context))];
-  return standing;
+  if (done) return editNote(done, context);
+  if (event.kind === "before-tool" && event.action) return readPointers(event.action, context);
+  return promptSections(context);
 }
 
 /** A prompt made by `dispatch` carries its pointers, which are not needed again until a compaction. */

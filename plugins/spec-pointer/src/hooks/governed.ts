@@ -3,7 +3,10 @@ import type { Event } from "@cuecard/core";
 import type { HookContext } from "../settings.ts";
 import { loadIndex } from "../specs/load-index.ts";
 import { isInFixedPlace } from "../specs/places.ts";
-import { findOwners, isSpecFile, type Owner, type SpecIndex } from "../specs/spec-index.ts";
+import { findOwners, isSpecFile, type Owner, type Spec, type SpecIndex } from "../specs/spec-index.ts";
+import { governedBy } from "../wording.ts";
+import { renderSectionHint } from "./section-hint.ts";
+import { spexcodeHookFile } from "./spexcode.ts";
 
 export interface Governed {
   path: string;
@@ -29,4 +32,25 @@ export async function withOwners(context: HookContext, paths: string[]): Promise
   if (paths.length === 0) return [];
   const index = await loadEventIndex(context);
   return paths.filter((path) => !isSpecFile(index, path)).map((path) => ({ path, owners: findOwners(index, path) }));
+}
+
+export const getClosestOwner = ({ owners }: Governed): Spec => owners[0] as Spec;
+
+/** The governed files that are not `isGuided`, one for each spec. None where SpexCode's own hooks tell of them. */
+export function selectUnguided(
+  files: Governed[],
+  { root, host }: HookContext,
+  isGuided: (owners: Owner[]) => boolean,
+): Governed[] {
+  const bySpec = new Map<string, Governed>();
+  for (const file of files) {
+    if (file.owners.length === 0 || isGuided(file.owners)) continue;
+    if (!bySpec.has(getClosestOwner(file).id)) bySpec.set(getClosestOwner(file).id, file);
+  }
+  return bySpec.size > 0 && spexcodeHookFile(root, host) ? [] : [...bySpec.values()];
+}
+
+/** Names a governed file's specs, and the part of the closest one that fits it. */
+export async function describeGoverned(root: string, file: Governed): Promise<string> {
+  return governedBy(root, file.path, file.owners) + (await renderSectionHint(root, getClosestOwner(file), file.path));
 }

@@ -17,6 +17,17 @@ export interface ConversationMemory {
   refused?: string[];
   /** The specs that the stop gate has objected about. */
   objected?: string[];
+  feature?: FeatureMemory | undefined;
+}
+
+/** Spec Kit's active feature. Each feature is given by its folder. */
+export interface FeatureMemory {
+  /** The one that the conversation last named or wrote to. */
+  named: string | undefined;
+  /** The one that the branch or Spec Kit's own settings chose at the time. */
+  selected: string | undefined;
+  /** The block's content. */
+  text: string | undefined;
 }
 
 /** What one agent's context holds apart from blocks. It is lost in a compaction. */
@@ -27,6 +38,8 @@ export interface ContextMemory {
   inPrompt?: string[];
 }
 
+type Lists = Omit<ConversationMemory, "feature"> & ContextMemory;
+
 // State is read on every event, so no list may grow without end.
 const MAX_ITEMS = 2000;
 
@@ -35,11 +48,7 @@ export const getConversationMemory = (context: HookContext): ConversationMemory 
 export const getContextMemory = (context: HookContext): ContextMemory => context.state.context.get() ?? {};
 
 /** Adds the items that one of a slot's lists lacks. */
-export function remember<Key extends keyof (ConversationMemory & ContextMemory)>(
-  slot: Slot,
-  key: Key,
-  items: NonNullable<(ConversationMemory & ContextMemory)[Key]>,
-): void {
+export function remember<Key extends keyof Lists>(slot: Slot, key: Key, items: NonNullable<Lists[Key]>): void {
   if (items.length === 0) return;
   const memory = slot.get<Record<string, unknown[]>>() ?? {};
   const list = memory[key] ?? [];

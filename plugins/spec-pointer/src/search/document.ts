@@ -2,8 +2,8 @@ import { readdirSync } from "node:fs";
 import { posix } from "node:path";
 import { parseFrontMatter } from "@cuecard/core";
 import { isTextOf } from "../specs/places.ts";
-import { readSpecText } from "../specs/scan.ts";
 import type { Spec } from "../specs/spec-index.ts";
+import { readTextOrNothing } from "../specs/spec-text.ts";
 
 /** A spec's text, parted by how much each part says of its subject. */
 export interface Document {
@@ -17,8 +17,8 @@ export interface Document {
 
 /** A spec that cannot be read is known by its id alone. */
 export function readDocument(root: string, spec: Spec): Document {
-  const { fields, body: main } = parseFrontMatter(readOrNothing(root, spec.path));
-  const body = [main, ...listCompanions(root, spec).map((path) => readOrNothing(root, path))].join("\n\n");
+  const { fields, body: main } = parseFrontMatter(readTextOrNothing(root, spec.path));
+  const body = [main, ...listCompanions(root, spec).map((path) => readTextOrNothing(root, path))].join("\n\n");
   const title = fields.title ?? /^# (.*)/m.exec(body)?.[1] ?? "";
   const description = fields.desc ?? fields.description ?? /^## Purpose\s+(.*)/m.exec(body)?.[1] ?? "";
   const headings = body.match(/^#{2,3} .*/gm) ?? [];
@@ -31,12 +31,4 @@ function listCompanions(root: string, { path }: Spec): string[] {
   if (!isTextOf(path, `${folder}/other.md`)) return [];
   const paths = readdirSync(`${root}/${folder}`).map((name) => `${folder}/${name}`);
   return paths.filter((other) => other !== path && isTextOf(path, other)).sort();
-}
-
-function readOrNothing(root: string, path: string): string {
-  try {
-    return readSpecText(root, path);
-  } catch {
-    return "";
-  }
 }

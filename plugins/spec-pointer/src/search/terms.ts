@@ -47,3 +47,16 @@ export function createTermReader(): (text: string) => string[] {
     return terms;
   };
 }
+
+/** The `limit` most frequent of some terms, with their counts. Numbers, single letters and filler are left out. */
+export function countTerms(terms: string[], limit: number): [term: string, count: number][] {
+  const counts = new Map<string, number>();
+  for (const term of terms) counts.set(term, (counts.get(term) ?? 0) + 1);
+  const telling = [...counts].filter(([term]) => term.length > 1 && !/^\d/.test(term) && !ENGLISH_FILLER.has(term));
+  return telling.sort((one, other) => other[1] - one[1]).slice(0, limit);
+}
+
+/** A text without its paths, whose parts would otherwise count as its words. */
+export function withoutPaths(text: string): string {
+  return text.replace(/[\w./\\-]+/g, (word) => (/[/\\]/.test(word) ? " " : word));
+}

@@ -79,7 +79,7 @@ function trailingRuns(path: string): string[] {
 
 function directoryNames(directory: string): string[] {
   const names = trailingRuns(directory.replace(/^\.spec\//, ""));
-  const withoutNumber = /^specs\/(?:\d{8}-\d{6}|\d+)-(.+)$/.exec(directory)?.[1];
+  const withoutNumber = /^(?:\.specify\/)?specs\/(?:\d{8}-\d{6}|\d+)-(.+)$/.exec(directory)?.[1];
   return withoutNumber ? [withoutNumber.normalize(), ...names] : names;
 }
 

@@ -2,7 +2,7 @@ import { createFileCache } from "@cuecard/files";
 import type { Project } from "../settings.ts";
 import type { SpecIndex } from "./spec-index.ts";
 
-const CACHE_VERSION = 4;
+const CACHE_VERSION = 5;
 
 const cache = createFileCache<SpecIndex>();
 

@@ -14,10 +14,20 @@ const FIXED_PLACES: Place[] = [
   { folder: "openspec/changes", layout: "folders", children: /^(?!archive$)[^.]/ },
   { folder: "specs", layout: "folders", children: /^\d{3,}-./ },
   { folder: ".kiro/specs", layout: "folders", children: /^[^.]/ },
+  { folder: ".specify/specs", layout: "folders", children: /^\d{3,}-./ },
 ];
 
-const IN_FIXED_PLACE = /^(\.spec|openspec\/(specs|changes)|specs\/\d{3,}-[^/]+|\.kiro\/specs)(\/|$)/;
-const SPEC_FOLDER = /^(openspec\/changes|specs|\.kiro\/specs)\/[^/]+\//;
+const IN_FIXED_PLACE = /^(\.spec|openspec\/(specs|changes)|specs\/\d{3,}-[^/]+|\.(kiro|specify)\/specs)(\/|$)/;
+const SPEC_FOLDER = /^(openspec\/changes|specs|\.(kiro|specify)\/specs)\/[^/]+\//;
+
+/** The name of a Spec Kit feature's folder, such as `001-albums`, for a path in that folder. */
+export function findFeatureName(path: string): string | undefined {
+  return /^(?:\.specify\/)?specs\/(\d{3,}-[^/]+)\//.exec(path)?.[1];
+}
+
+export function isOpenSpecChange(path: string): boolean {
+  return path.startsWith("openspec/changes/");
+}
 
 /** A path as users write it, with forward slashes and no `.` parts or trailing slash. The root is empty. */
 export function tidyPath(path: string): string {

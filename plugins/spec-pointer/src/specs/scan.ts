@@ -1,10 +1,10 @@
 import { type Diagnostic, messageOf, nearestName, parseFrontMatter } from "@cuecard/core";
-import { readTextFile } from "@cuecard/files";
 import type { Project } from "../settings.ts";
 import { type Claim, claimRows, parseClaim } from "./claims.ts";
 import { type Candidate, chooseIds, discover, unreadable } from "./discover.ts";
 import { listPlaces } from "./places.ts";
 import { findPosition, type Head, type SpecIndex } from "./spec-index.ts";
+import { readSpecText } from "./spec-text.ts";
 
 export interface Scan {
   index: SpecIndex;
@@ -65,20 +65,13 @@ export function scanSpecs(
       const origin = "plugins.spec-pointer.owners";
       if (spec) {
         addClaim(written, origin, position);
+        spec.hasOwners = true;
         delete spec.isPlain;
       } else scan.problems.push({ severity: "warning", ...unknownSpec(index, id), target: origin });
     }
   }
   index.claims.sort();
   return scan;
-}
-
-/** A spec's text. Throws an error whose message names the file and the cause. */
-export function readSpecText(root: string, path: string): string {
-  const text = readTextFile(`${root}/${path}`);
-  if (text === undefined) throw new Error(`${path} is a link to nothing.`);
-  if (text.includes("\0")) throw new Error(`${path} is not a text file.`);
-  return text;
 }
 
 function readHead(root: string, path: string): Head {

@@ -1,6 +1,6 @@
 import type { Diagnostic } from "@cuecard/core";
 import { type Claimant, findClaimants } from "./claims.ts";
-import { isMarkdown } from "./places.ts";
+import { findFeatureName, isInFixedPlace, isMarkdown } from "./places.ts";
 
 export interface Spec {
   id: string;
@@ -19,6 +19,8 @@ export interface IndexedSpec extends Spec {
   head: Head;
   /** Set on a document under `roots` for which nothing is claimed. It has an id, and is otherwise an ordinary file. */
   isPlain?: boolean;
+  /** Set when `owners` in config claims code for it. */
+  hasOwners?: boolean;
 }
 
 /** Every spec of a project. It holds none of their text. */
@@ -39,22 +41,32 @@ export function isSpecFile(index: SpecIndex, path: string): boolean {
   return isMarkdown(path) && index.specs.some((spec) => spec.path === path && !spec.isPlain);
 }
 
+/** Whether a spec could govern this file: it is not a spec, and is not kept with one. */
+export function isCode(index: SpecIndex, path: string): boolean {
+  return !isInFixedPlace(path) && !isSpecFile(index, path);
+}
+
 /** The specs that govern a file, the closest claim first. */
 export function findOwners(index: SpecIndex, path: string): Owner[] {
   return findClaimants(index.claims, path).map(({ position, ...claim }) => ({ ...specAt(index, position), ...claim }));
 }
 
-/** The position of the spec with this id; else of the only one whose id or folder has it in any letter case; or -1. */
+/** The position of the spec with this id; else of the only one that has it as an alias; or -1. */
 export function findPosition({ specs }: SpecIndex, written: string): number {
   const id = written.trim().normalize();
   const exact = specs.findIndex((spec) => spec.id === id);
   if (exact >= 0) return exact;
   const lower = id.toLowerCase();
-  const close = specs.flatMap((spec, position) => {
-    const numbered = spec.path.startsWith("specs/") ? spec.path.split("/")[1] : undefined;
-    return spec.id.toLowerCase() === lower || numbered?.normalize().toLowerCase() === lower ? [position] : [];
-  });
+  const inOtherCase = specs.flatMap((spec, position) => (spec.id.toLowerCase() === lower ? [position] : []));
+  if (inOtherCase.length === 1) return inOtherCase[0] as number;
+  const close = specs.flatMap((spec, position) => (listAliases(spec).includes(lower) ? [position] : []));
   return close.length === 1 ? (close[0] as number) : -1;
+}
+
+/** In lower case: its id, its Spec Kit folder, and for `0007-queue` or `adr-0007-queue` the part up to the number or after it. */
+function listAliases({ id, path }: Spec): string[] {
+  const [, numbered = id, title = id] = /^((?:adr-|rfc-)?\d+)-(.+)/i.exec(id) ?? [];
+  return [id, findFeatureName(path) ?? id, numbered, title].map((alias) => alias.normalize().toLowerCase());
 }
 
 export function findSpec(index: SpecIndex, id: string): Spec | undefined {
