@@ -49,7 +49,7 @@ scenario("a spec is pointed at, gates one read, and is noted once a file", async
   expectNone(session.requests, [LOGIN, OBJECTION]);
 });
 
-scenario("STP-1: the stop gate sends the agent back, once", async ({ host, setUp, start }) => {
+scenario("the stop gate sends the agent back, once", async ({ host, setUp, start }) => {
   expect(host.stop).toBe(true);
   const session = await start(await setUp(projectWith({ gate: "off", stop: "block" })));
   const write = { write: "pay/b.ts", content: "export {};\n" };

@@ -63,7 +63,9 @@ describe("a spec with no claims covers", () => {
   test("a file that was added with it or changed with it twice, but not once or in the first commit", async () => {
     const project = await withTasks("", { "a.ts": "", "b.ts": "", "c.ts": "" });
     const commit = (...files) => {
-      project.write(Object.fromEntries([`${FEATURE}/tasks.md`, ...files].map((file) => [file, files.join(" ")])));
+      project.write(
+        Object.fromEntries([`${FEATURE}/tasks.md`, ...files].map((file) => [file, `${files.length} changed`])),
+      );
       project.git("add", "--all");
       project.git("commit", "--message=Work");
     };
