@@ -124,6 +124,9 @@ importers:
       '@cuecard/engine':
         specifier: workspace:^
         version: link:../engine
+      '@cuecard/plugin-recap':
+        specifier: workspace:^
+        version: link:../../plugins/recap
       gpt-tokenizer:
         specifier: ^4.1.2
         version: 4.1.2

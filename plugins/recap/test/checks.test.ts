@@ -95,6 +95,7 @@ describe("where the exit code is hidden or missing", () => {
     ["npm test | head -1", { exitCode: 0, output: "> vitest" }],
     ["npm test", { jobs: [{ id: "1", status: "running" }] }],
     ["npm test", { exitCode: 130 }],
+    ["npm test", { exitCode: 1, output: 'npm error Missing script: "test"' }],
   ])("an unknown outcome changes nothing: %s", async (...run) => {
     expect(await recapAfter(["npm test", FAILED], run)).toContain("it broke");
   });
@@ -108,6 +109,8 @@ describe("a later pass", () => {
     ["go test -v -run TestSum ./cart/", "go test ./..."],
     ["pytest tests/test_cart.py::test_sum", "python -m pytest -q tests/"],
     ["npm test", "npm run lint && npm test"],
+    ["go build ./...", "go test ./..."],
+    ["cd api && npm test", "(cd web && ls); cd api && npm test"],
   ])("clears %s if it is %s", async (failed, passed) => {
     expect(await recapAfter([failed, FAILED], [passed, PASSED])).not.toContain("Failed");
   });
@@ -116,6 +119,7 @@ describe("a later pass", () => {
     ["npm test", "npm run lint"],
     ["npm test", "npm test -- cart"],
     ["pytest", "npm test"],
+    ["go test -tags=e2e ./...", "go test ./..."],
     ["cd api && npm test", "cd web && npm test"],
   ])("leaves %s if it is %s", async (failed, passed) => {
     expect(await recapAfter([failed, FAILED], [passed, PASSED])).toContain("it broke");

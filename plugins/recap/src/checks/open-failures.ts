@@ -2,6 +2,10 @@ import type { Check, Outcome } from "./check.ts";
 
 /** What a package's `test`, `lint` or `typecheck` script usually runs. */
 const NODE_TOOLS = /^(?:vitest|jest|mocha|ava|tap|node|eslint|oxlint|biome|tsc|vue-tsc|vite|next|webpack)$/;
+/** Their tests cannot pass unless the code builds. */
+const COMPILING_TOOLS = /^(?:go|cargo|dotnet|swift)$/;
+/** Options that turn on checks which a plain run leaves out. */
+const OPT_IN = /^--?(?:tags|features|all-features|config|race|ignored)(?:=|$)/;
 
 /** The failures that no later run has cleared or replaced, oldest first. */
 export function findOpenFailures(outcomes: Outcome[]): Outcome[] {
@@ -23,10 +27,20 @@ export function isSame(one: Check, other: Check): boolean {
 
 /** Whether `wide` runs all that `narrow` does, as `npm test` does for `npm test -- cart.test.ts`. */
 function covers(wide: Check, narrow: Check): boolean {
-  if (wide.kind !== narrow.kind || wide.directory !== narrow.directory) return false;
-  if (wide.runner === narrow.runner) return wide.words.every((word) => narrow.words.some(isWithin(word)));
-  const isWholeSuite = wide.words.length === 1;
-  if (!isWholeSuite || /^(?:script|task)$/.test(narrow.runner)) return false;
+  const optIns = narrow.words.filter((word) => OPT_IN.test(word));
+  if (!optIns.every((word) => wide.words.includes(word))) return false;
+  const isSameJob = wide.kind === narrow.kind && wide.runner === narrow.runner && wide.directory === narrow.directory;
+  if (isSameJob) return wide.words.every((word) => narrow.words.some(isWithin(word)));
+  return isWholeSuiteOver(wide, narrow);
+}
+
+/** Whether `wide` is a plain script or task, such as `make test`, that can be taken to run the tool of `narrow`. */
+function isWholeSuiteOver(wide: Check, narrow: Check): boolean {
+  const isAbove = wide.directory === narrow.directory || (wide.directory === "" && !narrow.directory.startsWith(".."));
+  if (wide.words.length !== 1 || !isAbove || /^(?:script|task)$/.test(narrow.runner)) return false;
+  const isBuiltByTests = wide.kind === "test" && narrow.kind === "build" && COMPILING_TOOLS.test(narrow.runner);
+  if (isBuiltByTests) return wide.runner === "task" || wide.runner === narrow.runner;
+  if (wide.kind !== narrow.kind) return false;
   return wide.runner === "task" || (wide.runner === "script" && NODE_TOOLS.test(narrow.runner));
 }
 

@@ -37,6 +37,10 @@ export const DETAIL_LINE: RegExp = anyOf([
   /\b[Aa]ssert(?:ion)?\b|\bundefined reference\b|\b[Cc]annot find\b/,
 ]);
 
+/** The command named a script, a task or a directory that does not exist, so nothing was checked. */
+export const NEVER_RAN: RegExp =
+  /\b[Mm]issing script\b|No rule to make target [`'][\w:-]+'\. |\bno task \S+ found|\bcd:.*\b(?:[Nn]o such file|can't cd)/;
+
 export const PASSED: RegExp = anyOf([
   /\b[1-9]\d* (?:tests? )?(?:passed|passing|pass)\b|\b0 (?:failures|failed|errors|issues)\b|^(?:#|ℹ) fail 0/,
   /^(?:ok\s|OK\b|PASS\b|Passed!|Success\b|test result: ok)/,

@@ -1,7 +1,7 @@
 import { type Event, oneLine } from "@cuecard/core";
 import { sanitise } from "../text/sanitise.ts";
 import type { Check, FoundCheck, Outcome } from "./check.ts";
-import { BARE_FAILURE, DETAIL_LINE, ERROR_LINE, PASSED, TEST_FAILED, TOOL_FAILED } from "./output-signs.ts";
+import { BARE_FAILURE, DETAIL_LINE, ERROR_LINE, NEVER_RAN, PASSED, TEST_FAILED, TOOL_FAILED } from "./output-signs.ts";
 
 const OUTPUT_LIMIT = 60_000;
 const COMMAND_LIMIT = 160;
@@ -17,6 +17,7 @@ export function readOutcome(event: Event, found: FoundCheck[]): Outcome | undefi
   if (isInBackground || INTERRUPTED.includes(event.exitCode ?? 0)) return undefined;
 
   const lines = splitOutput(event.output ?? "");
+  if (lines.slice(0, 3).some((line) => NEVER_RAN.test(line))) return undefined;
   const endsWithCheck = found.some(({ isLast }) => isLast);
   const checks = found.map(({ check }) => check);
   const passed = judge(event, checks, lines, endsWithCheck);

@@ -1,4 +1,5 @@
 import { findOpenFailures } from "../checks/open-failures.ts";
+import { condense } from "../selection/condense.ts";
 import { selectExcerpts } from "../selection/select-excerpts.ts";
 import { mergeFiles, type Turn } from "./turn.ts";
 
@@ -7,6 +8,8 @@ const RECENT_TURNS = 20;
 const MOST_FILES = 500;
 const MOST_FAILURES = 20;
 const MOST_ANSWERS = 100;
+/** In characters. */
+const LONGEST_PROMPT = 4000;
 
 /** Makes a record of no more than about `characters`, losing what matters least. */
 export function shrinkTurns(turns: Turn[], characters: number): Turn[] {
@@ -14,7 +17,9 @@ export function shrinkTurns(turns: Turn[], characters: number): Turn[] {
     (list, recent) => (measureWork(list) > characters / 3 ? mergeOldWork(list, recent) : list),
     turns,
   );
-  const statements = merged.map(({ prompt }) => ({ text: prompt ?? "" }));
+  const statements = merged.map(({ prompt = "" }) => ({
+    text: prompt.length > LONGEST_PROMPT ? condense(prompt, LONGEST_PROMPT) : prompt,
+  }));
   const excerpts = selectExcerpts(statements, {
     room: (characters * 2) / 3,
     measure: (text) => text.length,

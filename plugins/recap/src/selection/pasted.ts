@@ -8,7 +8,7 @@ const LIST_MARKER = /^\s*(?:[-*•]|\d{1,2}[.)]|#{1,6})\s+/;
 
 const MACHINE_LINE = new RegExp(
   [
-    /^\s*\[?(?:\d{4}[-/]\d\d[-/]\d\d|\d\d?:\d\d:\d)/, // a log's timestamp
+    /^\s*\[?(?:\d{4}[-/]\d\d[-/]\d\d|(?:\w{3} +\d\d? )?\d\d?:\d\d:\d)/, // a log's timestamp
     /^\s*\[?(?:INFO|WARN|WARNING|ERROR|DEBUG|TRACE|FATAL|FAIL|PASS)\b(?![:!] [A-Za-z]+ [a-z]+ [a-z])/,
     /^\s*(?:npm (?:ERR!|warn|error)|(?:error|warning|fatal|hint|remote|panic)(?:\[\w+\])?: |\w+(?:Error|Exception|Warning): )/,
     /^\s*(?:at \S+ \(|at \S+:\d|File ".*", line \d|\S+\.\w+[:(]\d+[:,)])/, // a stack frame, or a compiler's message

@@ -40,13 +40,10 @@ export function selectExcerpts(statements: Statement[], limits: Limits): string[
   const selection = new Selection(limits);
   const prompts = items.filter(({ statement, sentences }) => statement.question === undefined && sentences.length > 0);
   const ranked = rankSentences(items);
-  const short = items.filter(isShort).reverse();
 
   for (const item of new Set([prompts[0], prompts.at(-1)])) if (item) takeOpening(selection, item, limits.room);
   for (const { item, sentence, score } of ranked) if (score >= RULE_SCORE) selection.take(item, [sentence]);
-  // Whole prompts read best. But where few of them would fit, the likeliest sentences of all prompts are worth more.
-  const missing = short.reduce((sum, item) => sum + selection.findPrice(item, item.sentences), 0);
-  if (missing <= 2 * selection.left) for (const item of short) selection.take(item, item.sentences);
+  takeShortPrompts(selection, items);
   for (const { item, sentence } of ranked) selection.take(item, [sentence]);
   for (const item of items.toReversed()) selection.take(item, item.sentences);
   return items.map(({ statement, sentences, chosen }) => joinExcerpt(statement.text, sentences, chosen));
@@ -69,6 +66,15 @@ function rankSentences(items: Item[]): { item: Item; sentence: Sentence; score: 
     }));
   });
   return candidates.filter(({ sentence }) => !sentence.isPasted).sort((one, other) => other.score - one.score);
+}
+
+/** Whole prompts read best. But where under half would fit, the likeliest sentences of all prompts are worth more. */
+function takeShortPrompts(selection: Selection, items: Item[]): void {
+  const priced = items.filter(isShort).map((item) => ({ item, price: selection.findPrice(item, item.sentences) }));
+  const total = priced.reduce((sum, { price }) => sum + price, 0);
+  if (total > 2 * selection.left) return;
+  // The cheapest go first, so that one long prompt gives way to several short ones.
+  for (const { item } of priced.sort((one, other) => one.price - other.price)) selection.take(item, item.sentences);
 }
 
 function takeOpening(selection: Selection, item: Item, room: number): void {

@@ -20,8 +20,8 @@ interface Line {
 
 const LONGEST_SENTENCE = 500;
 const SENTENCE_END = /(?<!\b(?:e\.g|i\.e|vs|cf|z\.B|Dr|Mr|Ms|Mrs)|^\s{0,8}\d{1,2})[.!?…।؟]["'”)*]{0,3}\s+|[。！？]\s*/g;
-/** A capital letter, or another script, that may begin a sentence although nothing ended the one before. */
-const UNMARKED_START = /(?<=[^\s,:]\s+)(?:\p{Lu}[\p{Ll}'’]*,? (?=\S)|(?<=[ -~]{2})[^\p{sc=Latin}\P{L}])/gu;
+/** A capital letter, another script or a new line, which may begin a sentence although nothing ended the one before. */
+const UNMARKED_START = /(?<=[^\s,:]\s+)(?:\p{Lu}[\p{Ll}'’]*,? (?=\S)|(?<=[ -~]{2})[^\p{sc=Latin}\P{L}])|(?<=\n)\S/gu;
 
 export function splitSentences(prompt: string): Sentence[] {
   return findLines(prompt).flatMap((line, index) => {
