@@ -121,7 +121,15 @@ test("init takes the hosts and plugins that the repository shows, from a subdire
   expect(names(box)).toEqual(expect.arrayContaining(["spec-pointer", "openspec"]));
   const bare = sandbox();
   bare.cli(["init", "--host", "pi"]);
-  expect(names(bare)).toEqual(["todos", "plan-mode", "protected-paths", "background-work", "rules", "project-map"]);
+  expect(names(bare)).toEqual([
+    "todos",
+    "recap",
+    "plan-mode",
+    "protected-paths",
+    "background-work",
+    "rules",
+    "project-map",
+  ]);
   const decisions = [".env", "api/.env.local", ".env.example", "src/environment.ts"].map(
     (path) => bare.json("explain", "--write", path).decision,
   );

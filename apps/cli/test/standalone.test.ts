@@ -64,6 +64,7 @@ const SIGNS = {
   "spec-pointer": "spec_find",
   "project-map": "project_map_context",
   openspec: "RENAMED Requirements",
+  recap: "The most tokens that a recap",
   "./p.mjs": "From third",
 };
 

@@ -11,6 +11,7 @@ import { installedHosts, type KnownHost, loadHosts } from "../install/hosts.ts";
 import { checkResident } from "../install/resident-health.ts";
 import { columns, type Paint } from "../output.ts";
 import { runtimeProblems } from "../standalone/runtime-health.ts";
+import { suggestRecap } from "../suggest-recap.ts";
 
 const NOT_INSTALLED: Diagnostic = {
   severity: "warning",
@@ -86,6 +87,7 @@ async function projectProblems(invocation: Invocation, project: Project, hosts: 
     ...(await shadowedCommands(invocation, project)),
     ...stateProblems(project),
     ...disabledStatus(project),
+    ...suggestRecap(project),
     ...runtimeProblems(hosts, project.root, invocation.cwd),
   ];
 }

@@ -25,6 +25,7 @@ export const engineCodes: Record<string, string> = {
   plugin_failed: "A plugin's hook threw, or returned something that is not valid.",
   plugin_timeout: "A plugin's hook did not finish in two seconds.",
   plugin_off: "The command belongs to a built-in plugin that is off.",
+  plugin_suggested: "The config does not name a built-in plugin that `init` would turn on.",
   state_busy: "Another process has held a lock for too long.",
   state_damaged: "A state file could not be read. Users' data is set aside, never overwritten.",
   state_too_new: "A state file was written by a newer cuecard.",

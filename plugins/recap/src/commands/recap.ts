@@ -103,8 +103,8 @@ function describeHead({ conversation, host, updatedAt, turn, title }: Head): obj
     id: conversation,
     host,
     updatedAt: new Date(updatedAt).toISOString(),
-    branch: turn.branch ?? null,
-    title: title ?? null,
+    branch: turn.branch,
+    title,
   };
 }
 
@@ -114,8 +114,8 @@ function describeRecap({ statements, notes, failures, files, plan, lastMessage, 
     notes,
     failures: failures.map(({ command, lines }) => ({ command, lines })),
     files,
-    plan: plan ?? null,
-    lastMessage: lastMessage ?? null,
+    plan,
+    lastMessage,
     todos,
   };
 }
