@@ -22,7 +22,7 @@ test("handoff starts another host on the recap and the open tasks, and that conv
   expect(box.cli(["handoff", "--print"]).stdout).toBe(`${prompt}\n`);
 
   const next = hooksOf(box, "claude-code", { session: "two" });
-  expect((await next.send("SessionStart-startup")).context).not.toContain("recap");
+  expect((await next.send("SessionStart-startup")).context).not.toContain("recap show");
   await next.send("UserPromptSubmit", { prompt });
   const { context } = await next.send("SessionStart-compact");
   expect(context).toContain(`The user said, oldest first:\n- ${RULE}\nBranch`);

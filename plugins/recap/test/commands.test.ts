@@ -34,11 +34,13 @@ describe("notes", () => {
   });
 
   test("a note that an agent adds by shell or as a tool is never the user's", async () => {
-    const { agent, project } = await converse("Go.");
+    const { agent, project } = await converse();
+    await project.run(["note", "add"], { text: "Before any prompt" }, { caller: "tool" });
+    await agent.prompt("Go.");
     await agent.shell("cuecard note add First", () => project.run(["note", "add"], { text: "First" }));
     await project.run(["note", "add"], { text: "Second" }, { caller: "tool" });
     const { data } = await project.run(["note", "list"]);
-    expect(data).toMatchObject({ notes: [{ author: "agent" }, { author: "agent" }] });
+    expect(data).toMatchObject({ notes: [{ author: "agent" }, { author: "agent" }, { author: "agent" }] });
   });
 
   test("a removed note does not come back, and an agent cannot remove the user's", async () => {

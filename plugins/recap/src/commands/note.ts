@@ -6,7 +6,7 @@ import { type Owner, readHeads, readTurns, updateTurn, writeTurns } from "../rec
 import type { Note, Turn } from "../record/turn.ts";
 import { readUserNotes, writeUserNotes } from "../record/user-notes.ts";
 import { sanitise } from "../text/sanitise.ts";
-import { findConversation, findHostTitle, type RecapCommandContext, withRecords } from "./conversations.ts";
+import { findHostTitle, type RecapCommandContext, withRecords } from "./conversations.ts";
 
 const LONGEST_NOTE = 500;
 const MOST_NOTES = 100;
@@ -51,10 +51,14 @@ export const noteCommands: Command<RecapOptions>[] = [
   },
 ];
 
-/** The conversation of the agent that runs the command, or undefined for the user. */
+function isAgent({ invokedBy, caller }: RecapCommandContext): boolean {
+  return invokedBy !== undefined || caller === "tool";
+}
+
+/** The conversation of the agent that runs the command. Undefined for the user, and where none is recorded. */
 function findAgent(records: Records, { invokedBy, caller }: RecapCommandContext): Owner | undefined {
   // Only agents call tools. Where no hook saw the call, the latest conversation is the likeliest caller.
-  const agent = invokedBy ?? (caller === "tool" ? findConversation(records, undefined) : undefined);
+  const agent = invokedBy ?? (caller === "tool" ? readHeads(records, 1)[0] : undefined);
   return agent && { conversation: agent.conversation, host: agent.host };
 }
 
@@ -89,7 +93,7 @@ function addNote(records: Records, worktree: Slot, text: string, context: RecapC
   const id = (worktree.get<{ lastNoteId?: number }>()?.lastNoteId ?? 0) + 1;
   worktree.set({ lastNoteId: id });
   if (!agent) {
-    const note: Note = { id, text, author: "user" };
+    const note: Note = { id, text, author: isAgent(context) ? "agent" : "user" };
     writeUserNotes(records, [...earlier, note]);
     return note;
   }
@@ -106,7 +110,7 @@ function removeNote(records: Records, id: number, context: RecapCommandContext):
     const fix = "Take an id from `cuecard note list`.";
     throw new DiagnosticError({ code: "note_not_found", message: `There is no note ${id}.`, fix });
   }
-  if (agent && note.author === "user") {
+  if (isAgent(context) && note.author === "user") {
     const fix = `Ask them to run \`cuecard note remove ${id}\`.`;
     throw new DiagnosticError({ code: "note_not_yours", message: `Note ${id} is the user's own.`, fix });
   }

@@ -3,7 +3,7 @@ import type { Note } from "./turn.ts";
 
 const KEY = "notes";
 
-/** The user's own notes, which belong to the worktree and not to one conversation. */
+/** The notes that belong to the worktree: the user's, and those of an agent whose conversation is not recorded. */
 export function readUserNotes(records: Records): Note[] {
   const stored = records.open(KEY).get<Note[]>();
   return Array.isArray(stored) ? stored : [];

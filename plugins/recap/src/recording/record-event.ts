@@ -14,6 +14,7 @@ import { recordWork } from "./work.ts";
 
 /** In characters. A record that outgrows this is shrunk by a third, so that it is seldom shrunk. */
 const RECORD_LIMIT = 300_000;
+const MOST_MESSAGES = 5;
 const MOST_KEPT_PROMPTS = 1000;
 
 type RecapContext = Context<RecapOptions>;
@@ -40,12 +41,21 @@ async function addTurns(context: RecapContext, owner: Owner, added: Omit<Turn, "
   const { records } = context.state;
   const branch = readBranch(context);
   const withBranch = added.map((turn, index) => (branch && index === added.length - 1 ? { ...turn, branch } : turn));
-  let turns = appendTurns(readTurns(records, owner.conversation), withBranch);
+  let turns = dropOldMessages(appendTurns(readTurns(records, owner.conversation), withBranch));
   if (JSON.stringify(turns).length > RECORD_LIMIT) {
     const { shrinkTurns } = await import("../record/shrink.ts");
     turns = shrinkTurns(turns, (RECORD_LIMIT * 2) / 3);
   }
   writeTurns(records, owner, turns);
+}
+
+/** A handoff needs only the agent's last message. A few more are kept for the sake of a rewind. */
+function dropOldMessages(turns: Turn[]): Turn[] {
+  const old = new Set(turns.filter(({ lastMessage }) => lastMessage).slice(0, -MOST_MESSAGES));
+  return turns.map((turn) => {
+    const { lastMessage: _message, ...rest } = turn;
+    return old.has(turn) ? rest : turn;
+  });
 }
 
 async function recordCompaction(context: RecapContext, owner: Owner): Promise<void> {

@@ -19,7 +19,7 @@ const ISSUED = [
   /(?:SK|dapi|key-)[0-9a-f]{32}/, // Twilio, Databricks, Mailgun
   /SG\.[\w-]{16,}\.[\w-]{16,}/, // SendGrid
   /\d{8,10}:AA[\w-]{30,}/, // Telegram
-  /eyJ[\w-]{8,}\.[\w-]{8,}\.[\w-]*/, // a JSON Web Token
+  /(?<!_)eyJ[\w-]{8,}\.[\w-]{8,}\.[\w-]*/, // a JSON Web Token
 ];
 const ISSUED_TOKEN = new RegExp(
   `(?:(?<![A-Za-z0-9-])|(?<=\\\\n))(?:${ISSUED.map(({ source }) => source).join("|")})`,
