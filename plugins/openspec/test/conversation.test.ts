@@ -1,3 +1,4 @@
+import { setTimeout } from "node:timers/promises";
 import { createProject } from "@cuecard/testkit";
 import { describe, expect, it } from "vitest";
 import plugin from "../src/index.ts";
@@ -69,13 +70,17 @@ describe("the block", () => {
 
   it("shows an edit from outside the conversation at the next call, whatever that call is", async () => {
     const { project, agent } = await converse(ONE);
-    expect((await agent.shell("npm test")).context).toBe("");
-    project.write({ [`${REFUNDS}/tasks.md`]: "- [ ] Anew\n" });
-    expect((await agent.shell("npm test")).context).toContain("Next: Anew");
-    project.write({ "openspec/config.yaml": "schema: spec-driven\n" });
-    expect((await agent.shell("npm test")).context).toBe("");
-    project.write({ "openspec/config.yaml": "schema: spec-drivel\n" });
-    expect((await agent.shell("npm test")).context).toContain("no schema named spec-drivel");
+    const afterEditing = async (files) => {
+      // Files this old are served from memory.
+      await setTimeout(50);
+      expect((await agent.shell("npm test")).context).toBe("");
+      project.write(files);
+      return (await agent.shell("npm test")).context;
+    };
+    expect(await afterEditing({ [`${REFUNDS}/tasks.md`]: "- [ ] Anew\n" })).toContain("Next: Anew");
+    expect(await afterEditing({ [`${REFUNDS}/specs/pay/more.md`]: "" })).toContain("specs/pay/more.md");
+    expect(await afterEditing({ "openspec/config.yaml": "schema: spec-driven\n" })).toBe("");
+    expect(await afterEditing({ "openspec/config.yaml": "schema: spec-drivel\n" })).toContain("named spec-drivel");
   });
 
   it("is one line for a finished change, until somebody names it", async () => {

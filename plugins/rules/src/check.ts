@@ -6,9 +6,9 @@ import { malformed } from "./problems.ts";
 import { ProjectFiles } from "./project-files.ts";
 import { listBases, type Rule, type RulesOptions } from "./rule.ts";
 
-export function checkRules(context: ProjectContext<RulesOptions>): Diagnostic[] {
+export async function checkRules(context: ProjectContext<RulesOptions>): Promise<Diagnostic[]> {
   const search: Search = { files: new ProjectFiles(context), problems: [] };
-  const rules = findRules(search, context.options, listBases(listNestedFiles(context)));
+  const rules = await findRules(search, context.options, listBases(listNestedFiles(context)));
   const problems = [...search.problems, ...rules.flatMap(checkFrontMatter)];
   // `.claude/CLAUDE.md` is found from two directories.
   return [...new Map(problems.map((problem) => [`${problem.target} ${problem.message}`, problem])).values()];

@@ -1,12 +1,13 @@
 import { join } from "node:path";
 import { type Diagnostic, hashText } from "@cuecard/core";
+import { createFileCache } from "@cuecard/files";
 import { FILE_FORMATS, type FileFormat, FOLDER_FORMATS, type FolderFormat } from "./formats.ts";
 import { compileGlobs, type Globs } from "./globs.ts";
 import { type Document, TEXT_FILE } from "./parse-document.ts";
 import { malformed, outsideProject, unreadable } from "./problems.ts";
 import type { ProjectFiles } from "./project-files.ts";
 import type { Rule, RulesOptions } from "./rule.ts";
-import { isDirectory, listRuleFiles } from "./rule-files.ts";
+import { listRuleFiles } from "./rule-files.ts";
 
 /** Where rules are looked for, and what has been found wrong with them. */
 export interface Search {
@@ -16,8 +17,12 @@ export interface Search {
 
 type Content = Required<Pick<Rule, "file" | "realPath" | "document">>;
 
+const MAX_CACHED_FOLDERS = 32;
+
+const folders = createFileCache<{ rules: Rule[]; problems: Diagnostic[] }>(MAX_CACHED_FOLDERS);
+
 /** The rules of the config, then those kept in each of `bases`. */
-export function findRules(search: Search, { rules, sources }: RulesOptions, bases: string[]): Rule[] {
+export async function findRules(search: Search, { rules, sources }: RulesOptions, bases: string[]): Promise<Rule[]> {
   const found = rules.flatMap((rule, index) => readConfigRule(search, rule, index) ?? []);
   const fileFormats = FILE_FORMATS.filter(({ source }) => sources.includes(source));
   const folderFormats = FOLDER_FORMATS.filter(({ source }) => sources.includes(source));
@@ -26,7 +31,10 @@ export function findRules(search: Search, { rules, sources }: RulesOptions, base
       const rule = readInstructionFile(search, base, format);
       if (rule) found.push(rule);
     }
-    for (const format of folderFormats) found.push(...readFolder(search, base, format));
+    for (const format of folderFormats) {
+      const folder = search.files.find(base, format.folder);
+      if (folder !== undefined) found.push(...(await readCachedFolder(search, base, folder, format)));
+    }
   }
   return found;
 }
@@ -49,7 +57,7 @@ function readInstructionFile(search: Search, base: string, format: FileFormat): 
   const file = (format.replacedBy && files.find(base, format.replacedBy)) ?? files.find(base, format.path);
   if (file === undefined || isDocumentationPage(base, file, format)) return undefined;
   // Some tools take a folder of the same name as their file.
-  if (!files.read(file).document && isDirectory(join(files.root, file))) return undefined;
+  if (!files.read(file).document && files.isDirectory(file)) return undefined;
   const content = readRuleFile(search, file);
   if (!content) return undefined;
   const imports = format.imports === true || content.document.isPointer;
@@ -61,9 +69,21 @@ function isDocumentationPage(base: string, file: string, { path }: FileFormat): 
   return base !== "" && !path.startsWith(".") && file === base + path.toLowerCase();
 }
 
-function readFolder(search: Search, base: string, format: FolderFormat): Rule[] {
-  const folder = search.files.find(base, format.folder);
-  if (folder === undefined) return [];
+async function readCachedFolder(search: Search, base: string, folder: string, format: FolderFormat): Promise<Rule[]> {
+  const { files } = search;
+  const { rules, problems } = await folders.get({
+    root: join(files.root, folder),
+    version: `${files.root}\0${files.allowed}`,
+    build(track) {
+      const tracked: Search = { files: files.tracking(track), problems: [] };
+      return { rules: readFolder(tracked, base, folder, format), problems: tracked.problems };
+    },
+  });
+  search.problems.push(...problems);
+  return rules;
+}
+
+function readFolder(search: Search, base: string, folder: string, format: FolderFormat): Rule[] {
   return listRuleFiles(search.files, folder, format, search.problems).flatMap((file) => {
     const content = readRuleFile(search, file);
     if (!content) return [];

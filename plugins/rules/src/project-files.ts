@@ -1,6 +1,7 @@
-import { type Dirent, readdirSync } from "node:fs";
+import { type Dirent, readdirSync, statSync } from "node:fs";
 import { delimiter, isAbsolute, resolve } from "node:path";
-import { type Environment, messageOf, type ProjectContext } from "@cuecard/core";
+import { messageOf, type ProjectContext } from "@cuecard/core";
+
 import { findWorktree, isMissing, isWithin, readTextFile, realPath } from "@cuecard/files";
 import { cacheByStamp } from "./cache.ts";
 import { type Document, parseDocument } from "./parse-document.ts";
@@ -28,45 +29,72 @@ const listCached = cacheByStamp(listDirectory, ({ entries }) => OVERHEAD_CHARACT
 /** The project's files as one event sees them. Each is looked at once, and read only if it has changed. */
 export class ProjectFiles {
   readonly root: string;
-  readonly #env: Environment;
+  /** The directories outside the project whose files the user allows, separated as in PATH. */
+  readonly allowed: string;
+  readonly #context: ProjectContext<unknown>;
+  readonly #track: ((path: string) => void) | undefined;
   readonly #files = new Map<string, ReadFile>();
   readonly #listings = new Map<string, Listing>();
 
-  constructor({ root, env }: ProjectContext<unknown>) {
-    this.root = root;
-    this.#env = env;
+  constructor(context: ProjectContext<unknown>, track?: (path: string) => void) {
+    this.root = context.root;
+    this.allowed = context.env.CUECARD_RULE_DIRECTORIES ?? "";
+    this.#context = context;
+    this.#track = track;
+  }
+
+  /** A new view that calls `track` with each absolute path before it reads it. */
+  tracking(track: (path: string) => void): ProjectFiles {
+    return new ProjectFiles(this.#context, track);
   }
 
   /** `path` is absolute, or relative to the root. */
   read(path: string): ReadFile {
-    const file = this.#files.get(path) ?? readCached(isAbsolute(path) ? path : `${this.root}/${path}`);
+    const known = this.#files.get(path);
+    if (known) return known;
+    const absolute = isAbsolute(path) ? path : `${this.root}/${path}`;
+    this.#track?.(absolute);
+    const file = readCached(absolute);
     this.#files.set(path, file);
     return file;
   }
 
   /** `directory` is relative to the root and ends in a slash. The root itself is the empty string. */
   list(directory: string): Listing {
-    const listing = this.#listings.get(directory) ?? listCached(`${this.root}/${directory}`);
+    const known = this.#listings.get(directory);
+    if (known) return known;
+    const absolute = `${this.root}/${directory}`;
+    this.#track?.(absolute);
+    const listing = listCached(absolute);
     this.#listings.set(directory, listing);
     return listing;
   }
 
+  /** Whether `path`, relative to the root, is a directory or a link to one. */
+  isDirectory(path: string): boolean {
+    const absolute = `${this.root}/${path}`;
+    this.#track?.(absolute);
+    try {
+      return statSync(absolute, { throwIfNoEntry: false })?.isDirectory() === true;
+    } catch {
+      // Such as a link to itself.
+      return false;
+    }
+  }
+
   /** How `path` is spelled below the directory `base`, in any letter case; undefined if it is not there. */
   find(base: string, path: string): string | undefined {
-    let found = "";
-    for (const name of path.toLowerCase().split("/")) {
-      const directory = found === "" ? base : `${found}/`;
-      const entry = this.list(directory).byName.get(name);
-      if (!entry) return undefined;
-      found = directory + entry.name;
-    }
-    return found;
+    const slash = path.indexOf("/");
+    const first = slash < 0 ? path : path.slice(0, slash);
+    const entry = this.list(base).byName.get(first.toLowerCase());
+    if (!entry) return undefined;
+    return slash < 0 ? base + entry.name : this.find(`${base}${entry.name}/`, path.slice(slash + 1));
   }
 
   /** Whether a real path may be sent: it lies in the project or its repository, or the user has allowed its place. */
   isAllowed(path: string): boolean {
     if (path.startsWith(`${this.root}/`) || isWithin(this.root, path)) return true;
-    const named = (this.#env.CUECARD_RULE_DIRECTORIES ?? "").split(delimiter).filter(isAbsolute);
+    const named = this.allowed.split(delimiter).filter(isAbsolute);
     const repository = findWorktree(this.root)?.root ?? this.root;
     return [repository, ...named].some((directory) => isWithin(realPath(directory), path));
   }

@@ -10,12 +10,12 @@ import { covers, isStanding, listBases, type Rule, type RulesOptions } from "./r
 import { findTouches, type Touch } from "./touches.ts";
 
 /** The standing rules, and those that cover a file which this event touches, less what the context has already. */
-export function ruleBlocks(context: Context<RulesOptions>): Block[] {
+export async function ruleBlocks(context: Context<RulesOptions>): Promise<Block[]> {
   const touches = findTouches(context);
   const paths = touches.map(({ path }) => path);
   const files = new ProjectFiles(context);
   const search: Search = { files, problems: [] };
-  const rules = findRules(search, context.options, listBases(paths));
+  const rules = await findRules(search, context.options, listBases(paths));
   reportProblems(context, search.problems);
 
   const due = rules

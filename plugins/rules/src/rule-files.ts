@@ -1,4 +1,3 @@
-import { statSync } from "node:fs";
 import { join } from "node:path";
 import type { Diagnostic } from "@cuecard/core";
 import { isWithin, realPath } from "@cuecard/files";
@@ -29,7 +28,8 @@ export function listRuleFiles(
     else problems.push(outsideProject(path, target));
   };
 
-  enter(folder);
+  // Some tools take a single file of the same name as their folder.
+  if (files.isDirectory(folder)) enter(folder);
   for (const directory of directories) {
     const { entries, error } = files.list(`${directory}/`);
     if (error) problems.push(unreadable(directory, error));
@@ -42,18 +42,9 @@ export function listRuleFiles(
       if (entry.name.startsWith(".") || (directory === folder && skipped.includes(entry.name))) continue;
       const path = `${directory}/${entry.name}`;
       if (entry.isDirectory()) directories.push(path);
-      else if (entry.isSymbolicLink() && isDirectory(join(files.root, path))) enter(path);
+      else if (entry.isSymbolicLink() && files.isDirectory(path)) enter(path);
       else if (endings.some((ending) => entry.name.toLowerCase().endsWith(ending))) found.push(path);
     }
   }
   return found.sort();
-}
-
-export function isDirectory(path: string): boolean {
-  try {
-    return statSync(path, { throwIfNoEntry: false })?.isDirectory() === true;
-  } catch {
-    // Such as a link to itself.
-    return false;
-  }
 }

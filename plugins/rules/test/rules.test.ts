@@ -1,5 +1,6 @@
 import { symlinkSync } from "node:fs";
 import { join } from "node:path";
+import { setTimeout } from "node:timers/promises";
 import { openProject } from "@cuecard/engine";
 import { createProject } from "@cuecard/testkit";
 import { describe, expect, test } from "vitest";
@@ -60,6 +61,19 @@ describe("delivery", () => {
     project.write({ ".cursor/rules/a.mdc": file("globs: **/*.py", "two") });
     expect(texts(await agent.read("a.ts"))).toEqual([]);
     expect(texts(await agent.read("b.py"))).toEqual(["two"]);
+  });
+
+  test("in a large folder that has long been unchanged, an edit and a new subfolder count at once", async () => {
+    const entries = Array.from({ length: 50 }, (_, index) => [`.cursor/rules/${index}.mdc`, file("globs: *.go")]);
+    const project = await make({ "a.ts": "", ...Object.fromEntries(entries) });
+    // Files this old are served from memory.
+    await setTimeout(50);
+    const agent = await open(project);
+    expect(texts(await agent.read("a.ts"))).toEqual([]);
+    project.write({ ".cursor/rules/7.mdc": file("globs: *.ts") });
+    expect(texts(await agent.read("a.ts"))).toEqual(["RULE"]);
+    project.write({ ".cursor/rules/new/a.mdc": file("globs: *.ts", "NEW") });
+    expect(texts(await agent.read("a.ts"))).toEqual(["NEW"]);
   });
 
   test("a rule that always applies stands from the start until its file goes", async () => {

@@ -11,7 +11,7 @@ import { SPEC_DRIVEN } from "./spec-driven.ts";
 
 export const DEFAULT_SCHEMA: string = SPEC_DRIVEN.name;
 
-function folders(project: Project): [Schema["source"], string][] {
+export function listSchemaFolders(project: Project): [Schema["source"], string][] {
   return [
     ["project", join(project.root, "openspec", "schemas")],
     ["user", join(dataDirectory(project.env), "schemas")],
@@ -19,7 +19,7 @@ function folders(project: Project): [Schema["source"], string][] {
 }
 
 export function schemaNames(project: Project): string[] {
-  const names = folders(project).flatMap(([, folder]) =>
+  const names = listSchemaFolders(project).flatMap(([, folder]) =>
     readEntries(folder).flatMap(({ name }) => (readKind(join(folder, name, "schema.yaml")) ? [name] : [])),
   );
   return [...new Set([...names, DEFAULT_SCHEMA])];
@@ -38,7 +38,7 @@ export async function loadSchema(project: Project, name: string): Promise<Schema
 
 async function findSchema(project: Project, name: string): Promise<Schema | undefined> {
   if (!isOneSegment(name)) return undefined;
-  for (const [source, folder] of folders(project)) {
+  for (const [source, folder] of listSchemaFolders(project)) {
     const directory = join(folder, name);
     const path = join(directory, "schema.yaml");
     const file = readKind(path) && (await readYaml(path, project.cacheDirectory));

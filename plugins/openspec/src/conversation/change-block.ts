@@ -1,8 +1,9 @@
 import { join } from "node:path";
 import { type Block, messageOf, oneLine, shellQuote } from "@cuecard/core";
-import { type ChangeGraph, nextArtifact, readGraph } from "../artifacts/graph.ts";
-import { type Progress, readTasks, tasksPattern } from "../artifacts/progress.ts";
+import { type ChangeGraph, nextArtifact } from "../artifacts/graph.ts";
+import type { Progress } from "../artifacts/progress.ts";
 import type { Project } from "../project/project.ts";
+import { readChangeState } from "./change-state.ts";
 
 const ID = "change";
 const NAME = "OpenSpec change";
@@ -28,8 +29,7 @@ export async function changeBlock(project: Project, name: string, reader: Reader
   const directory = join(project.changesDirectory, name);
   const block = { id: ID, name: NAME, brief: `The change in progress is in ${directory}.` };
   try {
-    const graph = await readGraph(project, name);
-    const progress = await readTasks(directory, graph.schema.apply.tracks ?? tasksPattern(graph.schema) ?? "tasks.md");
+    const { graph, progress } = await readChangeState(project, name);
     const summary = `${oneLine(name)}: ${describeProgress(graph, progress, reader)}`;
     const isFinished = progress.tasks.length > 0 && progress.done === progress.tasks.length;
     return { ...block, content: isFinished && !reader.isNamed ? summary : `${summary}\n${renderReadingList(graph)}` };

@@ -22,7 +22,7 @@ export async function observe(context: Context<OpenspecOptions>): Promise<void> 
   context.state.conversation.set({ ...memory, invalid, active });
 }
 
-/** The change is read from the disk at every event, so an edit made outside the conversation counts at once. */
+/** The disk is looked at on every event, so an edit made outside the conversation counts at once. */
 export async function readBlocks(context: Context<OpenspecOptions>): Promise<Block[]> {
   const { active, invalid } = recall(context);
   const block = await readChangeBlock(context, exists(active) ? active : undefined);

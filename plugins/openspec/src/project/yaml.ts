@@ -16,21 +16,23 @@ const remembered = new Map<string, YamlFile>();
 export async function readYaml(path: string, cacheDirectory?: string): Promise<YamlFile | undefined> {
   const text = readText(path);
   if (text === undefined) return undefined;
-  if (!cacheDirectory) return { text, ...(await parseYaml(text)) };
   const known = remembered.get(path);
   if (known?.text === text) return known;
-
-  const cache = join(cacheDirectory, `yaml-${hashText(path)}.json`);
-  const version = `${CACHE_VERSION} ${text.length} ${hashText(text)}`;
-  let parsed = readCache<Omit<YamlFile, "text">>(cache, version);
-  if (!parsed) {
-    parsed = await parseYaml(text);
-    writeCache(cache, version, parsed);
-  }
+  const parsed = await (cacheDirectory ? parseThroughCache(text, path, cacheDirectory) : parseYaml(text));
   const file = { text, ...parsed };
   if (remembered.size >= MAX_REMEMBERED) remembered.clear();
   remembered.set(path, file);
   return file;
+}
+
+async function parseThroughCache(text: string, path: string, cacheDirectory: string): Promise<Omit<YamlFile, "text">> {
+  const cache = join(cacheDirectory, `yaml-${hashText(path)}.json`);
+  const version = `${CACHE_VERSION} ${text.length} ${hashText(text)}`;
+  const stored = readCache<Omit<YamlFile, "text">>(cache, version);
+  if (stored) return stored;
+  const parsed = await parseYaml(text);
+  writeCache(cache, version, parsed);
+  return parsed;
 }
 
 export async function renderYaml(value: unknown): Promise<string> {
