@@ -16,6 +16,9 @@ const MIN_RETELLING_CHARACTERS = 2000;
 /** The files that speak to one tool. AGENTS.md speaks to all, so it is never taken for a retelling. */
 const SINGLE_TOOL_FILES = FILE_FORMATS.filter(({ source }) => source !== "agents-md").map(({ path }) => path);
 
+/** Words are compared only this far into a text, so that a huge file cannot use up the time that a hook has. */
+const MAX_COMPARED_CHARACTERS = 200_000;
+
 /** What a rule adds to the context. */
 export interface Addition {
   /** Empty if the rule only repeats others. */
@@ -81,7 +84,8 @@ function collectRuns(lines: string[]): Set<string> {
 
 /** In scripts that are written without spaces, each character counts as a word. */
 function splitWords(text: string): string[] {
-  const spaced = text.toLowerCase().replace(/[\p{sc=Han}\p{sc=Hiragana}\p{sc=Katakana}\p{sc=Thai}]/gu, " $& ");
+  const start = text.slice(0, MAX_COMPARED_CHARACTERS);
+  const spaced = start.toLowerCase().replace(/[\p{sc=Han}\p{sc=Hiragana}\p{sc=Katakana}\p{sc=Thai}]/gu, " $& ");
   return spaced.match(/[\p{L}\p{N}]+/gu) ?? [];
 }
 

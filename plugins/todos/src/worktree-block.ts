@@ -28,8 +28,8 @@ export function listingHint(context: Context<TodosOptions>): string {
 }
 
 function renderUsage(context: Context<TodosOptions>): string | undefined {
-  const lead = "To keep tasks across conversations:";
-  if (context.hasTools()) return `${lead} todo_add, todo_start, todo_done.`;
+  const lead = "This list outlives the conversation. Update it with";
+  if (context.hasTools()) return `${lead} the tools todo_add, todo_start, todo_done and todo_list.`;
   const cli = context.cli();
   return cli && `${lead} \`${cli} todo add "TEXT"\`, \`start ID\`, \`done ID\`.`;
 }

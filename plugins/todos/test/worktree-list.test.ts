@@ -33,10 +33,10 @@ test("the block names the tools where the agent has them, and else the command",
   const { project } = await projectWith();
   expect(linesOf(await project.converse({ tools: true }).start())).toEqual([
     "No open tasks.",
-    "To keep tasks across conversations: todo_add, todo_start, todo_done.",
+    "This list outlives the conversation. Update it with the tools todo_add, todo_start, todo_done and todo_list.",
   ]);
   expect(linesOf(await project.converse().start())[1]).toBe(
-    'To keep tasks across conversations: `cuecard todo add "TEXT"`, `start ID`, `done ID`.',
+    'This list outlives the conversation. Update it with `cuecard todo add "TEXT"`, `start ID`, `done ID`.',
   );
 });
 
