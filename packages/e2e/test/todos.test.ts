@@ -1,7 +1,8 @@
 import { HOSTS } from "@cuecard/hosts";
 import { expect } from "vitest";
+import { CLI } from "./support/project.ts";
 import { additions, expectNone, expectOnce, IDLE } from "./support/requests.ts";
-import { scenario } from "./support/scenario.ts";
+import { scenario, scenarioOn } from "./support/scenario.ts";
 
 const TODOS = { config: { plugins: { todos: null } } };
 const LIST = "# Task list";
@@ -20,30 +21,27 @@ const asTheBlockSays = (verb, input) => (request) => {
   return { cuecard: `todo_${verb}`, input };
 };
 
-scenario(
-  "CMP-1: the task list is back after a compaction, and shows under another host",
-  async ({ host, setUp, start }) => {
-    const other = HOSTS[(HOSTS.indexOf(host) + 1) % HOSTS.length].id;
-    const project = await setUp({ ...TODOS, hosts: [host.id, other] });
-    await project.cuecard("todo", "add", "Write the migration");
-    await project.cuecard("todo", "add", "Update the docs");
-    const session = await start(project, { sandbox: true });
+scenario("the task list is back after a compaction, and shows under another host", async ({ host, setUp, start }) => {
+  const other = HOSTS[(HOSTS.indexOf(host) + 1) % HOSTS.length].id;
+  const project = await setUp({ ...TODOS, hosts: [host.id, other] });
+  await project.cuecard("todo", "add", "Write the migration");
+  await project.cuecard("todo", "add", "Update the docs");
+  const session = await start(project, { sandbox: true });
 
-    const requests = await session.prompt("Begin.", [
-      asTheBlockSays("add", { text: "Tag the release" }),
-      asTheBlockSays("done", { id: 1 }),
-      async () => void (await project.cuecard("todo", "start", "2")),
-      IDLE,
-    ]);
-    expectOnce(requests.slice(0, -1), [LIST, "- #1 Write the migration\n- #2 Update the docs\n"]);
-    const current = "- #2 Update the docs (in progress)\n- #3 Tag the release\n1 done.";
-    expectOnce(additions(requests).at(-1), current);
+  const requests = await session.prompt("Begin.", [
+    asTheBlockSays("add", { text: "Tag the release" }),
+    asTheBlockSays("done", { id: 1 }),
+    async () => void (await project.cuecard("todo", "start", "2")),
+    IDLE,
+  ]);
+  expectOnce(requests.slice(0, -1), [LIST, "- #1 Write the migration\n- #2 Update the docs\n"]);
+  const current = "- #2 Update the docs (in progress)\n- #3 Tag the release\n1 done.";
+  expectOnce(additions(requests).at(-1), current);
 
-    await session.compact();
-    expectOnce(await session.prompt("Go on.", [IDLE]), [LIST, current]);
-    expectOnce(await (await start(project, { host: other })).prompt("Take over."), [LIST, current]);
-  },
-);
+  await session.compact();
+  expectOnce(await session.prompt("Go on.", [IDLE]), [LIST, current]);
+  expectOnce(await (await start(project, { host: other })).prompt("Take over."), [LIST, current]);
+});
 
 scenario("the host's own todo list is restored, and a new conversation hears of it", async ({ host, setUp, start }) => {
   const session = await start(await setUp(TODOS));
@@ -71,4 +69,17 @@ scenario("a task added by tool shows in cuecard todo list", async ({ setUp, star
   expect((await project.cuecard("todo", "list")).todos).toEqual([
     { id: 1, text: "Tag the release", status: "pending" },
   ]);
+});
+
+scenarioOn("claude-code", "an agent on another host cannot take a started task unawares", async ({ setUp, start }) => {
+  const project = await setUp({ config: { plugins: { todos: null } }, hosts: ["claude-code", "codex"] });
+  await project.cuecard("todo", "add", "Write the migration");
+  const startTask = (flag = "") => ({ shell: `${process.execPath} ${CLI} todo start 1 ${flag}` });
+  await (await start(project)).prompt("Begin.", [startTask()]);
+
+  const other = await start(project, { host: "codex" });
+  const [first, refused] = await other.prompt("Begin.", [startTask(), startTask("--take")]);
+  expectOnce(first, "(in progress in another conversation, on claude-code)");
+  expectOnce(refused, "Task 1 is in progress in another conversation (claude-code");
+  expect((await project.cuecard("todo", "list")).todos).toMatchObject([{ status: "in_progress", host: "codex" }]);
 });
