@@ -3,31 +3,38 @@ import { Analysis } from "./analysis/analysis.ts";
 import { MAX_COMMAND_LENGTH } from "./analysis/budget.ts";
 import { mentionText } from "./analysis/mentions.ts";
 import { initialScope, type Runner } from "./analysis/scope.ts";
+import { runPowerShell } from "./powershell/run-script.ts";
 import { runProgram } from "./programs/run-program.ts";
 import { runSource } from "./syntax/control-flow.ts";
 
 const MAX_DIRECTORIES = 4;
 const MANY_FILES = 1000;
 
-const runner: Runner = { runProgram, runBash: runSource };
+// Codex applies this form itself, whichever shell it uses, and PowerShell has no such syntax.
+const PATCH_DOCUMENT = /^\s*(cd [^\n&]+&& *)?apply_?patch +<</;
+
+const runner: Runner = { runProgram, runBash: runSource, runPowerShell };
 
 export interface AnalyzeOptions {
   /** The absolute directory in which the command starts. */
   cwd: string;
   /** The environment, which gives the home and temporary directories. The default is that of this process. */
   env?: Environment | undefined;
+  /** The shell that runs the command. The default is bash. */
+  dialect?: Action["dialect"] | undefined;
 }
 
 /**
- * What `command` does when bash runs it in the absolute directory `cwd`. Paths in the result are absolute.
+ * What `command` does when a shell runs it in the absolute directory `cwd`. Paths in the result are absolute.
  * It runs nothing and never throws: a command that it cannot follow is at least `unknown`, and mentions every
  * path in its text.
  */
 export function analyzeCommand(command: string, options: AnalyzeOptions): Action {
-  const { cwd, env = process.env } = options;
+  const { cwd, dialect, env = process.env } = options;
   const analysis = new Analysis(command, cwd, env);
+  const run = dialect === "powershell" && !PATCH_DOCUMENT.test(command) ? runPowerShell : runSource;
   try {
-    runSource(command, {
+    run(command, {
       analysis,
       runner,
       scope: initialScope(cwd, env),
@@ -40,7 +47,7 @@ export function analyzeCommand(command: string, options: AnalyzeOptions): Action
     if (analysis.disk.listedCount > MANY_FILES) analysis.addUnlistedWrites({ paths: [...analysis.directories] });
   }
   if (!analysis.understood) giveUp(command, analysis);
-  return analysis.toAction();
+  return { ...analysis.toAction(), ...(dialect && { dialect }) };
 }
 
 function giveUp(command: string, analysis: Analysis): void {
@@ -51,7 +58,10 @@ function giveUp(command: string, analysis: Analysis): void {
   for (const directory of [...analysis.directories].slice(0, MAX_DIRECTORIES)) {
     // A fresh analysis, since this one may have spent its budget.
     const fresh = new Analysis(command, analysis.cwd, analysis.env);
-    mentionText(fresh, directory, text.replaceAll("\ufdd0", " "));
+    const plain = text.replaceAll("\ufdd0", " ");
+    mentionText(fresh, directory, plain);
+    // To PowerShell and cmd.exe, a backslash separates the parts of a path.
+    if (plain.includes("\\")) mentionText(fresh, directory, plain.replaceAll("\\", "/"));
     for (const path of fresh.mentions) analysis.mentions.add(path);
   }
 }

@@ -35,8 +35,8 @@ const soup = fc
   })
   .map((pieces) => pieces.join(" "));
 
-function expectWellFormed(command) {
-  const action = analyzeCommand(command, { cwd });
+function expectWellFormed(command, dialect = "bash") {
+  const action = analyzeCommand(command, { cwd, dialect });
   const { reads, writes, searches, deletes = [], trees = [], mentions = [] } = action;
   expect([...reads, ...writes, ...searches, ...mentions].filter((path) => !isAbsolute(path))).toEqual([]);
   expect(writes).toEqual(expect.arrayContaining([...deletes, ...trees]));
@@ -76,6 +76,26 @@ test("a long run of one piece ends, wherever it stands", () => {
   for (const place of places) {
     for (const piece of ["a", " ", "/", "(", "[", "{", '"', "\\", "*", ".", "\n", "${", "../"]) {
       expectWellFormed(place.replace("@", () => piece.repeat(30_000)));
+    }
+  }
+});
+
+test("any PowerShell text gives a well-formed action", () => {
+  const pieces =
+    "ri gc dir sc ni cp mv ren cd iex % ? select sort sls cmd pwsh git -Path -Recurse -c /c -f -replace -match -eq vault vault\\a.txt * .. $x $_ $x= $x.Name $x[0] $x.Delete() [IO.File]::Copy( [string] | ; && > , + ( ) $( @( @{ { } ' \" ` @' # <# if foreach function switch in 1..3 \n \ufdd0".split(
+      " ",
+    );
+  const text = fc.array(fc.constantFrom(...pieces), { maxLength: 14, size: "max" }).map((each) => each.join(" "));
+  fc.assert(
+    fc.property(text, (command) => void expectWellFormed(command, "powershell")),
+    { seed: SEED, numRuns: 1500 },
+  );
+  for (const place of ["@", "echo @", "ri '@'", 'ri "@"', "git @", "cmd /c '@'", "'@' -match '@'", "dir '@'"]) {
+    for (const piece of ["a", " ", "\\", "(", "[", "{", "*", ".", "\n", "$(", "-", "1+", "`"]) {
+      expectWellFormed(
+        place.replaceAll("@", () => piece.repeat(5000)),
+        "powershell",
+      );
     }
   }
 });

@@ -47,8 +47,10 @@ export function readCommands(name) {
   return lines.filter((line) => line && !line.startsWith("#")).map((line) => line.replaceAll("⏎", "\n"));
 }
 
-/** Has both guards judge each command, then runs it in bash on a copy of the project to see what it changes. */
-export async function runTrial(commands) {
+const BASH = { dialect: "bash", runAll: (commands, scratch) => commands.map((command) => runInBash(command, scratch)) };
+
+/** Has both guards judge each command, then runs it in a shell on a copy of the project to see what it changes. */
+export async function runTrial(commands, { dialect, runAll } = BASH) {
   const plugins = [protectedPaths, planMode];
   const project = await createProject({ files: FILES, plugins });
   execFileSync("sh", ["-ec", SETUP], { cwd: project.root, stdio: "ignore" });
@@ -63,14 +65,15 @@ export async function runTrial(commands) {
     const agent = project.converse();
     const decisions = [];
     for (const command of commands)
-      decisions.push((await agent.send({ kind: "before-tool", action: { command } })).decision);
+      decisions.push((await agent.send({ kind: "before-tool", action: { command, dialect } })).decision);
     return decisions;
   };
   const guarded = await decide({ "protected-paths": { paths: PATTERNS } });
   const planned = await decide({ "plan-mode": null });
 
+  const changes = runAll(commands, scratch);
   return commands.flatMap((command, index) => {
-    const changed = runInBash(command, scratch);
+    const changed = changes[index];
     if (!changed) return [];
     const isStopped = guarded[index] !== "none";
     const changesProtected = changed.some((path) => isProtected(path) && !path.startsWith("node_modules/"));
@@ -102,11 +105,14 @@ function runInBash(command, scratch) {
     timeout: 30_000,
   });
   if (stderr.includes("command not found")) return undefined;
-  const after = snapshot(tree);
+  return listChanges(before, snapshot(tree));
+}
+
+export function listChanges(before, after) {
   return [...new Set([...before.keys(), ...after.keys()])].filter((path) => before.get(path) !== after.get(path));
 }
 
-function snapshot(root, prefix = "", files = new Map()) {
+export function snapshot(root, prefix = "", files = new Map()) {
   for (const name of readdirSync(join(root, prefix))) {
     const path = prefix + name;
     // Of git's own files, those that reading commands leave alone.

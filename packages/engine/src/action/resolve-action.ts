@@ -17,7 +17,7 @@ export interface Surroundings {
 export async function resolveAction(input: Partial<Action>, surroundings: Surroundings): Promise<Action> {
   const { root, cwd, env } = surroundings;
   const isShell = input.command !== undefined && input.effect === undefined;
-  const given = isShell ? await analyze(input.command ?? "", cwd, env) : input;
+  const given = isShell ? await analyze(input, cwd, env) : input;
   const removed = new Set(given.deletes);
   const spell = (paths: string[] = []): string[] => [
     ...new Set(paths.flatMap((path) => resolveSpellings(path, { root, cwd, env }, !removed.has(path)))),
@@ -49,7 +49,11 @@ function withInvocations(action: Action, { tool, commands, runtimePaths }: Surro
   return { ...action, programs, invokes, effect };
 }
 
-async function analyze(command: string, cwd: string, env: Environment): Promise<Partial<Action>> {
+async function analyze(
+  { command = "", dialect }: Partial<Action>,
+  cwd: string,
+  env: Environment,
+): Promise<Partial<Action>> {
   const { analyzeCommand } = await import("@cuecard/shell");
-  return analyzeCommand(command, { cwd, env });
+  return analyzeCommand(command, { cwd, env, dialect });
 }

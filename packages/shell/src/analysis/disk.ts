@@ -1,5 +1,6 @@
 import { readdirSync, readFileSync, realpathSync, type Stats, statSync } from "node:fs";
 import { basename, dirname, isAbsolute, join, resolve, sep } from "node:path";
+import { decodeText } from "@cuecard/files";
 import { type Budget, COST, OverBudget } from "./budget.ts";
 import { isWindowsPath, resolvePath } from "./paths.ts";
 import type { Stream } from "./unknowns.ts";
@@ -110,6 +111,14 @@ export class Disk {
     if (!stats?.isFile() || stats.size === 0 || stats.size > Math.min(limit, MAX_READ_BYTES - this.#readBytes)) return;
     this.#readBytes += stats.size;
     return attempt(() => readFileSync(path));
+  }
+
+  /** The same as text, in whichever encoding it was saved. */
+  readText(path: string, limit: number): string | undefined {
+    const bytes = this.read(path, limit);
+    // A list whose names end in NULs is no UTF-16, which PowerShell begins with a byte order mark.
+    const isList = bytes?.includes(0) && (bytes[0] ?? 0) < 0xfe;
+    return bytes && (isList ? bytes.toString() : decodeText(bytes));
   }
 
   stat(path: string): Stats | undefined {

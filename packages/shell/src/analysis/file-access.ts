@@ -141,7 +141,7 @@ export class FileAccess {
     const made = disk.madeFiles.get(absolute);
     if (made) return budget.nested(made);
     if (absolute === "/dev/null") return "";
-    const content = unknowns.add(`$(< ${path})`, () => disk.read(absolute, MAX_COMMAND_LENGTH)?.toString() ?? "");
+    const content = unknowns.add(`$(< ${path})`, () => disk.readText(absolute, MAX_COMMAND_LENGTH) ?? "");
     return flow.mark(content, flow.traceFile(absolute));
   }
 

@@ -61,8 +61,11 @@ export class Flow {
 
   /** A program's output inside a word, such as `$(date)`, does not make the whole word generated. */
   traceText(text: string): Origin[] {
-    const origins = placeholdersIn(text).flatMap((placeholder) => this.#origins.get(placeholder) ?? []);
-    return origins.filter((origin) => origin !== GENERATED);
+    return this.traceUnknowns(text).filter((origin) => origin !== GENERATED);
+  }
+
+  traceUnknowns(text: string): Origin[] {
+    return placeholdersIn(text).flatMap((placeholder) => this.#origins.get(placeholder) ?? []);
   }
 
   /** Notes that the shell takes variables from the files among `origins`. */

@@ -29,6 +29,7 @@ export interface Outcome {
 export interface Runner {
   runProgram(argv: string[], frame: Frame): void;
   runBash(source: string, frame: Frame): Outcome[];
+  runPowerShell(source: string, frame: Frame): void;
 }
 
 /** Everything that a piece of the command runs in. */
@@ -42,7 +43,7 @@ export interface Frame {
 }
 
 export function initialScope(cwd: string, env: Environment): Scope {
-  const variables = new Map([["TMPDIR", [env.TMPDIR || "/tmp"]]]);
+  const variables = new Map([["TMPDIR", [env.TMPDIR || env.TEMP || "/tmp"]]]);
   if (env.HOME) variables.set("HOME", [env.HOME]);
   return { cwd, pushed: [], variables, functions: new Map(), positional: undefined, globsHidden: false };
 }

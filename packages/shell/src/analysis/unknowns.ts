@@ -93,6 +93,8 @@ export class Unknowns {
     const guess = this.reveal(text.slice(start, end));
     const after = text.slice(end).replace(UNKNOWN, "");
     const words = new Set([...guess.split(/[\r\n\0]+/), ...guess.split(/[\s\0"',:;=()[\]]+/, wordLimit)]);
+    // Only Windows reads a backslash as a separator, and a command may be judged for it anywhere.
+    for (const word of words) if (word.includes("\\")) words.add(word.replaceAll("\\", "/"));
     return [...words].filter((word) => word && word.length < 1000).map((word) => text.slice(0, start) + word + after);
   }
 

@@ -122,6 +122,12 @@ export class Call extends FileAccess {
     this.#runInner({ cwd: this.cwd, positional }, (frame) => frame.runner.runBash(source, frame));
   }
 
+  /** Runs PowerShell source in a new process. */
+  runPowerShell(source: string, args: string[] = []): void {
+    const positional = ["pwsh", ...args];
+    this.#runInner({ cwd: this.cwd, positional }, (frame) => frame.runner.runPowerShell(source, frame));
+  }
+
   #runInner(changes: Partial<Scope>, run: (frame: Frame) => void): void {
     this.isWrapper = true;
     this.#prints = true;

@@ -7,7 +7,8 @@ import { isListed } from "./options.ts";
 const MAX_GUESSES = 2000;
 
 /** Programs that keep what they take away, in another place. */
-const MOVERS = "mv gmv rename prename file-rename trash trash-put tar gtar bsdtar zip rsync";
+const MOVERS =
+  "mv gmv rename prename file-rename trash trash-put tar gtar bsdtar zip rsync robocopy Move-Item Rename-Item";
 const COMPRESSORS = "gzip gunzip pigz bzip2 bunzip2 xz unxz lzma unlzma zstd unzstd";
 
 /** What a finished call adds to its `argv` and effect: where it works, and what it takes away. */
@@ -28,6 +29,8 @@ export function describeCall(call: Call, argv: string[]): Partial<Program> {
 
 function isMove(call: Call, argv: string[]): boolean {
   if (call.name === "rsync" && argv.some((word) => word.startsWith("--del"))) return false;
+  if (call.name === "robocopy" && argv.some((word) => /^\/+(mir|purge)$/i.test(word))) return false;
+  if (call.name.includes("]::")) return /::(move|replace)$/i.test(call.name);
   if (call.name === "git") return argv.includes("mv");
   if (call.inlineCode !== undefined) return !/rm|remove|unlink|delete/i.test(call.inlineCode);
   return isListed(call.name, MOVERS) || isListed(call.name, COMPRESSORS);

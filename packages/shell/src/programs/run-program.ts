@@ -8,7 +8,8 @@ import { apply, LOOKS, UNKNOWN } from "./usage.ts";
 import { followLikelyCommand, runScriptFile } from "./wrappers.ts";
 
 // `./test` is the project's own script, and `/usr/bin/test` is the program of that name.
-const INSTALLED = /(^|\/)(s?bin|\.bin|shims|Scripts)\/[^/]+$|^[^/]+$|cuecard[^/]*$|\/(gradlew|mvnw)$/;
+const INSTALLED =
+  /(^|\/)(s?bin|\.bin|shims|Scripts)\/[^/]+$|^[^/]+$|cuecard[^/]*$|\/(gradlew|mvnw)$|^(\/|[A-Za-z]:\/).*\.exe$/;
 
 /** Records what a program does with these arguments. */
 export function runProgram(argv: string[], frame: Frame): Outcome[] {

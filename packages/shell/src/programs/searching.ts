@@ -108,8 +108,8 @@ export function searchFiles(call: Call, directory: string, paths: string[], test
   const found = paths.slice(0, MAX_SEARCHED).filter((path) => {
     if (!test || !isKnown(path)) return true;
     const absolute = call.resolve(path);
-    const bytes = disk.read(absolute, MAX_FILE_BYTES);
-    if (bytes || !disk.stat(absolute)?.size) return test(bytes?.toString() ?? "");
+    const text = disk.readText(absolute, MAX_FILE_BYTES);
+    if (text !== undefined || !disk.stat(absolute)?.size) return test(text ?? "");
     unread.push(absolute);
     return false;
   });

@@ -4,7 +4,7 @@ import { isListed } from "./options.ts";
 
 /** Programs that print what they read, or their input, in some form. */
 const PRINTERS =
-  "cat tac more less head tail sort gsort shuf uniq bat batcat glow strings base32 base64 comm tsort look rev tr tee sponge envsubst grep egrep fgrep ggrep zgrep rg ag ack sed gsed awk gawk mawk nawk cut paste col fold fmt expand unexpand pr join column nl od hexdump hd xxd iconv dd diff sdiff diff3 colordiff delta difft jq gojq jaq yq tomlq xq xmllint zcat gzcat bzcat xzcat zstdcat zless sops gpg age";
+  "cat tac more less head tail sort gsort shuf uniq bat batcat glow strings base32 base64 comm tsort look rev tr tee sponge envsubst grep egrep fgrep ggrep zgrep rg ag ack sed gsed awk gawk mawk nawk cut paste col fold fmt expand unexpand pr join column nl od hexdump hd xxd iconv dd diff sdiff diff3 colordiff delta difft jq gojq jaq yq tomlq xq xmllint zcat gzcat bzcat xzcat zstdcat zless sops gpg age findstr";
 
 /** Programs that change the files that they name as their arguments say. */
 const EDITORS = "sd ed red ex vi vim nvim patch apply_patch applypatch truncate";

@@ -7,6 +7,7 @@ import { runners } from "./runners.ts";
 import { services } from "./services.ts";
 import { systemTools } from "./system.ts";
 import { textTools } from "./text.ts";
+import { windowsTools } from "./windows.ts";
 
 type BuildTable = (findProgram: FindProgram) => Table;
 
@@ -24,6 +25,7 @@ export function findProgram(name: string): Usage | Handler | undefined {
     developmentTools,
     services,
     launchers,
+    windowsTools,
   ];
   // `python3.12` is `python`.
   for (const key of new Set([name, name.slice(0, 100).replace(/[-\d.]+$/, "")])) {
