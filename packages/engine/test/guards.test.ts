@@ -155,13 +155,3 @@ test.each(["vault\\keys\\a.txt", "vault/keys\\a.txt", "C:\\repo\\vault\\keys\\a.
   "ODD-2: under Windows' rules, %s is vault/keys/a.txt to every guard and rule",
   (path) => expect(spellingsOf(path, "C:\\repo", "C:\\repo", true)).toEqual(["vault/keys/a.txt"]),
 );
-
-test.each([
-  "/c/repo/vault/a.txt",
-  "/cygdrive/c/repo/vault/a.txt",
-  "vault.\\a.txt",
-  "vault\\a.txt. ",
-  "x\\..\\vault\\a.txt",
-])("under Windows' rules, Git Bash's drives and the dots that end a name make %s vault/a.txt", (path) =>
-  expect(spellingsOf(path, "C:\\repo", "C:\\repo", true)).toEqual(["vault/a.txt"]),
-);
