@@ -82,6 +82,14 @@ describe("a spec with no claims covers", () => {
     expect((await idsFor(await withTasks("Create src/photo.ts", later), "src/photo.ts"))[0]).toBe("albums");
   });
 
+  test("no source file merely because upkeep touched it", async () => {
+    const text = "Tidy src/a.ts and ci/lint.yaml";
+    const project = await make({ "openspec/specs/code-quality/spec.md": text });
+    expect([await idsFor(project, "src/a.ts"), await idsFor(project, "ci/lint.yaml")]).toEqual([[], ["code-quality"]]);
+    project.write({ "openspec/specs/image-quality/spec.md": text });
+    expect(await idsFor(project, "src/a.ts")).toEqual(["image-quality"]);
+  });
+
   test("a file from the moment that its tasks name it, until they no longer do", async () => {
     const project = await withTasks("");
     for (const [tasks, ids] of [

@@ -1,9 +1,9 @@
 import { hashText } from "@cuecard/core";
 import type { Project } from "../settings.ts";
-import { isOpenSpecChange } from "../specs/places.ts";
+import { isInFixedPlace, isOpenSpecChange } from "../specs/places.ts";
 import type { IndexedSpec, Spec, SpecIndex } from "../specs/spec-index.ts";
 import { type Evidence, loadEvidence } from "./evidence.ts";
-import { canHaveSpec } from "./file-names.ts";
+import { canHaveSpec, isSourceFile } from "./file-names.ts";
 import { type Commit, loadHistory } from "./history.ts";
 import { createHistoryScorer } from "./score-history.ts";
 import { createMentionScorer } from "./score-mentions.ts";
@@ -20,6 +20,10 @@ const MIN_SCORE = 0.59;
 const STRONG_SIGNS = 0.7;
 /** An OpenSpec change is passing work, so a capability that fits a file about as well comes first. */
 const CHANGE_SHARE = 0.6;
+/** A spec about tests, docs or linting touches many files without saying what any of them should do. */
+const UPKEEP_SHARE = 0.2;
+const UPKEEP_WORD =
+  /^(\d+|add|improve|project|code|unit|git|hooks|gates|standards|test(s|ing)?|coverage|quality|docs|documentation|lint(ing)?|formatting|tooling|ci)$/;
 const RUNNER_UP_SHARE = 0.6;
 const MAX_SPECS = 3;
 
@@ -71,6 +75,12 @@ function selectCandidates(index: SpecIndex): Candidates {
   return { byPath, specs, hash: hashText(specs.map(({ id, path }) => `${id} ${path}`).join("\n")) };
 }
 
+/** Whether a spec's folder is named for upkeep alone, as `test-coverage` is and `image-quality` is not. */
+function isAboutUpkeep(spec: string): boolean {
+  const words = (spec.split("/").at(-2) ?? "").split("-");
+  return isInFixedPlace(spec) && words.length > 1 && words.every((word) => UPKEEP_WORD.test(word));
+}
+
 /** Shared words alone never make a claim. They raise or lower the specs for which there is some other sign. */
 function rankSpecs(file: string, signs: Scorer[], words: Scorer): string[] {
   const totals: Scores = new Map();
@@ -78,7 +88,8 @@ function rankSpecs(file: string, signs: Scorer[], words: Scorer): string[] {
   if (totals.size === 0) return [];
 
   const likeness = words(file);
-  const scored = [...totals].map(([spec, total]) => {
+  const scored = [...totals].map(([spec, sum]) => {
+    const total = sum * (isSourceFile(file) && isAboutUpkeep(spec) ? UPKEEP_SHARE : 1);
     const factor = likeness.size === 0 ? 1 : 0.55 + 0.75 * (likeness.get(spec) ?? 0);
     return { spec, total, score: total * factor * (isOpenSpecChange(spec) ? CHANGE_SHARE : 1) };
   });

@@ -11,6 +11,8 @@ const CREATES = /\b(creat|implement|new\b|introduc|scaffold|defin)|新建|新增
 const LEAVES_ALONE = /\b(existing|unchanged|untouched|reuse[sd]?|no changes?)\b|现有|不变|既存|기존/i;
 const RULES_OUT = /\b(out of scope|(do not|don't|never|without) (touch|chang|modify|edit))/i;
 
+/** Most lines are plain prose, and this passes over them quickly. */
+const MAY_HOLD_CODE = /[/\\_]|\.[\w{]|[a-z\d][A-Z]|[A-Z]{2}[a-z]/;
 const LATIN_RUN = /[\w@+$~.*/\\[\]()\u00c0-\u024f-]+/g;
 const IDENTIFIER = /\b(?:[A-Za-z][a-z\d]*(?:[A-Z]+[a-z\d]+)+|[A-Z]{2,}[a-z]{2,}\w*|[a-z\d]+(?:_[a-z\d]+)+)\b/g;
 const TREE_ENTRY = /^([\s│|]*)[├└|`+][─-]+ *([^\s#]+)/;
@@ -20,7 +22,7 @@ export function findMentions(text: string, limit: number): Mention[] {
   const found = new Map<string, { best: number; count: number }>();
   const lines = spellOutTrees(text.normalize().split("\n"));
   for (const line of lines) {
-    if (RULES_OUT.test(line)) continue;
+    if (!MAY_HOLD_CODE.test(line) || RULES_OUT.test(line)) continue;
     const weight = weighLine(line);
     for (const mention of findLineMentions(line)) {
       const { best, count } = found.get(mention) ?? { best: 0, count: 0 };

@@ -13,6 +13,8 @@ const SOURCE_ROOT = /^(\.|src|lib|app|tests?|specs?|docs|index|main)$/i;
 const WHOLE_NAME = 1.3;
 /** Added where a file or a directory has the very name of a spec. */
 const SAME_NAME = 1;
+/** Added where a file is named with one word, which only this spec has in its name. */
+const OWN_WORD = 0.3;
 /** A word that more specs have in their names than this picks none of them out. */
 const MAX_HOLDERS = 50;
 
@@ -46,6 +48,9 @@ export function createNameScorer(specs: Spec[]): Scorer {
       for (const spec of named) addScore(shares, spec, weigh(term) / (totals.get(spec) ?? 1));
     }
     const scores = new Map([...shares].map(([spec, share]) => [spec, WHOLE_NAME * scoreShare(spec, share)]));
+    const [subject = "", ...otherWords] = createTermReader()(findSubject(file));
+    const [onlyHolder, ...others] = holders.get(subject) ?? [];
+    if (onlyHolder && others.length === 0 && otherWords.length === 0) addScore(scores, onlyHolder, OWN_WORD);
     for (const name of [...posix.dirname(file).split("/"), findSubject(file)]) {
       const spec = bySpelling.get(squash(name));
       if (spec && !SOURCE_ROOT.test(name)) addScore(scores, spec, SAME_NAME);
