@@ -36,7 +36,7 @@ export function createMentionScorer(root: string, { texts, digests }: Evidence):
       }
     };
     const name = withoutEnding(posix.basename(file));
-    addMatches(name, (mention) => matchFile(mention, file, root));
+    addMatches(name, createFileMatcher(root, file));
     if (isSourceFile(file)) {
       const subject = findSubject(file);
       if (subject !== name && !isCommonName(squash(subject))) {
@@ -55,29 +55,42 @@ export function createMentionScorer(root: string, { texts, digests }: Evidence):
   };
 }
 
-/** How surely a mention means this file, from 0 to 1. The two have the same name, apart from ending and spelling. */
-export function matchFile(mention: string, file: string, root: string): number {
+/** Tells how surely a mention of the file's name, in any spelling and with any ending, means this file: from 0 to 1. */
+function createFileMatcher(root: string, file: string): (mention: string) => number {
   const path = file.toLowerCase();
+  const pathEnding = posix.extname(path);
+  const modulePath = withoutEnding(path);
   const name = withoutEnding(posix.basename(file));
-  if (mention === path) return WHOLE_PATH;
-  const ending = posix.extname(mention);
-  if (mention.endsWith("/") || (ending !== "" && ending !== posix.extname(path))) return 0;
-  if (mention.includes("/")) {
+  const isLong = isLongName(name);
+
+  const matchPath = (mention: string, hasEnding: boolean): number => {
+    const own = hasEnding ? path : modulePath;
+    if (endsInPath(own, mention) || (own.includes("/") && endsInPath(mention, own))) return END_OF_PATH;
+    return hasEnding && isLong ? SHORT_NAME : 0;
+  };
+  const matchName = (hasEnding: boolean): number => {
+    if (isCommonName(squash(name)) || (!hasEnding && !isSourceFile(file))) return 0;
+    if (isLong) return LONG_NAME;
+    return hasEnding ? SHORT_NAME : 0;
+  };
+  return (mention) => {
+    if (mention === path) return WHOLE_PATH;
+    const hasEnding = pathEnding !== "" && mention.endsWith(pathEnding);
+    if (!hasEnding && (mention.endsWith("/") || posix.extname(mention) !== "")) return 0;
+    if (!mention.includes("/")) return matchName(hasEnding);
+    const score = matchPath(mention, hasEnding);
     // A path that exists as it is written means that file, and no other of the same name.
-    if (ending !== "" && existsSync(`${root}/${mention}`)) return 0;
-    const comparable = ending === "" ? withoutEnding(path) : path;
-    const isEndOfPath = `/${comparable}`.endsWith(`/${mention}`);
-    const hasLongerStart = comparable.includes("/") && mention.endsWith(`/${comparable}`);
-    if (isEndOfPath || hasLongerStart) return END_OF_PATH;
-    return ending !== "" && isLongName(name) ? SHORT_NAME : 0;
-  }
-  if (isCommonName(squash(name)) || (ending === "" && !isSourceFile(file))) return 0;
-  if (isLongName(name)) return LONG_NAME;
-  return ending === "" ? 0 : SHORT_NAME;
+    return score > 0 && hasEnding && existsSync(`${root}/${mention}`) ? 0 : score;
+  };
+}
+
+/** Whether the last parts of `path` are those of `end`. */
+function endsInPath(path: string, end: string): boolean {
+  return path.endsWith(end) && (path.length === end.length || path[path.length - end.length - 1] === "/");
 }
 
 function isDirectory(mention: string, directory: string): boolean {
-  return mention.includes("/") && `/${directory.toLowerCase()}`.endsWith(`/${mention.replace(/\/$/, "")}`);
+  return mention.includes("/") && endsInPath(directory.toLowerCase(), mention.replace(/\/$/, ""));
 }
 
 /** Whether a name has several words, which few files share. */
