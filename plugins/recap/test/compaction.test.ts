@@ -116,6 +116,15 @@ describe("a rewind", () => {
     expect(await compact(agent)).toContain(`${expected}ranch`);
   });
 
+  test("far back in a long conversation keeps every prompt before it", async () => {
+    const prompts = Array.from({ length: 40 }, (_, index) => `Step ${index}: ${"and so on ".repeat(60)}.`);
+    const { agent, project } = await converse(...prompts);
+    await rewind(agent, ...prompts.slice(0, 25));
+    await agent.prompt("Last.");
+    const { data } = await project.run(["recap", "show"]);
+    expect(data).toMatchObject({ recap: { prompts: [...prompts.slice(0, 25), "Last."].map((text) => ({ text })) } });
+  });
+
   test("to the last compaction returns the same recap", async () => {
     const { agent } = await converse("Use tabs.");
     const recap = await compact(agent);

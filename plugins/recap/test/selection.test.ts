@@ -57,6 +57,16 @@ test.each([
   },
 );
 
+test("a rule that was said again and again comes back, and its copies do not fill the block", async () => {
+  const agent = project.converse();
+  for (const prompt of ["Speed up the shop.", ...CHATTER.map((each) => `${each}\nNever push.`)])
+    await agent.prompt(prompt);
+  await agent.prompt("What is left?");
+  const copies = (await compact(agent)).split("Never push.").length - 1;
+  expect(copies).toBeGreaterThan(0);
+  expect(copies).toBeLessThan(4);
+});
+
 test("what was left out is in the file that the block names", async () => {
   const recap = await recapWith(`See:\n${LOG}`);
   const file = /^What was left out \(…\) is in (.+)$/m.exec(recap)?.[1] ?? "";

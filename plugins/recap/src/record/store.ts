@@ -1,8 +1,8 @@
 import { hashText, isRecord, oneLine, type Records } from "@cuecard/core";
-import type { Turn } from "./turn.ts";
+import { appendTurns, type Turn } from "./turn.ts";
 
-// A conversation is stored as two records. The head is small and is all that a tool call opens. The history holds the
-// earlier turns, and is opened only at a prompt or a compaction.
+// A conversation is stored as two records. The head holds the latest turns, and is all that most events open. The
+// history holds the earlier ones, and is written only when the head has filled up.
 
 /** Whose record it is. */
 export interface Owner {
@@ -19,6 +19,8 @@ export interface Head extends Owner {
   title?: string;
   /** When `cuecard handoff` last started a host on this conversation. */
   handedOffAt?: number;
+  /** The finished turns that are not in the history yet. */
+  recent?: Turn[];
   /** The turn in progress. */
   turn: Turn;
 }
@@ -27,6 +29,8 @@ export const HEAD_PREFIX = "head-";
 export const HISTORY_PREFIX = "history-";
 
 const TITLE_LENGTH = 80;
+/** In characters. */
+const RECENT_LIMIT = 12_000;
 
 /** A name for a conversation that is safe as a key and as a file name, whatever id its host chose. */
 export function makeName(conversation: string): string {
@@ -53,10 +57,23 @@ export function readHeads(records: Records, most: number = Number.POSITIVE_INFIN
 export function readTurns(records: Records, conversation: string): Turn[] {
   const history = records.open(HISTORY_PREFIX + makeName(conversation)).get<unknown>();
   const earlier = Array.isArray(history) ? history.filter(isTurn) : [];
-  const current = readHead(records, conversation)?.turn;
-  if (!current) return earlier;
-  // A process that was killed between the two writes may have left the current turn in both records.
-  return [...earlier.filter(({ number }) => number < current.number), current];
+  const head = readHead(records, conversation);
+  if (!head) return earlier;
+  const { recent = [], turn } = head;
+  // A process that was killed between the two writes may have left some turns in both records.
+  const firstInHead = (recent[0] ?? turn).number;
+  return [...earlier.filter(({ number }) => number < firstInHead), ...recent, turn];
+}
+
+/** Adds turns without opening the history. Gives false, and changes nothing, if the head has no room for them. */
+export function appendToHead(records: Records, owner: Owner, added: Omit<Turn, "number">[]): boolean {
+  const head = readHead(records, owner.conversation);
+  if (!head?.title) return false;
+  const recent = appendTurns([...(head.recent ?? []), head.turn], added);
+  const turn = recent.pop();
+  if (!turn || JSON.stringify(recent).length > RECENT_LIMIT) return false;
+  writeHead(records, { ...head, ...owner, updatedAt: Date.now(), recent, turn });
+  return true;
 }
 
 /** Replaces a conversation's turns. With none, its records are deleted. */

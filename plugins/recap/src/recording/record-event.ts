@@ -3,7 +3,7 @@ import type { RecapOptions } from "../options.ts";
 import { markCompacted } from "../recap/due.ts";
 import { expireRecords } from "../record/expire.ts";
 import { removeFullFiles } from "../record/full-file.ts";
-import { makeName, type Owner, readHead, readTurns, writeTurns } from "../record/store.ts";
+import { appendToHead, makeName, type Owner, readHead, readTurns, writeTurns } from "../record/store.ts";
 import { appendTurns, type Turn } from "../record/turn.ts";
 import { readBranch } from "./branch.ts";
 import { findQuotedTurns } from "./carry-over.ts";
@@ -41,6 +41,7 @@ async function addTurns(context: RecapContext, owner: Owner, added: Omit<Turn, "
   const { records } = context.state;
   const branch = readBranch(context);
   const withBranch = added.map((turn, index) => (branch && index === added.length - 1 ? { ...turn, branch } : turn));
+  if (appendToHead(records, owner, withBranch)) return;
   let turns = dropOldMessages(appendTurns(readTurns(records, owner.conversation), withBranch));
   if (JSON.stringify(turns).length > RECORD_LIMIT) {
     const { shrinkTurns } = await import("../record/shrink.ts");

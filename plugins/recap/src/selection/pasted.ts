@@ -14,6 +14,7 @@ const MACHINE_LINE = new RegExp(
     /^\s*(?:at \S+ \(|at \S+:\d|File ".*", line \d|\S+\.\w+[:(]\d+[:,)])/, // a stack frame, or a compiler's message
     /^\s*(?:\/\/|\/\*|[$>|│├└╭╰⎿⏺✓✗]|[-=+]{3}|@@|[{}\]]|<\/?[a-z_-]+[ >])/,
     /^\s*(?:import .*["']|(?:const|let|var) \w+ =|(?:def|func|function|fn) \w+\()/,
+    /^[-+](?: {3}|\t)|^\+ ?\/\//, // a line of a diff
     /[{}]\s*$|\);\s*$/,
   ]
     .map(({ source }) => source)

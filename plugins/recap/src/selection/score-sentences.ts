@@ -19,11 +19,16 @@ const DOCUMENT_SENTENCES = 8;
 /** In characters. A rule is seldom longer. */
 const USUAL_LENGTH = 120;
 
-/** For each prompt's sentences, how likely each is to say how to work from now on. Pasted lines get -Infinity. */
+/**
+ * For each prompt's sentences, how likely each is to say how to work from now on. A pasted line gets -Infinity, and so
+ * does a sentence that is said again later.
+ */
 export function scoreSentences(prompts: Sentence[][]): number[][] {
   const terms = prompts.map((sentences) => sentences.map(({ text, isPasted }) => (isPasted ? [] : listTerms(text))));
   const promptsByTerm = count(terms.flatMap((prompt) => [...new Set(prompt.flat())]));
-  const sentencesByShape = count(prompts.flat().map(({ text }) => findShape(text)));
+  const prose = prompts.flat().filter(({ isPasted }) => !isPasted);
+  const lastCopies = new Map(prose.map((sentence) => [sentence.text, sentence]));
+  const textsByShape = count([...lastCopies.keys()].map(findShape));
 
   return prompts.map((sentences, promptIndex) => {
     const promptTerms = terms[promptIndex] ?? [];
@@ -35,10 +40,14 @@ export function scoreSentences(prompts: Sentence[][]): number[][] {
       // A rule brings up a subject of its own, while the talk about a task keeps coming back to the same words.
       const novelty = 2 * findUniqueShare(own, promptsByTerm);
       const aside = sentences.length > 1 ? findUniqueShare(own, sentencesByTerm) : 0.5;
-      const boilerplate = (sentencesByShape.get(findShape(text)) ?? 0) > 2 ? 2 : 0;
+      // Sentences that differ only in a number come from a template.
+      const boilerplate = (textsByShape.get(findShape(text)) ?? 0) > 2 ? 2 : 0;
       return scoreWording(text) + scorePlace(sentences, index, proseCount) + novelty + aside - boilerplate;
     });
-    return scores.map((score, index) => Math.max(score, scoreAsContext(sentences, scores, index)));
+    return sentences.map((sentence, index) => {
+      if (sentence.isPasted || lastCopies.get(sentence.text) !== sentence) return Number.NEGATIVE_INFINITY;
+      return Math.max(scores[index] ?? 0, scoreAsContext(sentences, scores, index));
+    });
   });
 }
 

@@ -53,7 +53,7 @@ function isShort({ statement }: Item): boolean {
   return statement.text.length <= SHORT_PROMPT;
 }
 
-/** Every sentence that is not pasted, the likeliest rule first. */
+/** Every sentence that is neither pasted nor repeated later, the likeliest rule first. */
 function rankSentences(items: Item[]): { item: Item; sentence: Sentence; score: number }[] {
   const scores = scoreSentences(items.map(({ sentences }) => sentences));
   const candidates = items.flatMap((item, itemIndex) => {
@@ -65,7 +65,7 @@ function rankSentences(items: Item[]): { item: Item; sentence: Sentence; score: 
       score: (scores[itemIndex]?.[index] ?? 0) + bonus,
     }));
   });
-  return candidates.filter(({ sentence }) => !sentence.isPasted).sort((one, other) => other.score - one.score);
+  return candidates.filter(({ score }) => Number.isFinite(score)).sort((one, other) => other.score - one.score);
 }
 
 /** Whole prompts read best. But where under half would fit, the likeliest sentences of all prompts are worth more. */
