@@ -4,6 +4,7 @@ export { findProgram, homeDirectory } from "./environment.ts";
 export { errorCode, isMissing } from "./errors.ts";
 export { createFileCache, type FileCache, type FileCacheRequest } from "./file-cache.ts";
 export { type GitOptions, type GitResult, runGit, runGitSync } from "./git.ts";
+export { type GitCall, parseGitCall, previewClean } from "./git-call.ts";
 export { findHost, findHostCommand, type HostSearch, type LaunchOptions, launchHost } from "./launch-host.ts";
 export { type LockOptions, withLock } from "./lock.ts";
 export { isWithin, relativePath } from "./paths.ts";
