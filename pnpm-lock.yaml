@@ -371,6 +371,9 @@ importers:
       '@cuecard/core':
         specifier: workspace:^
         version: link:../../packages/core
+      '@cuecard/files':
+        specifier: workspace:^
+        version: link:../../packages/files
       ignore:
         specifier: ^7.0.0
         version: 7.0.18

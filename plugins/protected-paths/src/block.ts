@@ -1,24 +1,62 @@
 import { type Block, oneLine } from "@cuecard/core";
+import { type AddedPath, describeReason } from "./added-paths.ts";
 import { isException, type Pattern } from "./patterns.ts";
 
-const RULE = "A write to these, by tool or shell, stops for the user's decision";
+const RULE = "Ask the user before you change these, by tool or shell:";
+const MAX_ADDED_LISTED = 20;
 
-/** The block that lists the patterns; none when nothing is protected. */
-export function protectedPathsBlocks(patterns: Pattern[]): Block[] {
+/** The block that lists the config's patterns; none when nothing is protected. */
+export function renderPatterns(patterns: Pattern[]): Block[] {
   if (patterns.every(isException)) return [];
   return [
     {
       id: "paths",
       name: "Protected paths",
-      content: [`${RULE}:`, ...patterns.map(line)].join("\n"),
-      brief: "A write to the protected-paths patterns in cuecard.yaml stops for the user's decision.",
+      content: [RULE, ...renderLines(patterns)].join("\n"),
+      brief: "Ask the user before you change a path that protected-paths lists in cuecard.yaml.",
       priority: "pinned",
     },
   ];
 }
 
-function line(entry: Pattern): string {
-  if (isException(entry)) return `- except ${oneLine(entry.pattern.slice(1))}`;
-  const refused = entry.decision === "deny" ? " (always refused)" : "";
-  return `- ${oneLine(entry.pattern)}${refused}${entry.reason ? `: ${oneLine(entry.reason)}` : ""}`;
+/** Neighbours that are handled alike share a line. */
+function renderLines(patterns: Pattern[]): string[] {
+  const lines: { start: string; names: string[]; end: string }[] = [];
+  for (const entry of patterns) {
+    const [start, end] = isException(entry) ? ["- except ", ""] : ["- ", describeHandling(entry)];
+    const name = oneLine(entry.pattern.replace(/^!/, ""));
+    const last = lines.at(-1);
+    if (last?.start === start && last.end === end) last.names.push(name);
+    else lines.push({ start, names: [name], end });
+  }
+  return lines.map(({ start, names, end }) => start + names.join(", ") + end);
+}
+
+function describeHandling({ decision, read, untrackedOnly, reason }: Pattern): string {
+  const notes = [
+    untrackedOnly && "if untracked",
+    decision === "deny" && "never change",
+    read === "ask" && "ask before reading too",
+    read === "deny" && "never read",
+  ].filter(Boolean);
+  return (notes.length > 0 ? ` (${notes.join("; ")})` : "") + (reason ? `: ${oneLine(reason)}` : "");
+}
+
+/** What `cuecard protect` added is a block of its own, so that a new path does not send the patterns again. */
+export function renderAddedPaths(paths: AddedPath[]): Block[] {
+  if (paths.length === 0) return [];
+  const lines = paths.slice(-MAX_ADDED_LISTED).map((added) => {
+    const reason = describeReason(added);
+    return `- ${oneLine(added.path)}${reason ? `: ${oneLine(reason)}` : ""}`;
+  });
+  if (paths.length > lines.length) lines.push(`- and ${paths.length - lines.length} more`);
+  return [
+    {
+      id: "added",
+      name: "Paths protected on request",
+      content: [RULE, ...lines].join("\n"),
+      brief: "Some paths were protected with cuecard protect. A write to one stops for the user's decision.",
+      priority: "pinned",
+    },
+  ];
 }

@@ -1,31 +1,41 @@
-import { definePlugin } from "@cuecard/core";
-import { protectedPathsBlocks } from "./block.ts";
+import { type Action, definePlugin } from "@cuecard/core";
+import { readAddedPaths } from "./added-paths.ts";
+import { renderAddedPaths, renderPatterns } from "./block.ts";
 import { checkPatterns } from "./check.ts";
 import { codes } from "./codes.ts";
-import { type ProtectedPathsOptions, patternsOf } from "./patterns.ts";
+import { listPatterns, type ProtectedPathsOptions } from "./patterns.ts";
 
 export type { ProtectedPathsOptions };
 
 export default definePlugin<ProtectedPathsOptions>({
   name: "protected-paths",
   apiVersion: 1,
-  description: "Stops an agent at writes to the paths you protect, by tool or by shell.",
+  description: "Stops an agent at writes to the paths you protect and at reads of your secrets, by tool or by shell.",
   codes,
   options: async () => (await import("./options.ts")).schema,
   when: { events: ["before-tool"] },
 
   async guard(action, context) {
-    if (action.writes.length === 0 && !action.mentions?.length) return undefined;
+    if (!mayTouchProtected(action, context.options)) return undefined;
     return (await import("./guard.ts")).judge(action, context);
   },
 
   blocks(context) {
+    const { options, root, state } = context;
     // A pattern that silently protects nothing should not wait for `doctor`.
     if (context.event.kind === "start") {
-      for (const diagnostic of checkPatterns(context.options, context.root)) context.report(diagnostic);
+      for (const diagnostic of checkPatterns(options, root)) context.report(diagnostic);
     }
-    return protectedPathsBlocks(patternsOf(context.options));
+    return [...renderPatterns(listPatterns(options, root)), ...renderAddedPaths(readAddedPaths(state.worktree))];
   },
 
   check: (context) => checkPatterns(context.options, context.root),
+  commands: async () => (await import("./commands.ts")).commands,
 });
+
+/** A quick look that spares most calls the guard's code. */
+function mayTouchProtected(action: Action, { paths }: ProtectedPathsOptions): boolean {
+  if (action.effect !== "none" || action.writes.length > 0 || action.mentions?.length) return true;
+  const looksAtFiles = action.reads.length > 0 || action.searches.length > 0 || action.shows !== undefined;
+  return looksAtFiles && paths.some((entry) => typeof entry !== "string" && entry.read !== undefined);
+}

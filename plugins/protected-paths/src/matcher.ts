@@ -1,6 +1,6 @@
 import { isAbsolute } from "node:path";
 import ignore from "ignore";
-import { fold } from "./paths.ts";
+import { fold } from "./fold.ts";
 import { isException, type Pattern } from "./patterns.ts";
 
 /** The pattern that protects a path, which is relative to the root and ends in a slash if it is a directory. */
@@ -17,7 +17,7 @@ export function createMatcher(patterns: Pattern[]): Matcher {
     compiled.set(key, rules);
     return rules.ignores(path);
   };
-  const clues = patterns.map(clueOf);
+  const clues = patterns.map(findClue);
 
   // Of several patterns that cover a path, one that denies wins, then the last.
   const decisive = (candidates: Pattern[], path: string): Pattern | undefined => {
@@ -40,13 +40,13 @@ export function createMatcher(patterns: Pattern[]): Matcher {
 }
 
 /** A text that every path which the pattern matches must hold: its longest run of plain characters. */
-function clueOf({ pattern }: Pattern): string {
+function findClue({ pattern }: Pattern): string {
   const [plain = ""] = fold(anchored(pattern)).split(/[[\\]/);
   return plain.split(/[*?/!\s]/).reduce((longest, run) => (run.length > longest.length ? run : longest));
 }
 
 /** The directory or file that a pattern is tied to, before its first wildcard; undefined if it matches at any depth. */
-export function anchorOf(entry: Pattern): string | undefined {
+export function findAnchor(entry: Pattern): string | undefined {
   const text = anchored(entry.pattern).replace(/\/$/, "");
   if (isException(entry) || !text.includes("/")) return undefined;
   const names = text.replace(/^\//, "").split("/");

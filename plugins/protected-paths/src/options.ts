@@ -17,14 +17,23 @@ const entry = z.union(
         .enum(["ask", "deny"])
         .optional()
         .describe("`ask` (the default) lets the user decide; `deny` refuses."),
+      read: z
+        .enum(["ask", "deny"])
+        .optional()
+        .describe("Also stops what would bring the content to the model or into a commit."),
+      untrackedOnly: z.boolean().optional().describe("Leaves alone the files that git tracks."),
     }),
   ],
-  { error: 'Expected a quoted pattern such as "vault/**", or { pattern, reason, decision: ask | deny }.' },
+  {
+    error:
+      'Expected a quoted pattern such as "vault/**", or { pattern, reason, decision: ask | deny, read: ask | deny }.',
+  },
 );
 
 export const schema = z.strictObject({
   paths: z
     .array(entry)
     .default([".env*", "!.env.example"])
-    .describe("Patterns in .gitignore syntax. Each is a string, or `{ pattern, reason, decision }`."),
+    .describe("Patterns in .gitignore syntax. Each is a string, or an object with a `pattern` and its handling."),
+  generated: z.boolean().default(false).describe("Stops hand edits of lock files and generated files."),
 });

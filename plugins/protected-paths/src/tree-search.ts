@@ -1,57 +1,57 @@
 import { type Dirent, existsSync, readdirSync } from "node:fs";
-import { join, relative, resolve } from "node:path";
-import { anchorOf, type Matcher } from "./matcher.ts";
-import { isWithin } from "./paths.ts";
-import { isException, type Pattern } from "./patterns.ts";
+import { join, resolve } from "node:path";
+import { isWithin, relativePath } from "@cuecard/files";
+import { fold } from "./fold.ts";
+import { findAnchor } from "./matcher.ts";
+import { isException } from "./patterns.ts";
+import type { Protection } from "./protection.ts";
 
 const MAX_ENTRIES = 50_000;
 
 // Installed or generated, and often huge. A stray `.env` in a dependency is not what the user protects.
 const NOT_SEARCHED = new Set(["node_modules", ".git", ".venv", "venv", "__pycache__", ".next", ".turbo", ".cache"]);
 
-/** The result of a search that reached its limit before it found anything. */
-export const TOO_MANY_FILES = Symbol("too many files");
+/** Thrown when a directory is too large to search. The message is its path from the root. */
+export class SearchCutShort extends Error {}
 
-/** A protected path inside the absolute directory `tree`, relative to the root. */
-export function findProtected(
-  tree: string,
-  root: string,
-  patterns: Pattern[],
-  match: Matcher,
-): string | typeof TOO_MANY_FILES | undefined {
-  const queue = [];
-  for (const entry of patterns) {
-    const anchor = anchorOf(entry);
-    const path = resolve(root, anchor ?? ".");
-    if (anchor === undefined || !isWithin(path, tree) || !existsSync(path)) continue;
-    if (match(anchor)) return anchor;
-    queue.push(path);
+/** Yields the protected paths inside the absolute directory `tree`, nearest first and relative to the root. */
+export function* findProtected(tree: string, protection: Protection, maxEntries = MAX_ENTRIES): Generator<string> {
+  const { root, patterns, match, deadline } = protection;
+  const holds = (directory: string, path: string): boolean => isWithin(fold(directory), fold(path));
+  const anchors = patterns.filter((entry) => !isException(entry)).map(findAnchor);
+
+  const queue = new Set<string>();
+  for (const anchor of anchors.filter((each) => each !== undefined)) {
+    const path = resolve(root, anchor);
+    if (holds(path, tree) && !holds(tree, path)) queue.add(tree);
+    if (!holds(tree, path) || !existsSync(path)) continue;
+    if (match(anchor)) yield anchor;
+    queue.add(path);
   }
-  // A pattern that is tied to another directory can match nothing here.
-  const mayMatch = patterns.some(
-    (entry) => !isException(entry) && isWithin(tree, resolve(root, anchorOf(entry) ?? ".")),
-  );
-  if (isWithin(root, tree)) queue.push(...(patterns.length > 0 ? [root] : []));
-  else if (mayMatch && isWithin(tree, root) && !tree.split(/[\\/]/).slice(root.split(/[\\/]/).length).some(isSkipped))
-    queue.push(tree);
+  if (anchors.includes(undefined)) {
+    if (holds(tree, root)) queue.add(root);
+    else if (holds(root, tree) && !isSkipped(relativePath(root, tree))) queue.add(tree);
+  }
 
   let seen = 0;
   for (const directory of queue) {
-    const prefix = directory === root ? "" : `${relative(root, directory).replaceAll("\\", "/")}/`;
-    for (const entry of entriesOf(directory)) {
-      if (match(prefix + entry.name + (entry.isDirectory() ? "/" : ""))) return prefix + entry.name;
-      if (++seen > MAX_ENTRIES) return TOO_MANY_FILES;
-      if (entry.isDirectory() && !isSkipped(entry.name)) queue.push(join(directory, entry.name));
+    const prefix = directory === root ? "" : `${relativePath(root, directory)}/`;
+    for (const entry of readEntries(directory)) {
+      const isDirectory = entry.isDirectory();
+      if (match(prefix + entry.name + (isDirectory ? "/" : ""))) yield prefix + entry.name;
+      if (isDirectory && !NOT_SEARCHED.has(entry.name)) queue.add(join(directory, entry.name));
+      seen++;
     }
+    if (seen > maxEntries || performance.now() > deadline) throw new SearchCutShort(relativePath(root, tree) || ".");
   }
-  return undefined;
 }
 
-function isSkipped(name: string): boolean {
-  return NOT_SEARCHED.has(name);
+/** Whether a path from the root lies in a directory that is not searched. */
+export function isSkipped(path: string): boolean {
+  return path.split("/").some((name) => NOT_SEARCHED.has(name));
 }
 
-function entriesOf(directory: string): Dirent[] {
+function readEntries(directory: string): Dirent[] {
   try {
     return readdirSync(directory, { withFileTypes: true });
   } catch {

@@ -39,10 +39,13 @@ function isMove(call: Call, argv: string[]): boolean {
 /** The files that a path with an unknown in it is likely to be, or else a pattern for all that it could be. */
 function guessDeleted(call: Call, path: string): { paths: string[]; pattern?: string } {
   const { unknowns, disk } = call.analysis;
+  // The rest of a search that was cut short still has to have the name that was searched for.
+  const [name = "*"] = unknowns.findUnlisted(path)[0]?.names ?? [];
   const candidates = unknowns.candidates(path, MAX_GUESSES).map((candidate) => resolve(call.knownCwd, candidate));
   const paths = candidates.filter((candidate) => disk.exists(candidate) && !disk.isDirectory(candidate));
   // A lone ellipsis stands in for a list that is empty now.
   if (paths.length > 0 || unknowns.show(path) === "…") return { paths };
-  const pattern = placeholdersIn(path).reduce((text, placeholder) => text.replace(placeholder, "*"), path);
+  const anything = name === "*" ? "*" : `*/${name.replaceAll("?", "*")}`;
+  const pattern = placeholdersIn(path).reduce((text, placeholder) => text.replace(placeholder, anything), path);
   return { paths, pattern: isAbsolute(pattern) ? resolve(pattern) : resolve(call.knownCwd, pattern) };
 }
