@@ -124,12 +124,24 @@ importers:
       '@cuecard/engine':
         specifier: workspace:^
         version: link:../engine
+      '@cuecard/files':
+        specifier: workspace:^
+        version: link:../files
+      '@cuecard/plugin-command-rules':
+        specifier: workspace:^
+        version: link:../../plugins/command-rules
+      '@cuecard/plugin-protected-paths':
+        specifier: workspace:^
+        version: link:../../plugins/protected-paths
       '@cuecard/plugin-recap':
         specifier: workspace:^
         version: link:../../plugins/recap
       gpt-tokenizer:
         specifier: ^4.1.2
         version: 4.1.2
+      yaml:
+        specifier: ^2.9.1
+        version: 2.9.1
 
   packages/core: {}
 
