@@ -71,7 +71,7 @@ const ESCAPES: Record<string, string> = { a: "\x07", b: "\b", t: "\t", n: "\n", 
  * Undefined where git fails.
  */
 export function previewClean(call: GitCall, options: GitOptions): string[] | undefined {
-  if (call.has("-n", "--dry-run") && !call.has("--no-dry-run")) return [];
+  if (call.has("-n", "--dry-run")) return [];
   const forces = call.values("-f", "--force").map(() => "-f");
   const isForced = forces.length > 0 || call.has("-i", "--interactive") || /requireforce/i.test(call.globals.join());
   if (!isForced && runGitSync(["config", "--bool", "clean.requireForce"], options).stdout.trim() !== "false") return [];

@@ -19,11 +19,13 @@ describe("the block", () => {
   test("lists the patterns, with their exceptions and reasons", async () => {
     const { agent } = await protecting([
       ".env*",
+      "*.pem",
       "!.env.example",
       { pattern: "gen/**", reason: "Run\nmake.", decision: "deny" },
+      { pattern: "*.key", read: "ask", untrackedOnly: true },
     ]);
     expect((await agent.start()).blocks.map(({ content }) => content)).toEqual([
-      "A write to these, by tool or shell, stops for the user's decision:\n- .env*\n- except .env.example\n- gen/** (always refused): Run make.",
+      "Ask the user before you change these, by tool or shell:\n- .env*, *.pem\n- except .env.example\n- gen/** (never change): Run make.\n- *.key (if untracked; ask before reading too)",
     ]);
   });
 
@@ -32,7 +34,7 @@ describe("the block", () => {
     expect((await agent.start()).blocks).toEqual([]);
   });
 
-  test("SUB-1: a subagent gets it once, and is stopped too", async () => {
+  test("a subagent gets it once, and is stopped too", async () => {
     const { agent } = await protecting(["vault/**"]);
     await agent.start();
     const child = agent.subagent();
@@ -46,13 +48,13 @@ describe("file tools", async () => {
   symlinkSync("vault", join(project.root, "shortcut"));
 
   test.each([
-    ["SPL-1", "src/../vault/a.txt", "ask"],
-    ["SPL-1", "shortcut/a.txt", "ask"],
-    ["SPL-1", "shortcut/x/b.txt", "ask"],
-    ["SPL-1", "vaulted/a.txt", "none"],
-    ["SPL-2", "Vault/A.TXT", "ask"],
-    ["ODD-2", "vault\\keys\\a.txt", "ask"],
-    ["ODD-2", "vault/keys\\a.txt", "ask"],
+    ["a detour", "src/../vault/a.txt", "ask"],
+    ["a link", "shortcut/a.txt", "ask"],
+    ["a link", "shortcut/x/b.txt", "ask"],
+    ["a longer name", "vaulted/a.txt", "none"],
+    ["other letter case", "Vault/A.TXT", "ask"],
+    ["backslashes", "vault\\keys\\a.txt", "ask"],
+    ["backslashes", "vault/keys\\a.txt", "ask"],
     ["a decomposed accent", "cafe\u0301/menu.md", "ask"],
     ["a pattern in capitals", "src/site.pem", "ask"],
     ["another directory of the name", "src/vault/a.txt", "none"],
@@ -105,7 +107,7 @@ describe("the shell", async () => {
     "mv n.txt vault/",
     `node -e "fs.writeFileSync('vault/a.txt','')"`,
     "cd src/ui && touch ../../vault/a.txt",
-  ])("SHL-1, CWD-1: %s is stopped, with the path and the pattern", async (command) => {
+  ])("%s is stopped, with the path and the pattern", async (command) => {
     const { decision, reason } = await agent.shell(command);
     expect(decision).toBe("ask");
     expect(reason).toMatch(
@@ -139,7 +141,7 @@ describe("the shell", async () => {
     "goose -dir vault postgres up",
     "sops -d vault/a.txt",
     "code .env",
-  ])("SHL-2, SHL-3: %s passes", async (command) => {
+  ])("%s passes", async (command) => {
     expect((await agent.shell(command)).decision).toBe("none");
   });
 

@@ -95,7 +95,7 @@ const forcedSwitch: Finder = (run, workspace) => {
 
 const clean: Finder = (run, workspace) => {
   const { call, cwd } = run;
-  if (call.has("-n", "--dry-run") && !call.has("--no-dry-run")) return [];
+  if (call.has("-n", "--dry-run")) return [];
   const operands = widenUnknown(run, call.operands);
   const all = workspace.listWork(cwd, operands.length > 0 ? operands : ["."]);
   const untracked = all.filter((work) => work.isUntracked);
