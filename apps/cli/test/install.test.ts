@@ -123,12 +123,13 @@ test("init takes the hosts and plugins that the repository shows, from a subdire
   bare.cli(["init", "--host", "pi"]);
   expect(names(bare)).toEqual([
     "todos",
-    "recap",
     "plan-mode",
     "protected-paths",
     "background-work",
     "rules",
     "project-map",
+    "command-rules",
+    "recap",
   ]);
   const decisions = [".env", "api/.env.local", ".env.example", "src/environment.ts"].map(
     (path) => bare.json("explain", "--write", path).decision,

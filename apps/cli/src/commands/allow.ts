@@ -3,7 +3,7 @@ import { type CliCommand, requireProject } from "../cli-command.ts";
 const command: CliCommand = {
   path: ["allow"],
   category: "Steer",
-  description: "Let agents write to a protected path for ten minutes.",
+  description: "Let agents past a guard's question about a path, for ten minutes.",
   arguments: [
     { name: "path", required: true, many: true, description: "A file, or a directory with all that is in it." },
   ],
@@ -14,7 +14,7 @@ const command: CliCommand = {
     const { engine } = await requireProject(invocation);
     for (const path of paths) await engine.allow(path, { cwd: invocation.cwd });
     const allowed = engine.allowances().map(({ path, until }) => ({ path, until: new Date(until).toISOString() }));
-    return { data: { allowed }, text: `For ten minutes, writes to ${paths.join(", ")} do not stop for your decision.` };
+    return { data: { allowed }, text: `For ten minutes, agents do not stop for your decision at ${paths.join(", ")}.` };
   },
 };
 
