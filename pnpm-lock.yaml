@@ -169,6 +169,9 @@ importers:
       '@cuecard/shell':
         specifier: workspace:^
         version: link:../shell
+      es-module-lexer:
+        specifier: ^2.3.2
+        version: 2.3.2
       import-meta-resolve:
         specifier: ^4.1.0
         version: 4.2.0

@@ -36,6 +36,7 @@ const modules = build({
   entryPoints: {
     cli: "src/entries/cli.ts",
     hook: "src/entries/hook.ts",
+    "plugin-process": "src/entries/plugin-process.ts",
     standalone: "src/entries/standalone.ts",
     ...Object.fromEntries(plugins),
   },

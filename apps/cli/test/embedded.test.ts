@@ -2,6 +2,7 @@ import { rmSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
 import { FREEZE, VAULT } from "./support/hooks.ts";
+import { expectPluginProcesses, GOOD, pluginSource } from "./support/plugin-processes.ts";
 import { type Sandbox, sandbox } from "./support/sandbox.ts";
 
 // The real hosts are in packages/e2e. These call the stubs as those do, for faults that a real one cannot be made to have.
@@ -81,6 +82,26 @@ test("no exception reaches the host but OpenCode's refusal, whatever it passes o
     expect.stringContaining("the user's decision"),
     null,
   ]);
+});
+
+test("a plugin that has a tool and loops in its guard stalls neither the host nor another guard", async () => {
+  const box = project();
+  const body = `async guard() { await 0; for (;;); },
+    commands: async () => [{ path: ["x"], description: "X.", access: "tool", run: () => ({}) }]`;
+  box.write({
+    "cuecard.yaml": { plugins: { "./faulty.mjs": null, "./good.mjs": null } },
+    "faulty.mjs": pluginSource("faulty", body, 'process.getBuiltinModule("node:fs").writeSync(1, "noise");'),
+    "good.mjs": GOOD,
+  });
+  const result = await inHost(
+    box,
+    'return [await pi.tool_call({ toolName: "write", input: { path: "secret" } }, context), notes];',
+  );
+  expect(result).toEqual([
+    { block: true, reason: expect.stringContaining("Not the secret.") },
+    [expect.stringContaining("Plugin faulty failed")],
+  ]);
+  await expectPluginProcesses(box, 0);
 });
 
 test("with no cuecard installed, the stubs register nothing", async () => {

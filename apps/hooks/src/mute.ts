@@ -3,7 +3,10 @@ import { AsyncLocalStorage } from "node:async_hooks";
 const inPlugin = new AsyncLocalStorage<true>();
 let isInstalled = false;
 
-/** Runs a plugin's code so that whatever it prints, now or later, stays off the host's screen and protocol. */
+/**
+ * A plugin's hooks run in a process of their own, but its tools run in the host's. This loads them so that whatever
+ * the module prints, now or later, stays off the host's screen and protocol.
+ */
 export function muted<T>(call: () => T): T {
   if (!isInstalled) {
     isInstalled = true;

@@ -25,6 +25,7 @@ export async function runHook(installation: Installation, argv: string[]): Promi
   const answer = recovered ?? (await answerInput(runtime, given));
   if (answer.output) writeOutput(given.replyDescriptor, answer.output);
   if (answer.project?.isEnabled) await prepareNextEvents(installation, given, answer.project);
+  await runtime.close();
 }
 
 async function answerInput(runtime: Runtime, given: HookArguments): Promise<Answer> {

@@ -2,7 +2,7 @@ import type { Installation } from "@cuecard/runtime";
 
 let isShielded = false;
 
-/** Keeps others' code in a hook's process from printing into the host's protocol, or from ending the process. */
+/** Keeps a host's definition from printing into the host's protocol, or from ending the hook's process. */
 function shieldProcess(): void {
   if (isShielded) return;
   isShielded = true;
@@ -15,7 +15,7 @@ function shieldProcess(): void {
   process.on("uncaughtException", () => undefined).on("unhandledRejection", () => undefined);
 }
 
-/** An installation that shields the process before it imports anything. */
+/** An installation that shields the process before it imports a host. Plugins have processes of their own. */
 export function withShield(installation: Installation): Installation {
   const importModule = (url: string): Promise<unknown> => {
     shieldProcess();

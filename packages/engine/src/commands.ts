@@ -11,9 +11,7 @@ import {
 } from "@cuecard/core";
 import { checkedInput } from "./command-input.ts";
 import type { CompiledConfig, PluginEntry } from "./config/compiled-config.ts";
-import { HOOK_LIMIT_MS } from "./plugins/deadline.ts";
-import { callPlugin, loadPlugin } from "./plugins/load-plugin.ts";
-import { checkedCommands } from "./plugins/results.ts";
+import { loadCommands } from "./plugins/load-commands.ts";
 import { type Project, projectContext } from "./project.ts";
 import { openPluginData, slotOver } from "./state/formats.ts";
 import { findInvoker } from "./state/invocations.ts";
@@ -45,8 +43,7 @@ export async function bindCommands(project: Project, config: CompiledConfig): Pr
 }
 
 async function bindPlugin(project: Project, config: CompiledConfig, entry: PluginEntry): Promise<BoundCommand[]> {
-  const [plugin, options] = await loadPlugin(entry, project.sources);
-  const commands = checkedCommands(await callPlugin(entry, project.sources, () => plugin.commands?.(), HOOK_LIMIT_MS));
+  const commands = await loadCommands(entry, project.sources);
   return commands.map((command) => ({
     ...command,
     plugin: entry.name,
@@ -55,7 +52,7 @@ async function bindPlugin(project: Project, config: CompiledConfig, entry: Plugi
       // Only a person has a terminal to answer questions on.
       const invokedBy = caller.confirm ? undefined : findInvoker(project.store, command.path, input);
       const context: CommandContext<unknown> = {
-        ...projectContext(project, config, entry, options, caller.cwd ?? project.root),
+        ...projectContext(project, config, entry, entry.options, caller.cwd ?? project.root),
         caller: "cli",
         json: false,
         progress: () => undefined,

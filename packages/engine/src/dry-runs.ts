@@ -11,7 +11,7 @@ import {
 import type { PluginEntry } from "./config/compiled-config.ts";
 import { createScope, type EventScope, pluginContext } from "./event/plugin-context.ts";
 import { dryRun } from "./event/run-transaction.ts";
-import { callPlugin, loadPlugin } from "./plugins/load-plugin.ts";
+import { withPlugin } from "./plugins/open-plugin.ts";
 import { checkedDiagnostics } from "./plugins/results.ts";
 import type { Project } from "./project.ts";
 
@@ -84,19 +84,20 @@ export async function check(project: Project): Promise<Diagnostic[]> {
     const event: Event = { kind: "start", conversation: conversation.id, agent: MAIN_AGENT };
     const scope = createScope(conversation, conversation.agent(MAIN_AGENT), event, project.root);
     for (const entry of config.plugins) {
-      if (!entry.failure && entry.hooks.includes("check")) diagnostics.push(...(await findingsOf(entry, scope)));
+      if (!entry.failure && entry.hooks.includes("check")) diagnostics.push(...(await runCheck(entry, scope)));
     }
     const all = [...diagnostics, ...conversation.takeReported()];
     return [...new Map(all.map((diagnostic) => [diagnostic.message, diagnostic])).values()];
   });
 }
 
-async function findingsOf(entry: PluginEntry, scope: EventScope): Promise<Diagnostic[]> {
+async function runCheck(entry: PluginEntry, scope: EventScope): Promise<Diagnostic[]> {
   const { sources } = scope.conversation.project;
   try {
-    const [plugin, options] = await loadPlugin(entry, sources);
-    const { context } = pluginContext(scope, entry, options);
-    return checkedDiagnostics(await callPlugin(entry, sources, () => plugin.check?.(context), CHECK_LIMIT_MS));
+    return await withPlugin(entry, sources, async (plugin) => {
+      await plugin.configure(entry);
+      return checkedDiagnostics(await plugin.call("check", pluginContext(scope, entry).context, CHECK_LIMIT_MS));
+    });
   } catch (error) {
     const message = `Plugin ${entry.name} failed in check(): ${messageOf(error)}`;
     return [{ severity: "warning", code: "plugin_failed", message, target: `plugins.${entry.specifier}` }];

@@ -1,6 +1,6 @@
-import { join } from "node:path";
+import { join, resolve } from "node:path";
 import type { Environment, Host, ProjectContext } from "@cuecard/core";
-import { findWorktree } from "@cuecard/files";
+import { findWorktree, isWithin } from "@cuecard/files";
 import type { CompiledConfig, PluginEntry } from "./config/compiled-config.ts";
 import type { ConfigLoader } from "./config/config-loader.ts";
 import { CONFIG_FILE, LOCAL_CONFIG_FILE } from "./config/find-config.ts";
@@ -43,15 +43,18 @@ export function projectContext(
 ): ProjectContext<unknown> {
   const { root, stateDirectory, hosts, env } = project;
   const directories = stateDirectory && { stateDirectory, cacheDirectory: `${stateDirectory}/cache/${entry.name}` };
-  // A plugin whose package is the project itself is guarded by its entry alone.
-  const codeOf = ({ directory, path }: PluginEntry): string[] =>
-    directory && !`${root}/`.startsWith(`${directory}/`) ? [directory] : path ? [path] : [];
+  const listCode = ({ directory, path, imports = [] }: PluginEntry): string[] => {
+    // A plugin whose package is the project itself is guarded by its files alone.
+    if (!directory || isWithin(directory, root)) return path ? [path, ...imports] : [];
+    return [directory, ...imports.filter((file) => !isWithin(directory, file))];
+  };
   const ownPaths = (): string[] => [
     join(root, CONFIG_FILE),
     join(root, LOCAL_CONFIG_FILE),
     ...(stateDirectory ? [stateDirectory, launcherDirectory(root)] : []),
     ...project.runtimePaths,
-    ...config.plugins.flatMap(codeOf),
+    ...config.plugins.flatMap(listCode),
+    ...config.blocks.flatMap(({ file }) => (file === undefined ? [] : resolve(root, file.replaceAll("\\", "/")))),
     ...config.hosts.map(({ path }) => path),
   ];
   return { options, root, cwd, env, hosts, ownPaths, ...directories };

@@ -12,12 +12,12 @@ export {
   LOG_FILES,
   type LogLine,
   launcherDirectory,
-  loadSchema,
   type PluginEntry,
   type PluginSources,
   prepareStateDirectory,
   STATE_DIRECTORY,
   unsavedDiagnostic,
+  withPlugin,
 } from "@cuecard/engine/internal";
 export { INPUT_LIMIT_BYTES, type InputProblem } from "./bad-input.ts";
 export { findOnPath } from "./cli-words.ts";

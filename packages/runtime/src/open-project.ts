@@ -31,6 +31,8 @@ export interface OpenOptions extends LoadOptions {
   host?: string | undefined;
   /** Set where the host has loaded cuecard into its own process, and so is given the tools directly. */
   isInProcess?: boolean;
+  /** The time, in milliseconds since the epoch, past which others' plugins are not waited for. */
+  deadline?: number | undefined;
 }
 
 /** What stays the same for a project from one event to the next: its store, and the loader that keeps its config. */
@@ -62,13 +64,14 @@ export async function openProject(
   base: EngineProject,
   options: OpenOptions,
 ): Promise<Project> {
-  const { env, isInProcess = false } = options;
+  const { env, deadline, isInProcess = false } = options;
   const config = await base.loadConfig(options);
   const { definitions, problems } = await loadHosts(config.hosts, base.sources);
   const definition = findDefinition(definitions, options.host);
   const project: EngineProject = {
     ...base,
     env,
+    ...(deadline && { sources: { ...base.sources, deadline } }),
     host: definition.capabilities,
     hosts: definitions.map(({ capabilities }) => capabilities),
     // All hosts' tags, so that a block has the same bytes wherever it is sent.

@@ -3,6 +3,7 @@ import type { Config } from "@cuecard/engine";
 import {
   type BeforeCommit,
   type Project as EngineProject,
+  endPluginProcesses,
   findRoot,
   isCommitted,
   type PluginSources,
@@ -41,6 +42,8 @@ export interface AnswerReceipt extends Receipt {
 export interface AnswerOptions {
   /** Why the payload is not whole. */
   problem?: InputProblem | undefined;
+  /** The time, in milliseconds since the epoch, past which others' plugins are not waited for. */
+  deadline?: number;
   /** Called just before the event's changes are committed. */
   beforeCommit?(receipt: AnswerReceipt): void;
 }
@@ -64,9 +67,9 @@ export class Runtime {
   readonly #projects = new Map<string, EngineProject>();
 
   constructor(installation: Installation, isolate?: PluginSources["isolate"]) {
-    const { plugins, bundled, importModule } = installation;
+    const { plugins, bundled, importModule, hookFile } = installation;
     this.installation = installation;
-    this.sources = { given: plugins, bundled, importModule, ...(isolate && { isolate }) };
+    this.sources = { given: plugins, bundled, importModule, processFile: hookFile, ...(isolate && { isolate }) };
   }
 
   /** The project at `root`. */
@@ -105,7 +108,7 @@ export class Runtime {
     const { id } = definition.capabilities;
     try {
       const call = options.problem ? undefined : adapter.parse(request);
-      const opening = { host: id, env: request.env, retry: call?.isStart === true };
+      const opening = { host: id, env: request.env, retry: call?.isStart === true, deadline: options.deadline };
       if (!call) {
         const project = await this.open(root, opening);
         const problem = options.problem ?? "unknown";
@@ -155,9 +158,10 @@ export class Runtime {
     return adapter.attach(connection, api as never);
   }
 
-  /** Lets go of what is held in memory. */
+  /** Lets go of what is held in memory, and ends the plugins' processes. */
   async close(): Promise<void> {
     this.#projects.clear();
+    await endPluginProcesses();
   }
 
   /** Every event of every host comes through here. It throws only if the adapter's own handler does. */

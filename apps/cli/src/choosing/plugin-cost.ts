@@ -1,10 +1,10 @@
 import {
   type CompiledConfig,
-  importPlugin,
   type PluginEntry,
   type PluginSources,
   type Project,
   withConfig,
+  withPlugin,
 } from "@cuecard/runtime";
 import { locatePlugin } from "@cuecard/runtime/config-files";
 
@@ -20,7 +20,10 @@ async function timed<T>(work: () => Promise<T>): Promise<[milliseconds: number, 
   return [performance.now() - start, result];
 }
 
-/** How long each plugin takes to load. A process loads a module once, so this must come before any other use. */
+/**
+ * How long each plugin takes to load, with the start of its process if it has one. A module is loaded only once, so
+ * this must come before any other use.
+ */
 export async function loadTimes(
   root: string,
   sources: PluginSources,
@@ -29,14 +32,16 @@ export async function loadTimes(
   const times = new Map<string, number>();
   for (const specifier of specifiers) {
     const origin = locatePlugin(specifier, root, sources);
-    // One that cannot be loaded is reported with the compiled.
-    if (origin) times.set(specifier, (await timed(() => importPlugin(origin, sources).catch(() => undefined)))[0]);
+    if (!origin) continue;
+    // One that cannot be loaded is reported with the compiled config.
+    const [milliseconds] = await timed(() => withPlugin(origin, sources, async () => undefined).catch(() => undefined));
+    times.set(specifier, milliseconds);
   }
   return times;
 }
 
 /** Previews a new conversation with this plugin alone, and takes off what the engine needs with none. */
-export async function costOf(
+export async function measureCost(
   project: Project,
   compiled: CompiledConfig,
   entry: PluginEntry,
@@ -45,10 +50,10 @@ export async function costOf(
   const preview = (plugins: PluginEntry[]) =>
     timed(() => withConfig(project, { ...compiled, plugins, blocks: [], problems: [] }).preview());
   await preview([]);
-  const [withPlugin, { blocks }] = await preview([entry]);
+  const [withIt, { blocks }] = await preview([entry]);
   const [without] = await preview([]);
   return {
     tokens: blocks.reduce((sum, { source, tokens }) => sum + (source === entry.name ? tokens : 0), 0),
-    milliseconds: Math.round((loadMs + Math.max(0, withPlugin - without)) * 10) / 10,
+    milliseconds: Math.round((loadMs + Math.max(0, withIt - without)) * 10) / 10,
   };
 }

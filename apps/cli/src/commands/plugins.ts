@@ -2,7 +2,7 @@ import { oneLine } from "@cuecard/core";
 import { configMissing, findRoot } from "@cuecard/runtime";
 import { readConfig } from "@cuecard/runtime/config-files";
 import { recordOf, turnedOn } from "../choosing/config-edits.ts";
-import { type Cost, costOf, loadTimes } from "../choosing/plugin-cost.ts";
+import { type Cost, loadTimes, measureCost } from "../choosing/plugin-cost.ts";
 import { type PluginSummary, summaryOf } from "../choosing/plugin-summary.ts";
 import { type CliCommand, requireProject } from "../cli-command.ts";
 import { columns } from "../output.ts";
@@ -34,7 +34,7 @@ const command: CliCommand = {
       const { description, options, failure, specifier } = entry;
       const outcome = failure
         ? { failure: failure.code }
-        : { options, ...(await costOf(project, compiled, entry, loadMs.get(specifier) ?? 0)) };
+        : { options, ...(await measureCost(project, compiled, entry, loadMs.get(specifier) ?? 0)) };
       plugins.push({ ...summaryOf(entry, invocation.version), ...(description && { description }), ...outcome });
     }
     const off = Object.keys(project.sources.given).filter((name) => !plugins.some((row) => row.specifier === name));

@@ -13,7 +13,8 @@ async function main(argv: string[]): Promise<void> {
     const cli = await import("./cli.ts");
     return cli.run(["mcp", ...argv.slice(1)]);
   }
-  // Taken now, since plugins are kept from calling it.
+  if (argv[0] === "--plugin-process") return (await import("./plugin-process.ts")).run();
+  // Taken now, since others' hosts are kept from calling it.
   const { exit } = process;
   try {
     const hook = await import("./hook.ts");
@@ -22,7 +23,7 @@ async function main(argv: string[]): Promise<void> {
     console.error(error);
     exit(1);
   }
-  // A plugin may have left a timer running.
+  // Another's host may have left a timer running.
   exit(0);
 }
 

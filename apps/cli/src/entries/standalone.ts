@@ -33,6 +33,10 @@ function isProgram(file: string): boolean {
 async function run(installation: Installation, hookWords: string[], argv: string[]): Promise<void> {
   const { exit } = process;
   const [word = "", ...rest] = argv;
+  if (word === "--plugin-process") {
+    const { servePlugin } = await import("@cuecard/runtime/plugin-process");
+    return servePlugin(installation.importModule);
+  }
   if (hookWords.includes(word)) {
     await runHook(installation, argv);
     exit(0);

@@ -1,26 +1,21 @@
 import { join } from "node:path";
 import { isRecord } from "@cuecard/core";
 import { writeFileAtomic } from "@cuecard/files";
-import {
-  importPlugin,
-  loadSchema,
-  type PluginEntry,
-  type Project,
-  prepareStateDirectory,
-  STATE_DIRECTORY,
-} from "@cuecard/runtime";
+import { type PluginEntry, type Project, prepareStateDirectory, STATE_DIRECTORY, withPlugin } from "@cuecard/runtime";
 import { configSchema, jsonSchemaOf } from "@cuecard/runtime/config-files";
 
 export const SCHEMA_FILE: string = `${STATE_DIRECTORY}/schema.json`;
 
 /** The JSON Schema of a plugin's options, where its schema library can give one. */
 async function optionsSchema(
-  origin: Pick<PluginEntry, "specifier" | "kind" | "path">,
+  origin: Pick<PluginEntry, "specifier" | "kind" | "path" | "imports" | "failure">,
   sources: Project["sources"],
 ): Promise<Record<string, unknown> | undefined> {
+  // One that ran out of time would do so again.
+  if (origin.failure?.code === "plugin_load_failed") return undefined;
   try {
-    const schema = await loadSchema(await importPlugin(origin, sources));
-    const { $schema: _, ...options } = (schema && jsonSchemaOf(schema)) ?? {};
+    const schema = await withPlugin(origin, sources, (plugin) => plugin.makeJsonSchema());
+    const { $schema: _, ...options } = schema ?? {};
     return Object.keys(options).length > 0 ? options : undefined;
   } catch {
     return undefined; // A plugin that cannot be loaded is reported by the engine.

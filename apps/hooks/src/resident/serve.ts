@@ -26,6 +26,8 @@ const CHECK_INTERVAL_MS = 250;
 /** An input that pauses for longer is left to a one-shot process, which can tell whether it has ended. */
 const INPUT_PAUSE_MS = 200;
 const LAST_CLIENTS_MS = 500;
+/** The launcher gives up on a resident after five seconds, so an event stops waiting for plugins before that. */
+const PLUGIN_WAIT_LIMIT_MS = 4000;
 
 /** Node reads these only when it starts. */
 const START_VARIABLES = ["NODE_OPTIONS", "NODE_PATH", "TZ"];
@@ -122,6 +124,7 @@ class Resident {
     // Whoever can write to the pipe must not be able to make this process run another repository's plugins.
     if (!route || (route.root !== undefined && findClone(route.root) !== this.#clone)) return "decline";
     const { output, project } = await this.#runtime.answer(route, {
+      deadline: startedAt + PLUGIN_WAIT_LIMIT_MS,
       beforeCommit: (receipt) => writeFileSync(`${slot}.receipt`, JSON.stringify(receipt)),
     });
     if (project?.wantsResident === false) this.#stopTakingEvents();

@@ -52,7 +52,7 @@ export interface ProjectContext<Options> {
   cacheDirectory?: string;
   /** Every known host, for what concerns them all, such as their hook files. */
   hosts: Host[];
-  /** The absolute paths of cuecard's own files: config, state, launcher and the configured plugins' code. */
+  /** The absolute paths of cuecard's own files: config, blocks' files, state, launcher, and the plugins' code. */
   ownPaths(): string[];
 }
 

@@ -1,4 +1,3 @@
-import { join } from "node:path";
 import { type Diagnostic, hashText, isRecord } from "@cuecard/core";
 import { stampOf } from "@cuecard/files";
 import { BUILT_IN_PLUGINS } from "../plugins/built-in-names.ts";
@@ -77,7 +76,7 @@ function validBlocks(given: unknown, mistakes: Diagnostic[], locate: Locate): Co
 /** `config` and `inject` are the sources of the blocks that come from no plugin. */
 const RESERVED_NAMES = ["config", "inject"];
 
-function addPlugin(config: CompiledConfig, { entry, commands }: Described, locate: Locate): void {
+function addPlugin(config: CompiledConfig, { entry, commands, stamps }: Described, locate: Locate): void {
   const name = entry.name.toLowerCase();
   const rival = config.plugins.find((other) => !other.failure && other.name.toLowerCase() === name);
   if (!entry.failure && (rival || RESERVED_NAMES.includes(name))) {
@@ -87,9 +86,7 @@ function addPlugin(config: CompiledConfig, { entry, commands }: Described, locat
     entry.hooks = [];
   }
   config.plugins.push(entry);
-  for (const path of [entry.path, entry.directory && join(entry.directory, "package.json")]) {
-    if (path) config.watched[path] = stampOf(path);
-  }
+  Object.assign(config.watched, stamps);
   for (const { path, access, effect, subcommandEffects, toolName } of entry.failure ? [] : commands) {
     const optional = {
       ...(effect && { effect }),

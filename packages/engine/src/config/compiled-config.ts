@@ -47,6 +47,8 @@ export interface PluginEntry extends PluginOrigin {
   name: string;
   description?: string;
   hooks: HookName[];
+  /** The absolute paths of the other files that its module imports. */
+  imports?: string[];
   events?: EventKind[];
   /** Its filter's globs, as the sources of regular expressions. */
   paths?: string[];

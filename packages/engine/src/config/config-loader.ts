@@ -4,7 +4,7 @@ import { prepareStateDirectory } from "../state/store.ts";
 import type { CompiledConfig, Config } from "./compiled-config.ts";
 
 export interface LoadOptions {
-  /** Tries again the plugins that could not be loaded: installing one changes no file that is watched. */
+  /** Also looks for the changes that no watched file shows, as at a conversation's start. */
   retry?: boolean;
   /** Writes nothing. */
   dryRun?: boolean;
@@ -36,7 +36,7 @@ export function fileLoader(
   let saveLastGood: (() => void) | undefined;
   return async ({ retry = false, dryRun = false } = {}) => {
     const isUsable = (config: CompiledConfig | undefined): config is CompiledConfig =>
-      config !== undefined && isFresh(config) && !(retry && config.problems.length > 0);
+      config !== undefined && isFresh(config) && !(retry && mayHaveChangedUnseen(config));
     kept ??= cachePath ? readCache<CompiledConfig>(cachePath, version) : undefined;
     let config = kept;
     if (!isUsable(config)) {
@@ -55,6 +55,11 @@ export function fileLoader(
     if (cachePath) writeCache(cachePath, version, config);
     return config;
   };
+}
+
+/** A missing plugin may have been installed, and others' plugins may be made from files that they do not import. */
+function mayHaveChangedUnseen({ problems, plugins }: CompiledConfig): boolean {
+  return problems.length > 0 || plugins.some(({ path }) => path !== undefined);
 }
 
 function isFresh(config: CompiledConfig): boolean {

@@ -35,7 +35,6 @@ export function createScope(
 export function pluginContext(
   { conversation, agent, event, cwd, budget }: EventScope,
   entry: PluginEntry,
-  options: unknown,
 ): { context: Context<unknown>; keep(): void } {
   const { project, config, record, transaction } = conversation;
   const { name } = entry;
@@ -64,7 +63,7 @@ export function pluginContext(
       ),
     ),
   };
-  const context: Context<unknown> = Object.assign(projectContext(project, config, entry, options, cwd), {
+  const context: Context<unknown> = Object.assign(projectContext(project, config, entry, entry.options, cwd), {
     // A copy for others' code, so that one plugin cannot change what another's guard is shown.
     event: entry.kind === "given" ? event : JSON.parse(JSON.stringify(event)),
     host: project.host,

@@ -1,16 +1,8 @@
-import {
-  type Action,
-  type Block,
-  type Context,
-  type Event,
-  messageOf,
-  type Objection,
-  oneLine,
-  type Verdict,
-} from "@cuecard/core";
+import { type Action, type Block, type Event, messageOf, type Objection, oneLine, type Verdict } from "@cuecard/core";
 import type { PluginEntry } from "../config/compiled-config.ts";
 import { HOOK_LIMIT_MS, TimeoutError } from "../plugins/deadline.ts";
-import { callPlugin, loadPlugin } from "../plugins/load-plugin.ts";
+import type { ContextHook } from "../plugins/load-plugin.ts";
+import { type OpenedPlugin, openPlugin } from "../plugins/open-plugin.ts";
 import { checkedBlocks, checkedObjection, checkedVerdict } from "../plugins/results.ts";
 import { type EventScope, pluginContext } from "./plugin-context.ts";
 import { retrySlowHooks, runUnlessSlow } from "./timeouts.ts";
@@ -50,8 +42,19 @@ function matches({ events, paths }: PluginEntry, { kind, action }: Event): boole
 }
 
 async function runPlugin(entry: PluginEntry, scope: EventScope): Promise<Outcome> {
+  const plugin = await openPlugin(entry, scope.conversation.project.sources);
+  try {
+    const outcome = await runHooks(plugin, entry, scope);
+    const fault = plugin.takeFault();
+    if (fault !== undefined) reportFailure(entry, scope, undefined, fault);
+    return outcome;
+  } finally {
+    plugin.close();
+  }
+}
+
+async function runHooks(plugin: OpenedPlugin, entry: PluginEntry, scope: EventScope): Promise<Outcome> {
   const { conversation, event } = scope;
-  const { sources } = conversation.project;
   const outcome: Outcome = { name: entry.name };
   let late: TimeoutError | undefined;
   const attempt = async <T>(what: string, work: () => Promise<T>): Promise<{ value: T } | undefined> => {
@@ -65,25 +68,28 @@ async function runPlugin(entry: PluginEntry, scope: EventScope): Promise<Outcome
     }
   };
 
-  const loaded = entry.failure ? undefined : await attempt("loading", () => loadPlugin(entry, sources));
-  const [plugin, options] = loaded?.value ?? [];
-  const call = <T>(hook: string, run: (context: Context<unknown>) => unknown, check: (result: unknown) => T) =>
+  const load = async (): Promise<string[]> => {
+    const { hooks } = await plugin.load();
+    await plugin.configure(entry);
+    return hooks;
+  };
+  const call = <T>(hook: ContextHook, check: (result: unknown) => T) =>
     attempt(`${hook}()`, async () => {
-      const { context, keep } = pluginContext(scope, entry, options);
-      const result = check(await callPlugin(entry, sources, () => run(context), HOOK_LIMIT_MS));
+      const { context, keep } = pluginContext(scope, entry);
+      const result = check(await plugin.call(hook, context, HOOK_LIMIT_MS));
       keep();
       return result;
     });
 
-  if (plugin?.observe) await call("observe", plugin.observe.bind(plugin), () => undefined);
+  const hooks = entry.failure ? undefined : (await attempt("loading", load))?.value;
+  if (hooks?.includes("observe")) await call("observe", () => undefined);
   if (event.kind === "before-tool" && event.action && entry.hooks.includes("guard")) {
-    const guard = (context: Context<unknown>): unknown => plugin?.guard?.(context.event.action as Action, context);
-    const judged = plugin && (await call("guard", guard, checkedVerdict));
+    const judged = hooks && (await call("guard", checkedVerdict));
     outcome.verdict = judged ? judged.value : failClosed(entry, event.action);
   }
   if (event.kind === "stop") {
-    if (plugin?.stop) outcome.objection = (await call("stop", plugin.stop.bind(plugin), checkedObjection))?.value;
-  } else if (plugin?.blocks) outcome.blocks = (await call("blocks", plugin.blocks.bind(plugin), checkedBlocks))?.value;
+    if (hooks?.includes("stop")) outcome.objection = (await call("stop", checkedObjection))?.value;
+  } else if (hooks?.includes("blocks")) outcome.blocks = (await call("blocks", checkedBlocks))?.value;
   return outcome;
 }
 
@@ -92,13 +98,20 @@ function failClosed(entry: PluginEntry, action: Action): Verdict | undefined {
   return { decision: "ask", reason: `The guard of cuecard's plugin ${entry.name} failed, so this write is unchecked.` };
 }
 
-function reportFailure(entry: PluginEntry, { conversation, event }: EventScope, what: string, error: unknown): void {
+/** `what` is left out for a failure outside any hook, such as in a timer. */
+function reportFailure(
+  entry: PluginEntry,
+  { conversation, event }: EventScope,
+  what: string | undefined,
+  error: unknown,
+): void {
+  const how = what ? `in ${what} and was skipped` : "outside its hooks and was stopped";
   const cause = oneLine(withoutArguments(messageOf(error), event.action), 300).replace(/\.$/, "");
   conversation.report(
     {
       severity: "warning",
       code: error instanceof TimeoutError ? "plugin_timeout" : "plugin_failed",
-      message: `Plugin ${entry.name} failed in ${what} and was skipped: ${cause}.`,
+      message: `Plugin ${entry.name} failed ${how}: ${cause}.`,
       target: `plugins.${entry.specifier}`,
       fix: `Mend or update it, or run: cuecard remove ${entry.specifier}`,
     },

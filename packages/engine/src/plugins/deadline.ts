@@ -1,10 +1,12 @@
 import type { MaybePromise } from "@cuecard/core";
 
 export const HOOK_LIMIT_MS = 2000;
+/** Loading reads many files, so on a busy machine it needs longer than a hook does. */
+export const LOAD_LIMIT_MS = 3000;
 
 export class TimeoutError extends Error {
   constructor(limitMs: number) {
-    super(`it did not finish in ${limitMs / 1000} s`);
+    super(`it did not finish in ${Math.round(limitMs / 100) / 10} s`);
   }
 }
 

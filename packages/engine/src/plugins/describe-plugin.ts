@@ -1,22 +1,27 @@
 import { existsSync } from "node:fs";
-import { isDeepStrictEqual } from "node:util";
-import { type Command, type Diagnostic, diagnosticOf, nearestName, oneLine, type Plugin } from "@cuecard/core";
-import picomatch from "picomatch";
-import { HOOK_NAMES, type PluginEntry } from "../config/compiled-config.ts";
-import { configDiagnostic, diagnoseIssues, type Locate } from "../config/issues.ts";
-import { checkEventKind } from "../event-kinds.ts";
+import { join } from "node:path";
+import { type Diagnostic, diagnosticOf, nearestName, oneLine } from "@cuecard/core";
+import { stampOf } from "@cuecard/files";
+import type { PluginEntry } from "../config/compiled-config.ts";
+import { configDiagnostic, type Locate } from "../config/issues.ts";
 import { BUILT_IN_PLUGINS } from "../plugins/built-in-names.ts";
-import { HOOK_LIMIT_MS } from "./deadline.ts";
-import { callPlugin, importPlugin, loadSchema, type PluginSources } from "./load-plugin.ts";
+import { TimeoutError } from "./deadline.ts";
+import type { CommandDescription, PluginSources } from "./load-plugin.ts";
 import { howToInstall, locatePlugin } from "./locate-plugin.ts";
-import { checkedCommands } from "./results.ts";
+import { isIsolated, openPlugin } from "./open-plugin.ts";
 
 export interface Described {
   entry: PluginEntry;
-  commands: Command[];
+  commands: CommandDescription[];
+  /** The stamp of each of its files, taken before the file was loaded. */
+  stamps: Record<string, string>;
   /** What is wrong with how the config names or sets the plugin. */
   mistakes: Diagnostic[];
 }
+
+/** One event or command may compile the config more than once, and must not wait for the same loop each time. */
+const TIMEOUT_MEMORY_MS = 2000;
+const recentTimeouts = new Map<string, { error: TimeoutError; entry: PluginEntry }>();
 
 /** Loads a plugin to learn what the usual event needs to know without loading it. Never throws. */
 export async function describePlugin(
@@ -28,7 +33,7 @@ export async function describePlugin(
 ): Promise<Described> {
   const origin = locatePlugin(specifier, root, sources);
   const entry: PluginEntry = { specifier, kind: "package", ...origin, name: specifier, hooks: [] };
-  const described: Described = { entry, commands: [], mistakes: [] };
+  const described: Described = { entry, commands: [], stamps: {}, mistakes: [] };
   const fail = (code: string, problem: string, fix: string): Diagnostic => {
     entry.failure = configDiagnostic(code, ["plugins", specifier], problem, fix, locate);
     return entry.failure;
@@ -41,15 +46,17 @@ export async function describePlugin(
     // A misspelt built-in must not turn its guard off.
     return { ...described, mistakes: isSlip ? [failure] : [] };
   }
+  if (origin.path) {
+    const { findImports } = await import("./find-imports.ts");
+    addStamps(described, origin.directory ? [origin.path, join(origin.directory, "package.json")] : [origin.path]);
+    addImports(described, await findImports(origin.path));
+  }
   if (origin.path && !existsSync(origin.path)) {
     fail("plugin_not_found", `${origin.path} does not exist`, "Create or build the file, or correct the path.");
     return described;
   }
   try {
-    const plugin = await importPlugin(origin, sources);
-    const work = (): Promise<void> => inspect(plugin, options, described, locate);
-    // Built-ins load their schemas and commands here, which a busy machine must not turn into a failure.
-    await (origin.kind === "given" ? work() : callPlugin(origin, sources, work, 2 * HOOK_LIMIT_MS));
+    await inspectUnlessSlow(described, options, sources, locate);
   } catch (error) {
     const { code, message, fix } = diagnosticOf(error, "plugin_load_failed");
     const problem = fix ? message : `It cannot be loaded: ${oneLine(message, 300)}`;
@@ -58,36 +65,53 @@ export async function describePlugin(
   return described;
 }
 
-async function inspect(plugin: Plugin, given: unknown, described: Described, locate: Locate): Promise<void> {
-  const { entry } = described;
-  entry.name = plugin.name;
-  entry.hooks = HOOK_NAMES.filter((hook) => plugin[hook]);
-  if (typeof plugin.description === "string") entry.description = plugin.description;
-
-  const schema = await loadSchema(plugin);
-  const result = schema ? await schema["~standard"].validate(given) : { value: given, issues: undefined };
-  if (result.issues) {
-    const validated = { value: given, at: ["plugins", entry.specifier], code: "plugin_options_invalid" };
-    described.mistakes = schema ? diagnoseIssues(result.issues, { schema, ...validated }, locate) : [];
-    const [first] = described.mistakes;
-    if (!first) throw new Error("its schema refused the options and gave no reason");
-    entry.failure = first;
-    return;
+async function inspectUnlessSlow(
+  described: Described,
+  options: unknown,
+  sources: PluginSources,
+  locate: Locate,
+): Promise<void> {
+  const { entry, stamps } = described;
+  // The library's options need not be JSON, and nothing waits on it with a time limit.
+  const key = isIsolated(entry, sources) ? JSON.stringify([entry.specifier, stamps, options]) : undefined;
+  const recent = key ? recentTimeouts.get(key) : undefined;
+  if (recent) {
+    Object.assign(entry, recent.entry);
+    throw recent.error;
   }
-  if (isPlainJson(result.value)) entry.options = result.value;
-  else Object.assign(entry, { options: given, revalidate: true });
-
-  const { events, paths } = (typeof plugin.when === "function" ? plugin.when(result.value) : plugin.when) ?? {};
-  for (const kind of events ?? []) checkEventKind(kind, "plugin_invalid");
-  if (events) entry.events = [...events];
-  if (paths) entry.paths = paths.map((glob) => picomatch.makeRe(glob, { dot: true }).source);
-  described.commands = checkedCommands((await plugin.commands?.()) ?? []);
+  try {
+    await inspect(described, options, sources, locate);
+  } catch (error) {
+    if (key && error instanceof TimeoutError) {
+      recentTimeouts.set(key, { error, entry: { ...entry } });
+      setTimeout(() => recentTimeouts.delete(key), TIMEOUT_MEMORY_MS).unref();
+    }
+    throw error;
+  }
 }
 
-function isPlainJson(value: unknown): boolean {
+async function inspect(described: Described, options: unknown, sources: PluginSources, locate: Locate): Promise<void> {
+  const { entry } = described;
+  const plugin = await openPlugin(entry, sources);
   try {
-    return isDeepStrictEqual(JSON.parse(JSON.stringify(value)), value);
-  } catch {
-    return false;
+    // Its hooks are noted first, so that a guard whose options cannot be validated still fails closed.
+    Object.assign(entry, await plugin.load({ afresh: true }));
+    const { settings, commands, mistakes, loadedFiles = [] } = await plugin.inspect(options, locate);
+    Object.assign(entry, settings, mistakes[0] && { failure: mistakes[0] });
+    Object.assign(described, { commands, mistakes });
+    if (entry.path) addImports(described, loadedFiles);
+  } finally {
+    plugin.close();
   }
+}
+
+function addImports(described: Described, paths: string[]): void {
+  const { entry } = described;
+  const imports = new Set([...(entry.imports ?? []), ...paths.filter((path) => path !== entry.path)]);
+  if (imports.size > 0) entry.imports = [...imports].sort();
+  addStamps(described, paths);
+}
+
+function addStamps({ stamps }: Described, paths: string[]): void {
+  for (const path of paths) stamps[path] ??= stampOf(path);
 }

@@ -1,8 +1,18 @@
 import { pathToFileURL } from "node:url";
-import { DiagnosticError, hashText, isRecord, type MaybePromise, type Plugin, type Schema } from "@cuecard/core";
+import {
+  type Action,
+  type Command,
+  type Context,
+  DiagnosticError,
+  hashText,
+  isRecord,
+  type MaybePromise,
+  type Plugin,
+  type Schema,
+} from "@cuecard/core";
 import { stampOf } from "@cuecard/files";
-import { HOOK_NAMES, type PluginEntry, type PluginOrigin } from "../config/compiled-config.ts";
-import { withDeadline } from "./deadline.ts";
+import { HOOK_NAMES, type HookName, type PluginEntry, type PluginOrigin } from "../config/compiled-config.ts";
+import { LOAD_LIMIT_MS, withDeadline } from "./deadline.ts";
 
 /** How plugins' code is reached. */
 export interface PluginSources {
@@ -11,14 +21,23 @@ export interface PluginSources {
   /** Others' plugins inside a built file, by their name in config. `importModule` gives each as `bundled:NAME`. */
   bundled?: Record<string, Pick<PluginOrigin, "kind" | "version">> | undefined;
   importModule(url: string): Promise<unknown>;
-  /** Wraps each call into a package or file plugin, to keep what it prints from a host in the same process. */
+  /** The script that serves a plugin in a process of its own. Without it, every plugin runs in this process. */
+  processFile?: string;
+  /** The time, in milliseconds since the epoch, past which the event at hand does not wait for such a process. */
+  deadline?: number;
+  /** Wraps the loading of others' code into this process, to keep what it prints from a host that shares it. */
   isolate?<T>(call: () => T): T;
 }
 
-/** Loading reads many files, so on a busy machine it needs longer than a hook does. */
-const LOAD_LIMIT_MS = 4000;
+/** The hooks that are given a context. */
+export type ContextHook = Exclude<HookName, "commands">;
 
-/** Runs a plugin's code under a time limit. */
+/** What a plugin's module says of it, whatever its options. */
+export type PluginSummary = Pick<PluginEntry, "name" | "description" | "hooks">;
+
+export type CommandDescription = Omit<Command, "run">;
+
+/** Runs a plugin's code in this process, under a time limit. */
 export async function callPlugin<T>(
   origin: PluginOrigin,
   sources: PluginSources,
@@ -31,13 +50,18 @@ export async function callPlugin<T>(
   return withDeadline(() => isolate(() => interruptible(work, limitMs)), limitMs);
 }
 
-/** Built-in, package and file plugins all come through here. */
+/** Imports a plugin into this process. */
 export async function importPlugin(origin: PluginOrigin, sources: PluginSources): Promise<Plugin> {
-  const { specifier, path } = origin;
-  if (path === undefined && !sources.bundled?.[specifier]) return pluginOf(await sources.given[specifier]?.());
-  const load = (): Promise<unknown> =>
-    path ? importFresh(path, sources) : sources.importModule(`bundled:${specifier}`);
-  return pluginOf(await callPlugin(origin, sources, load, LOAD_LIMIT_MS));
+  if (origin.kind === "given") return checkPlugin(await sources.given[origin.specifier]?.());
+  return checkPlugin(await callPlugin(origin, sources, () => importOthersModule(origin, sources), LOAD_LIMIT_MS));
+}
+
+/** Imports the module of a package or file plugin. One with no path is inside a built file. */
+export function importOthersModule(
+  { specifier, path }: PluginOrigin,
+  sources: Pick<PluginSources, "importModule">,
+): Promise<unknown> {
+  return path ? importFresh(path, sources) : sources.importModule(`bundled:${specifier}`);
 }
 
 /** Imports a file as it is now. A process that stays up keeps modules by URL, and would never see an edit. */
@@ -51,16 +75,29 @@ export async function loadSchema(plugin: Plugin): Promise<Schema<unknown> | unde
   return typeof options === "function" && !("~standard" in options) ? options() : (options as Schema<unknown>);
 }
 
-/** A plugin with its validated options. */
-export async function loadPlugin(entry: PluginEntry, sources: PluginSources): Promise<[Plugin, unknown]> {
-  const plugin = await importPlugin(entry, sources);
-  if (!entry.revalidate) return [plugin, entry.options];
+/** The options that a plugin's hooks and commands are given. */
+export async function prepareOptions(
+  plugin: Plugin,
+  entry: Pick<PluginEntry, "options" | "revalidate">,
+): Promise<unknown> {
+  if (!entry.revalidate) return entry.options;
   const result = await (await loadSchema(plugin))?.["~standard"].validate(entry.options);
   if (!result || result.issues) throw new Error("its options are no longer valid");
-  return [plugin, result.value];
+  return result.value;
 }
 
-function pluginOf(module: unknown): Plugin {
+export function summarizePlugin(plugin: Plugin): PluginSummary {
+  const { name, description } = plugin;
+  const hooks = HOOK_NAMES.filter((hook) => plugin[hook]);
+  return { name, hooks, ...(typeof description === "string" && { description }) };
+}
+
+export function callHook(plugin: Plugin, hook: ContextHook, context: Context<unknown>): unknown {
+  return hook === "guard" ? plugin.guard?.(context.event.action as Action, context) : plugin[hook]?.(context);
+}
+
+/** The plugin that a module exports. Throws a `DiagnosticError` if it exports none. */
+export function checkPlugin(module: unknown): Plugin {
   let plugin = module;
   // CommonJS made from an ES module has its default export one level further down.
   for (let depth = 0; depth < 2 && isRecord(plugin) && plugin.default !== undefined; depth++) plugin = plugin.default;

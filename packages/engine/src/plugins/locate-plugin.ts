@@ -29,9 +29,9 @@ export function locateModule(specifier: string, root: string): PluginOrigin | un
   if (isFileSpecifier(specifier)) {
     const path = resolve(root, specifier);
     if (!statSync(path, { throwIfNoEntry: false })?.isDirectory()) return { specifier, kind: "file", path };
-    return inPackage(specifier, entryOf(path));
+    return inPackage(specifier, findEntry(path));
   }
-  for (const base of basesOf(root)) {
+  for (const base of listBases(root)) {
     const path = resolvePackage(specifier, base);
     if (path) return inPackage(specifier, path);
   }
@@ -47,7 +47,7 @@ export function howToInstall(specifier: string, sources: PluginSources): string 
 }
 
 /** A new linked worktree has nothing installed yet, so the main checkout's packages serve it. */
-function basesOf(root: string): string[] {
+function listBases(root: string): string[] {
   const worktree = findWorktree(root);
   const roots = worktree ? [root, join(dirname(worktree.commonDirectory), relative(worktree.root, root))] : [root];
   return [...new Set(roots)].flatMap((each) => [each, join(each, PACKAGES_DIRECTORY)]);
@@ -65,8 +65,8 @@ function resolvePackage(name: string, base: string): string | undefined {
 }
 
 /** The entry of a package that is named by its directory. */
-function entryOf(directory: string): string {
-  const { name, main, exports } = manifestOf(directory);
+function findEntry(directory: string): string {
+  const { name, main, exports } = readManifest(directory);
   const exported = exports && typeof name === "string" ? resolvePackage(name, directory) : undefined;
   // An export that has not been built yet does not resolve, and is the file to name as missing.
   const declared = [exports, main].find((each): each is string => typeof each === "string");
@@ -75,14 +75,14 @@ function entryOf(directory: string): string {
 
 function inPackage(specifier: string, path: string): PluginOrigin {
   for (let directory = dirname(path); directory !== dirname(directory); directory = dirname(directory)) {
-    const { name, version } = manifestOf(directory);
+    const { name, version } = readManifest(directory);
     if (name) return { specifier, kind: "package", path, directory, ...(version ? { version: String(version) } : {}) };
     if (existsSync(join(directory, ".git"))) break;
   }
   return { specifier, kind: "package", path };
 }
 
-function manifestOf(directory: string): Record<string, unknown> {
+function readManifest(directory: string): Record<string, unknown> {
   try {
     const manifest: unknown = JSON.parse(readFileSync(join(directory, "package.json"), "utf8"));
     return isRecord(manifest) ? manifest : {};

@@ -1,4 +1,5 @@
 import { type Block, type Command, type Diagnostic, isRecord, type Objection, type Verdict } from "@cuecard/core";
+import type { ContextHook } from "./load-plugin.ts";
 
 // What plugins return is checked by hand, because loading a schema library would slow every hook.
 
@@ -30,6 +31,16 @@ const BLOCK = {
   audience: optional(oneOf("agents", "main", "user")),
 };
 
+const VERDICT = { decision: oneOf("ask", "deny"), reason: filled, once: optional(text), paths: optional(texts) };
+const OBJECTION = { cause: text, reason: filled, level: oneOf("warn", "block") };
+const DIAGNOSTIC = {
+  severity: oneOf("error", "warning", "info"),
+  code: filled,
+  message: filled,
+  target: optional(text),
+  fix: optional(text),
+};
+
 function checked<T>(value: unknown, what: string, rules: Record<string, Rule>): T {
   if (!isRecord(value)) throw new Error(`it returned a ${what} that is not an object`);
   const wrong = Object.keys(rules).find((key) => !rules[key]?.(value[key]));
@@ -46,25 +57,28 @@ export const checkedBlocks = (value: unknown): Block[] => checkedList(value, "bl
 
 export function checkedVerdict(value: unknown): Verdict | undefined {
   if (value === undefined || value === null) return undefined;
-  const rules = { decision: oneOf("ask", "deny"), reason: filled, once: optional(text), paths: optional(texts) };
-  const verdict = checked<Verdict>(value, "verdict", rules);
+  const verdict = checked<Verdict>(value, "verdict", VERDICT);
   checkedBlocks(verdict.blocks ?? []);
   return verdict;
 }
 
 export function checkedObjection(value: unknown): Objection | undefined {
   if (value === undefined || value === null) return undefined;
-  return checked(value, "objection", { cause: text, reason: filled, level: oneOf("warn", "block") });
+  return checked(value, "objection", OBJECTION);
 }
 
-export const checkedDiagnostics = (value: unknown): Diagnostic[] =>
-  checkedList(value, "diagnostic", {
-    severity: oneOf("error", "warning", "info"),
-    code: filled,
-    message: filled,
-    target: optional(text),
-    fix: optional(text),
-  });
+export const checkedDiagnostics = (value: unknown): Diagnostic[] => checkedList(value, "diagnostic", DIAGNOSTIC);
+
+export function checkHookResult(hook: ContextHook, value: unknown): unknown {
+  const checks = { guard: checkedVerdict, blocks: checkedBlocks, stop: checkedObjection, check: checkedDiagnostics };
+  return hook === "observe" ? undefined : checks[hook](value);
+}
+
+/** A checked result as plain JSON. Getters are read, and keys that the contract does not have are left out. */
+export function copyResult(value: unknown): unknown {
+  const keys = [...Object.keys({ ...BLOCK, ...VERDICT, ...OBJECTION, ...DIAGNOSTIC }), "blocks"];
+  return value === undefined ? undefined : JSON.parse(JSON.stringify(value, keys));
+}
 
 export const checkedCommands = (value: unknown): Command[] =>
   checkedList(value, "command", {

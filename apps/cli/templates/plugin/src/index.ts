@@ -34,6 +34,8 @@ export default definePlugin<Options>({
       path: ["PLUGIN_NAME", "check"],
       description: "Say whether a path is frozen.",
       access: "tool",
+      // It changes no file, so plan mode lets it run.
+      effect: "none",
       arguments: [{ name: "path", required: true, description: "A path from the project's root." }],
       run({ path }, { options }) {
         const frozen = isFrozen(String(path), options);

@@ -1,0 +1,5 @@
+import { servePlugin } from "@cuecard/runtime/plugin-process";
+
+export function run(): void {
+  servePlugin((url) => import(url));
+}
