@@ -16,6 +16,7 @@ export interface FileCacheRequest<Value> {
   /**
    * Makes the value. Call `track` before reading a file, listing a directory or finding a path missing. It returns
    * true if that path is as it was when `previous` was made, so that part of `previous` can be used again.
+   * A path is watched only if its directory is tracked too; any other is looked at on every call.
    */
   build(track: (path: string) => boolean, previous: Value | undefined): MaybePromise<Value>;
 }

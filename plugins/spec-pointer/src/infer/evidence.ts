@@ -23,7 +23,7 @@ export interface Evidence extends Texts {
   isComplete: boolean;
 }
 
-const CACHE_VERSION = "1";
+const CACHE_VERSION = "2";
 
 // A hook may have to load all of the evidence, so in a large tree each text keeps less.
 const limitMentions = (texts: number): number => Math.max(15, Math.min(1000, Math.floor(150_000 / texts)));

@@ -43,6 +43,8 @@ export function listTexts(root: string, specs: Spec[], track: (path: string) => 
   const specsByKey: Texts["specsByKey"] = {};
   for (const { path } of specs) {
     const folder = posix.dirname(path);
+    // The cache can watch a path only if the directory that holds it is tracked too.
+    for (let above = folder; above !== "."; above = posix.dirname(above)) track(above);
     specsByKey[findHistoryKey(path)] = [path];
     if (isTextOf(path, `${folder}/plan.md`)) addFolder(folder, [path]);
     else texts.push({ path, specs: [path], weight: 1 });
