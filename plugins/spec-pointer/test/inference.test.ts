@@ -1,5 +1,6 @@
 import { readFileSync } from "node:fs";
-import { describe, expect, test } from "vitest";
+import { setTimeout as wait } from "node:timers/promises";
+import { describe, expect, onTestFinished, test, vi } from "vitest";
 import { make, spec, texts } from "./shop.ts";
 
 const FEATURE = "specs/001-albums";
@@ -138,6 +139,21 @@ describe("an inferred claim", () => {
     expect(texts(await writer.write("src/b.ts"))).toEqual([line(project, "src/b.ts")]);
     await reader.read(`${FEATURE}/spec.md`);
     expect(texts(await reader.read("src/a.ts"))).toEqual([]);
+  });
+
+  test("comes from a later hook where one hook has no time to read every spec", async () => {
+    const notes = Array.from({ length: 30 }, (_, count) => [`${FEATURE}/note-${count}.md`, ""]);
+    const project = await withTasks("Create src/a.ts", Object.fromEntries(notes));
+    const agent = project.converse();
+    await agent.start();
+    // Only files that have stood still for a moment are trusted to the cache.
+    await wait(30);
+    let now = performance.now();
+    const clock = vi.spyOn(performance, "now").mockImplementation(() => (now += 50));
+    onTestFinished(() => clock.mockRestore());
+    const lines = [];
+    for (let count = 0; count < 10; count++) lines.push(texts(await agent.read("src/a.ts")));
+    expect([lines[0], lines.flat()]).toEqual([[], [line(project, "src/a.ts")]]);
   });
 
   test.each([true, false])("is counted by doctor, with git: %s", async (hasGit) => {

@@ -24,6 +24,8 @@ export interface Evidence extends Texts {
 }
 
 const CACHE_VERSION = "2";
+/** Some time always goes on reading, so that every call gets further than the last. */
+const MIN_READING_MS = 200;
 
 // A hook may have to load all of the evidence, so in a large tree each text keeps less.
 const limitMentions = (texts: number): number => Math.max(15, Math.min(1000, Math.floor(150_000 / texts)));
@@ -31,7 +33,7 @@ const limitTerms = (specs: number): number => Math.max(15, Math.min(120, Math.fl
 
 const cache = createFileCache<Evidence>();
 
-/** The evidence as the files now stand. It reads only the texts that changed, and none after `deadline`. */
+/** The evidence as the files now stand. It reads only the texts that changed, and stops at `deadline`. */
 export function loadEvidence(project: Project, specs: Spec[], about: string, deadline: number): Promise<Evidence> {
   const { root, cacheDirectory } = project;
   return cache.get({
@@ -43,17 +45,18 @@ export function loadEvidence(project: Project, specs: Spec[], about: string, dea
       const evidence: Evidence = { ...listTexts(root, specs, track), about, digests: {}, isComplete: true };
       const mainFiles = new Set(specs.map(({ path }) => path));
       const readTerms = createTermReader();
-      let readCount = 0;
+      const unread: string[] = [];
       for (const { path } of evidence.texts) {
         const known = track(path) ? previous?.digests[path] : undefined;
         if (known) evidence.digests[path] = known;
-        // One is always read, so that every call gets further than the last.
-        else if (readCount++ > 0 && performance.now() > deadline) evidence.isComplete = false;
-        else {
-          const { body } = parseFrontMatter(readTextOrNothing(root, path));
-          const terms = mainFiles.has(path) ? countTerms(readTerms(withoutPaths(body)), limitTerms(specs.length)) : [];
-          evidence.digests[path] = { mentions: findMentions(body, limitMentions(evidence.texts.length)), terms };
-        }
+        else unread.push(path);
+      }
+      const stopAt = Math.max(deadline, performance.now() + MIN_READING_MS);
+      for (const path of unread) {
+        if (performance.now() > stopAt) return { ...evidence, isComplete: false };
+        const { body } = parseFrontMatter(readTextOrNothing(root, path));
+        const terms = mainFiles.has(path) ? countTerms(readTerms(withoutPaths(body)), limitTerms(specs.length)) : [];
+        evidence.digests[path] = { mentions: findMentions(body, limitMentions(evidence.texts.length)), terms };
       }
       return evidence;
     },
