@@ -1,20 +1,11 @@
 import { existsSync, readdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
-import type { Environment, HostTodo, Job } from "@cuecard/core";
-import type { HostEvent } from "../shared/event-readers.ts";
-import {
-  asCount,
-  asFields,
-  asList,
-  asText,
-  asTexts,
-  defined,
-  type Fields,
-  parseLine,
-  parseTodos,
-} from "../shared/fields.ts";
+import type { Environment, HostTodo } from "@cuecard/core";
+import { type HostEvent, parseStop } from "../shared/event-readers.ts";
+import { asCount, asFields, asList, asText, defined, type Fields, parseLine, parseTodos } from "../shared/fields.ts";
 import { describeToolCall } from "../shared/tools.ts";
 import { configDirectory } from "./config-directory.ts";
+import { parseFailure, readResult } from "./tool-results.ts";
 import { tools } from "./tools.ts";
 
 /** What any payload may tell. */
@@ -55,20 +46,11 @@ export function toolEvent(name: string, payload: Fields): HostEvent {
   const input = asFields(payload.tool_input);
   const event = describeToolCall(tools, tool, input);
   if (name === "PreToolUse") return { ...event, kind: "before-tool" };
-  if (name === "PostToolUseFailure") return { ...event, kind: "after-tool", succeeded: false };
-  const todos = tool === "TodoWrite" ? parseTodos(input.todos, "content") : undefined;
-  const jobs = jobsOfCall(tool, input, asFields(payload.tool_response));
-  return { ...event, kind: "after-tool", succeeded: true, ...defined({ todos, jobs }) };
-}
-
-function jobsOfCall(tool: string, input: Fields, response: Fields): Job[] | undefined {
-  const started = asText(response.backgroundTaskId);
-  if (started) {
-    const details = defined({ command: asText(input.command), output: asText(response.backgroundOutputPath) });
-    return [{ id: started, status: "running", ...details }];
+  if (name === "PostToolUseFailure") {
+    const failure = event.action.command === undefined ? {} : parseFailure(asText(payload.error) ?? "");
+    return { ...event, kind: "after-tool", succeeded: false, ...failure };
   }
-  if (tool !== "TaskStop" && tool !== "KillShell") return undefined;
-  return asTexts(input.task_id, input.shell_id).map((id) => ({ id, status: "ended" }));
+  return { ...event, kind: "after-tool", succeeded: true, ...readResult(tool, input, asFields(payload.tool_response)) };
 }
 
 export function promptEvent(payload: Fields): HostEvent {
@@ -81,7 +63,7 @@ export function promptEvent(payload: Fields): HostEvent {
 
 /** A stop lists the jobs that still run, so any other of the `known` ones has ended. */
 export function stopEvent(payload: Fields, known: string[]): HostEvent {
-  const event: HostEvent = { kind: "stop", repeated: payload.stop_hook_active === true };
+  const event = parseStop(payload);
   if (!Array.isArray(payload.background_tasks)) return event;
   const running = asList(payload.background_tasks).filter(({ status }) => status === "running");
   const ended = known.filter((id) => !running.some((task) => task.id === id));

@@ -11,6 +11,7 @@ export const tools: HostDefinition["tools"] = {
   Grep: { searches: "path" },
   Glob: { searches: "path" },
   TodoWrite: { hooks: "after" },
+  AskUserQuestion: { hooks: "after" },
   ExitPlanMode: { hooks: "after" },
   EnterPlanMode: { hooks: "after" },
   TaskStop: { hooks: "after" },

@@ -1,10 +1,11 @@
 import { type ContextScan, type Conversation, MAIN_AGENT, type Reply } from "@cuecard/core";
 import type { HookAdapter } from "../adapter.ts";
-import { type EventReader, type ParsedRequest, parseWith } from "../shared/event-readers.ts";
+import { type EventReader, type ParsedRequest, parseStop, parseWith } from "../shared/event-readers.ts";
 import { asFields, asText, defined, type Fields } from "../shared/fields.ts";
 import { hookOutput, hookRefusal } from "../shared/hook-output.ts";
 import { type ResetMemory, readSessionStart } from "../shared/session-start.ts";
 import { describeToolCall, type ToolCall } from "../shared/tools.ts";
+import { readResult } from "./tool-results.ts";
 import { tools } from "./tools.ts";
 import { liveMarkers, turnFacts } from "./transcript.ts";
 
@@ -19,10 +20,10 @@ const READERS: Record<string, EventReader<Memory>> = {
   SubagentStart: () => ({ kind: "start", source: "new" }),
   UserPromptSubmit: (payload) => ({ kind: "prompt", prompt: asText(payload.prompt) ?? "", typed: true }),
   PreToolUse: (payload) => ({ kind: "before-tool", ...readCall(payload) }),
-  PostToolUse: (payload) => ({ kind: "after-tool", ...readCall(payload), succeeded: true }),
+  PostToolUse: (payload) => ({ kind: "after-tool", ...readCall(payload), ...readResult(payload) }),
   // After a restart only this tells of a compaction that came just before it.
   PostCompact: () => ({ kind: "compacted" }),
-  Stop: (payload) => ({ kind: "stop", repeated: payload.stop_hook_active === true }),
+  Stop: parseStop,
 };
 
 function readCall(payload: Fields): ToolCall {

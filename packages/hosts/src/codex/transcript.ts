@@ -6,6 +6,8 @@ import { linesBackward, transcriptSize } from "../shared/transcript-file.ts";
 
 /** A turn's first record lies a few records before its prompt. */
 const TURN_SEARCH_BYTES = 4 * 1024 * 1024;
+/** A command's record is the last one when its hook runs, but for those of commands that ran beside it. */
+const COMMAND_SEARCH_BYTES = 512 * 1024;
 const MOST_SEGMENTS = 50;
 const HOOK_CONTEXT = "hooks.additional_context";
 
@@ -19,6 +21,19 @@ export function turnFacts(path: string): { planMode: boolean; window: number | u
     }
     searched += line.length;
     if (searched > TURN_SEARCH_BYTES) break;
+  }
+  return undefined;
+}
+
+/** The exit code of the command with this call id, which Codex records as the command ends and tells no hook. */
+export function readExitCode(path: string, id: string | undefined): number | undefined {
+  if (!id) return undefined;
+  let searched = 0;
+  for (const line of linesBackward(path, transcriptSize(path) ?? 0)) {
+    const item: Fields = line.includes(id) ? asFields(asFields(parseLine(line).payload).item) : {};
+    if (item.id === id && typeof item.exit_code === "number") return item.exit_code;
+    searched += line.length;
+    if (searched > COMMAND_SEARCH_BYTES) break;
   }
   return undefined;
 }

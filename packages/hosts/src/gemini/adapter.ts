@@ -11,7 +11,7 @@ import {
 import type { HookAdapter } from "../adapter.ts";
 import { asFields, asText, defined, type Fields } from "../shared/fields.ts";
 import { transcriptSize } from "../shared/transcript-file.ts";
-import { readToolInput } from "./events.ts";
+import { readStop, readToolInput } from "./events.ts";
 import { renderOutput, renderRefusal } from "./output.ts";
 import { newReplay, type Replay, replayOn } from "./transcript.ts";
 
@@ -90,7 +90,7 @@ function findAgent(name: string, payload: Fields, { subagents }: Partial<Memory>
 function readInput(name: string, payload: Fields, memory: Partial<Memory>): EngineInput {
   if (name.endsWith("Tool")) return readToolInput(name, payload);
   const where = defined({ cwd: asText(payload.cwd) });
-  if (name === "AfterAgent") return { event: { ...where, kind: "stop", repeated: payload.stop_hook_active === true } };
+  if (name === "AfterAgent") return { event: { ...where, ...readStop(payload) } };
   if (name === "SessionStart") {
     const source = payload.source === "resume" || payload.source === "clear" ? payload.source : "new";
     return { event: { ...where, kind: "start", source } };

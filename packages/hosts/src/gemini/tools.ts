@@ -20,6 +20,8 @@ export const tools: HostDefinition["tools"] = {
   invoke_agent: {},
   "mcp_cuecard_*": { effect: "unknown" },
   write_todos: { hooks: "after" },
+  ask_user: { hooks: "after" },
+  exit_plan_mode: { hooks: "after" },
   "mcp_*": { effect: "unknown", hooks: "none" },
   "*": { hooks: "none" },
 };

@@ -1,6 +1,6 @@
 import { findMarkers, type Marker } from "@cuecard/core";
 import { asFields, asList, asText, type Fields, parseLine } from "../shared/fields.ts";
-import { linesForward } from "../shared/transcript-file.ts";
+import { linesBackward, linesForward, transcriptSize } from "../shared/transcript-file.ts";
 
 /** How far a transcript has been replayed, and what was found. */
 export interface Replay {
@@ -69,6 +69,16 @@ function replayFrom(
   }
   const carriers = [...records].flatMap(([id, markers]) => (markers.length > 0 ? [{ id, markers }] : []));
   return { replay: { path: earlier.path, offset, userOffset, carriers }, hasLost };
+}
+
+/** The text of the model's latest message, if no message has followed it. */
+export function readLastMessage(path: string): string | undefined {
+  for (const line of linesBackward(path, transcriptSize(path) ?? 0)) {
+    const head = line.toString("latin1", 0, HEAD_BYTES);
+    if (head.includes('"type":"user"')) break;
+    if (head.includes('"type":"gemini"')) return asText(parseLine(line).content);
+  }
+  return undefined;
 }
 
 function markersOf(record: Fields, isKnown: (marker: Marker) => boolean): Marker[] {

@@ -3,11 +3,12 @@ import { type EngineInput, MAIN_AGENT, type Reply } from "@cuecard/core";
 import { homeDirectory } from "@cuecard/files";
 import type { Connection, InProcessAdapter, Tool } from "../adapter.ts";
 import { contained } from "../shared/contained.ts";
-import { asCount, asFields, asList, asText, asTexts, defined, type Fields, parseTodos } from "../shared/fields.ts";
+import { asCount, asFields, asList, asText, asTexts, defined, type Fields } from "../shared/fields.ts";
 import { userText } from "../shared/hook-output.ts";
 import { handleRequest, type InsertionMemory, withInsertions } from "../shared/insertions.ts";
 import { describeToolCall } from "../shared/tools.ts";
 import { type Client, type Session, Sessions } from "./sessions.ts";
+import { findApprovedPlan, readResult } from "./tool-results.ts";
 import { tools } from "./tools.ts";
 
 interface PluginInput {
@@ -57,7 +58,12 @@ async function attach(connection: Connection, plugin: PluginInput): Promise<obje
     const session = await sessions.get(id);
     if (!session.isWorking || session.agent !== MAIN_AGENT) return;
     session.isWorking = false;
-    const reply = await send(session, { kind: "stop", repeated: session.sentBack === true });
+    const lastMessage = session.answer?.text || undefined;
+    const reply = await send(session, {
+      kind: "stop",
+      repeated: session.sentBack === true,
+      ...defined({ lastMessage }),
+    });
     if (!reply?.objection) return;
     // OpenCode has no gate at a stop, so the agent is sent back with a prompt.
     session.sentBack = reply.objection;
@@ -84,7 +90,7 @@ async function attach(connection: Connection, plugin: PluginInput): Promise<obje
       const prompt = asTexts(...asList(output.parts).map((part) => !part.synthetic && part.text)).join("\n");
       session.mode = { agent: message.agent ?? input.agent, model: message.model ?? input.model };
       session.sentBack = session.sentBack === prompt;
-      Object.assign(session, { isWorking: true, isCompacting: false });
+      Object.assign(session, { isWorking: true, isCompacting: false, answer: undefined });
       if (!session.hasStarted) {
         session.hasStarted = true;
         await send(session, { kind: "start", source: sessions.isCreatedHere(id) ? "new" : "resume" });
@@ -105,14 +111,23 @@ async function attach(connection: Connection, plugin: PluginInput): Promise<obje
     },
 
     "tool.execute.after": contained(connection, async (input: Fields, output: Fields | undefined) => {
+      const tool = String(input.tool);
       const args = asFields(input.args);
-      const { exit = 0 } = asFields(output?.metadata);
-      await send(await sessions.get(String(input.sessionID)), {
+      const id = String(input.sessionID);
+      const messages = tool === "plan_exit" ? await sessions.listMessages(id) : undefined;
+      await send(await sessions.get(id), {
         kind: "after-tool",
-        ...describeToolCall(tools, String(input.tool), args, directory),
-        succeeded: exit === 0,
-        ...(input.tool === "todowrite" && { todos: parseTodos(args.todos, "content") }),
+        ...describeToolCall(tools, tool, args, directory),
+        succeeded: true,
+        ...readResult(tool, args, asFields(output)),
+        ...defined({ approvedPlan: messages && findApprovedPlan(messages, worktree ?? directory) }),
       });
+    }),
+
+    "experimental.text.complete": contained(connection, async (input: Fields, output: Fields) => {
+      const session = await sessions.get(String(input.sessionID));
+      const earlier = session.answer?.id === input.messageID ? session.answer?.text : undefined;
+      session.answer = { id: input.messageID, text: asTexts(earlier, output.text).join("\n") };
     }),
 
     "experimental.session.compacting": contained(connection, async (input: Fields) => {

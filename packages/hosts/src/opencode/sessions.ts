@@ -1,11 +1,12 @@
 import { MAIN_AGENT } from "@cuecard/core";
-import { asFields, asText } from "../shared/fields.ts";
+import { asFields, asList, asText, type Fields } from "../shared/fields.ts";
 
 /** The part of OpenCode's client that cuecard calls. */
 export interface Client {
   tui: { showToast(request: { body: { message: string; variant: "info" } }): Promise<unknown> };
   session: {
     get(request: { path: { id: string } }): Promise<{ data?: unknown }>;
+    messages(request: { path: { id: string } }): Promise<{ data?: unknown }>;
     promptAsync(request: { path: { id: string }; body: object }): Promise<unknown>;
   };
 }
@@ -24,6 +25,8 @@ export interface Session {
   isWorking?: boolean;
   /** The reason that the agent has just been sent back with, then `true` for the turn that this starts. */
   sentBack?: string | boolean;
+  /** The latest of the agent's messages in this turn. */
+  answer?: { id: unknown; text: string } | undefined;
 }
 
 export class Sessions {
@@ -48,6 +51,16 @@ export class Sessions {
     const session = this.#sessions.get(id) ?? this.#find(id);
     this.#sessions.set(id, session);
     return session;
+  }
+
+  /** All the messages of a session, also those that were compacted. Undefined if OpenCode does not give them. */
+  async listMessages(id: string): Promise<Fields[] | undefined> {
+    try {
+      const { data } = await this.#client.session.messages({ path: { id } });
+      return Array.isArray(data) ? asList(data) : undefined;
+    } catch {
+      return undefined;
+    }
   }
 
   async #find(id: string): Promise<Session> {

@@ -5,6 +5,8 @@ import { asCount, asFields, asList, asText, defined, type Fields } from "../shar
 import { userText } from "../shared/hook-output.ts";
 import { handleRequest, type InsertionMemory, withInsertions } from "../shared/insertions.ts";
 import { describeToolCall, type ToolCall } from "../shared/tools.ts";
+import { joinText } from "./messages.ts";
+import { parseCommandResult } from "./tool-results.ts";
 import { tools } from "./tools.ts";
 
 /** The parts of pi's extension interface that cuecard uses. */
@@ -52,6 +54,7 @@ async function attach(connection: Connection, pi: Pi): Promise<void> {
     context.ui.confirm("cuecard: allow this?", reason),
   );
   let wasSentBack = false;
+  let lastMessage: string | undefined;
 
   on("session_start", async ({ reason }, context) => {
     // Not while loading, when pi refuses to start if two copies of the stub bring the same tool.
@@ -72,7 +75,14 @@ async function attach(connection: Connection, pi: Pi): Promise<void> {
   });
 
   on("tool_result", async (event, context) => {
-    await send(context, { kind: "after-tool", ...readCall(event), succeeded: event.isError !== true });
+    const call = readCall(event);
+    const result = call.action.command === undefined ? {} : parseCommandResult(event);
+    await send(context, { kind: "after-tool", ...call, ...result, succeeded: event.isError !== true });
+  });
+
+  on("message_end", async ({ message }) => {
+    const { role, content } = asFields(message);
+    if (role === "assistant") lastMessage = joinText(content) || undefined;
   });
 
   on("context", async (event, context) => {
@@ -94,7 +104,7 @@ async function attach(connection: Connection, pi: Pi): Promise<void> {
 
   on("agent_before_settle", async ({ outcome, entries }, context) => {
     if (outcome !== "completed") return undefined;
-    const reply = await send(context, { kind: "stop", repeated: wasSentBack });
+    const reply = await send(context, { kind: "stop", repeated: wasSentBack, ...defined({ lastMessage }) });
     if (!reply?.objection) return undefined;
     wasSentBack = true;
     return { entries: [...asList(entries), { type: "custom_message", ...custom(reply.objection) }], continue: true };

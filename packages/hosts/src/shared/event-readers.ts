@@ -1,7 +1,7 @@
 import { type Conversation, type EngineInput, MAIN_AGENT, type MaybePromise } from "@cuecard/core";
 import type { HookAdapter } from "../adapter.ts";
 import type { HookRequest } from "../definition.ts";
-import { asFields, asText, type Fields } from "./fields.ts";
+import { asFields, asText, defined, type Fields } from "./fields.ts";
 
 export type HostEvent = NonNullable<EngineInput["event"]>;
 
@@ -20,6 +20,12 @@ export interface ParsedRequest {
   payload: Fields;
   agent: string;
   event: HostEvent;
+}
+
+/** The Stop payload that Claude Code and Codex share. */
+export function parseStop(payload: Fields): HostEvent {
+  const lastMessage = asText(payload.last_assistant_message) || undefined;
+  return { kind: "stop", repeated: payload.stop_hook_active === true, ...defined({ lastMessage }) };
 }
 
 /** Parses the events that have a reader, in the payloads that Claude Code and Codex share. */

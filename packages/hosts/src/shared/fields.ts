@@ -30,7 +30,7 @@ export function parseTodos(list: unknown, textKey: string): HostTodo[] {
   }));
 }
 
-export function parseLine(line: Buffer): Fields {
+export function parseLine(line: Buffer | string): Fields {
   try {
     return asFields(JSON.parse(line.toString()));
   } catch {
