@@ -73,6 +73,14 @@ test("git is started only where the files that it tracks decide what is changed"
   expect(startsGit("git ls-files | xargs rm")).toBe(true);
 });
 
+test("a tracked link to a directory is not a file that a search had to skip", () => {
+  const project = scratchTree({ "docs/a.md": "", "b.ts": "oldName" });
+  run("ln -s docs shortcut && git init -q && git add .", project);
+  const action = analyzeCommand("git grep -l oldName | xargs sed -i s/a/b/", { cwd: project });
+  expect(action.writes).toEqual([join(project, "b.ts")]);
+  expect(action.unlistedWrites).toBeUndefined();
+});
+
 test("a look at every tracked file is not a read of each", () => {
   expect(analyzeCommand("git ls-files | xargs wc -l", { cwd: root })).toMatchObject({ reads: [], effect: "none" });
 });

@@ -109,7 +109,8 @@ export function searchFiles(call: Call, directory: string, paths: string[], test
     if (!test || !isKnown(path)) return true;
     const absolute = call.resolve(path);
     const text = disk.readText(absolute, MAX_FILE_BYTES);
-    if (text !== undefined || !disk.stat(absolute)?.size) return test(text ?? "");
+    const stats = disk.stat(absolute);
+    if (text !== undefined || !stats?.isFile() || stats.size === 0) return test(text ?? "");
     unread.push(absolute);
     return false;
   });
