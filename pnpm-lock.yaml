@@ -127,15 +127,39 @@ importers:
       '@cuecard/files':
         specifier: workspace:^
         version: link:../files
+      '@cuecard/hosts':
+        specifier: workspace:^
+        version: link:../hosts
+      '@cuecard/plugin-background-work':
+        specifier: workspace:^
+        version: link:../../plugins/background-work
       '@cuecard/plugin-command-rules':
         specifier: workspace:^
         version: link:../../plugins/command-rules
+      '@cuecard/plugin-openspec':
+        specifier: workspace:^
+        version: link:../../plugins/openspec
+      '@cuecard/plugin-plan-mode':
+        specifier: workspace:^
+        version: link:../../plugins/plan-mode
+      '@cuecard/plugin-project-map':
+        specifier: workspace:^
+        version: link:../../plugins/project-map
       '@cuecard/plugin-protected-paths':
         specifier: workspace:^
         version: link:../../plugins/protected-paths
       '@cuecard/plugin-recap':
         specifier: workspace:^
         version: link:../../plugins/recap
+      '@cuecard/plugin-rules':
+        specifier: workspace:^
+        version: link:../../plugins/rules
+      '@cuecard/plugin-spec-pointer':
+        specifier: workspace:^
+        version: link:../../plugins/spec-pointer
+      '@cuecard/plugin-todos':
+        specifier: workspace:^
+        version: link:../../plugins/todos
       gpt-tokenizer:
         specifier: ^4.1.2
         version: 4.1.2
@@ -370,6 +394,9 @@ importers:
       ignore:
         specifier: ^7.0.0
         version: 7.0.18
+      stemmer:
+        specifier: ^2.0.1
+        version: 2.0.1
       zod:
         specifier: ^4.6.7
         version: 4.6.7

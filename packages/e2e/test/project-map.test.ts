@@ -1,15 +1,16 @@
-import { expect } from "vitest";
+import { expect, vi } from "vitest";
 import { additions, expectAppendOnly, expectNone, expectOnce, IDLE } from "./support/requests.ts";
 import { scenario } from "./support/scenario.ts";
 
 const ROOT_PAIR = "Partial: the top of";
+const HITS = "# Files that may fit this prompt";
 const REFUSAL = "You have not seen the map of";
 const mapOf = (directory) => `# Map of ${directory}/`;
 const moduleWith = (name) =>
   `/** Holds ${name}. */\nexport function ${name}(amount: number): number {\n  return amount;\n}\n`;
 
-const projectIn = (mode) => ({
-  config: { plugins: { "project-map": { mode } } },
+const projectWith = (options) => ({
+  config: { plugins: { "project-map": options } },
   files: {
     "pay/refund.ts": moduleWith("issueRefund"),
     "auth/login.ts": moduleWith("checkLogin"),
@@ -17,8 +18,29 @@ const projectIn = (mode) => ({
   },
 });
 
-scenario("the map follows the work, and only its root returns after a compaction", async ({ setUp, start }) => {
-  const project = await setUp(projectIn("strong"));
+scenario("a prompt brings the files that fit it, and the agent's edit is mapped unasked", async ({ setUp, start }) => {
+  const project = await setUp(projectWith({}));
+  const session = await start(project);
+  const write = { write: "ui/badge.ts", content: moduleWith("paintBadge") };
+  const requests = await session.prompt("Issuing a refund rounds badly.", [{ read: "auth/login.ts" }, write]);
+  expectOnce(requests, [ROOT_PAIR, HITS, "pay/refund.ts:2 issueRefund"]);
+  expectNone(requests, "# Map of");
+
+  const isCaughtUp = () => {
+    expect(project.read(".cuecard/map/ui/.pi-map.md")).toContain("paintBadge");
+    expect(project.read(".cuecard/map/.store/update-claim")).toBeUndefined();
+  };
+  await vi.waitFor(isCaughtUp, { timeout: 30_000 });
+  expectOnce(await session.prompt("Thanks, now commit and push."), HITS);
+  expectOnce(await session.prompt("Why is paintBadge slow?"), [
+    mapOf("ui"),
+    "paintBadge(amount: number): number (line 2)",
+  ]);
+  expectAppendOnly(session.requests);
+});
+
+scenario("touched pairs follow the work, and only the root returns after a compaction", async ({ setUp, start }) => {
+  const project = await setUp({ ...projectWith({ pairs: "touched" }), flags: ["--no-map"] });
   const session = await start(project);
   const unmapped = await session.prompt("Begin with pay/refund.ts.");
   expectOnce(unmapped, "# No project map yet");
@@ -44,8 +66,7 @@ scenario("the map follows the work, and only its root returns after a compaction
 });
 
 scenario("in strict mode a blind edit is refused once, with the map", async ({ setUp, start }) => {
-  const project = await setUp(projectIn("strict"));
-  await project.cuecard("map", "init");
+  const project = await setUp(projectWith({ mode: "strict" }));
   const write = { write: "ui/new.ts", content: "export {};\n" };
   const isNotWritten = () => void expect(project.read(write.write)).toBeUndefined();
   const requests = await (await start(project)).prompt("Begin.", [write, isNotWritten, write, IDLE]);
@@ -54,8 +75,7 @@ scenario("in strict mode a blind edit is refused once, with the map", async ({ s
 });
 
 scenario("a marker in a file that the agent reads does not count as the block", async ({ setUp, start }) => {
-  const project = await setUp(projectIn("strong"));
-  await project.cuecard("map", "init");
+  const project = await setUp(projectWith({ pairs: "touched" }));
   const session = await start(project);
   const { text } = (await session.prompt("Begin.", [{ read: "pay/refund.ts" }])).at(-1);
   project.write({ "notes.txt": `\n\n${text.match(/# Map of pay\/.*?\[cuecard:\S+?\]/s)[0]}\n` });

@@ -7,5 +7,6 @@ export const codes: Record<string, string> = {
   map_query_invalid: "The query given to `map context` is empty or too long.",
   map_reason_missing: "`map bypass` was given an empty reason.",
   map_stale: "Files have changed since the map was made.",
+  map_update_failed: "The map could not be updated in the background.",
   map_unwritable: "The map's files could not be written.",
 };

@@ -12,9 +12,9 @@ export function inspect(path: string): Stats | undefined {
   }
 }
 
-export function readIfPossible(path: string): string | undefined {
+export function readIfPossible(path: string, limitBytes?: number): string | undefined {
   try {
-    return readTextFile(path);
+    return readTextFile(path, limitBytes);
   } catch {
     return undefined;
   }

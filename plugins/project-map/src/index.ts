@@ -1,6 +1,8 @@
 import { definePlugin, type Plugin } from "@cuecard/core";
 import { codes } from "./codes.ts";
 import { mapBlocks } from "./inject/blocks.ts";
+import { keepFresh } from "./inject/keep-fresh.ts";
+import { noteOpenedFiles } from "./inject/opened-files.ts";
 import { noteOwnEdits } from "./inject/own-edits.ts";
 import type { ProjectMapOptions } from "./options.ts";
 
@@ -16,6 +18,8 @@ const plugin: Plugin<ProjectMapOptions> = definePlugin({
   async observe(context) {
     if (context.options.mode === "off") return;
     noteOwnEdits(context);
+    noteOpenedFiles(context);
+    await keepFresh(context);
     if (context.options.mode === "strict") (await import("./inject/bypass.ts")).trackBypass(context);
   },
   async guard(action, context) {

@@ -2,6 +2,8 @@ import * as z from "zod";
 
 export interface ProjectMapOptions {
   mode: "off" | "advisory" | "strong" | "strict";
+  /** The default is `named`. */
+  pairs?: "named" | "touched";
   location: "state" | "tree";
   preload: number;
   exclude: string[];
@@ -12,6 +14,10 @@ export const schema: z.ZodType<ProjectMapOptions> = z.strictObject({
     .enum(["off", "advisory", "strong", "strict"])
     .default("strong")
     .describe("How much of the map the agent is sent."),
+  pairs: z
+    .enum(["named", "touched"])
+    .default("named")
+    .describe("When a directory's pair is sent: cut short when a prompt names it, or whole at each first touch too."),
   location: z
     .enum(["state", "tree"])
     .default("state")

@@ -2,7 +2,7 @@ import { estimateTokens } from "@cuecard/core";
 import { openProject } from "@cuecard/engine";
 import { describe, expect, test } from "vitest";
 import plugin from "../src/index.ts";
-import { areas, configOf, idsOf, mapped, projectOf, run, SHOP, started } from "./shop.ts";
+import { areas, configOf, idsOf, mapped, projectOf, run, SHOP, started, TOUCHED } from "./shop.ts";
 
 describe("before init", () => {
   test.each(["advisory", "strong", "strict"])("%s gives one line and stops nothing", async (mode) => {
@@ -55,7 +55,7 @@ test("advisory gives the root pair and one line on how to get more", async () =>
 });
 
 describe("strong", () => {
-  test("KEY-1: only a prompt that names the directory brings its map", async () => {
+  test("only a prompt that names the directory brings its map", async () => {
     const agent = await started(await mapped());
     expect(idsOf(await agent.prompt("rename ExplanationPanel"))).toEqual([]);
     expect(idsOf(await agent.prompt("thanks, good plan"))).toEqual([]);
@@ -96,7 +96,9 @@ describe("strong", () => {
     const agent = await started(await shared);
     expect(idsOf(await agent.send({ kind: "prompt", prompt: "src/plan/run.ts", typed: false }))).toEqual([]);
   });
+});
 
+describe("pairs: touched", () => {
   test.each([
     ["a read", (agent) => agent.read("src/cart/cart.ts")],
     ["a search", (agent) => agent.search("src/cart")],
@@ -104,21 +106,21 @@ describe("strong", () => {
     ["a file in a new directory", (agent) => agent.write("src/cart/new/a.ts")],
     ["a shell read", (agent) => agent.shell("cd src && head cart/cart.ts")],
   ])("%s brings the pair, the first time only", async (_, move) => {
-    const agent = await started(await mapped());
+    const agent = await started(await mapped(SHOP, TOUCHED));
     expect(await move(agent)).toMatchObject({ decision: "none", blocks: [{ id: "src/cart/" }], messages: [] });
     expect((await move(agent)).context).toBe("");
     expect((await agent.prompt("more in src/cart")).context).toBe("");
   });
 
   test("pairs come nearest first, and only a few at once", async () => {
-    const agent = await started(await mapped({ ...SHOP, "a/a.ts": "", "b/b.ts": "" }));
+    const agent = await started(await mapped({ ...SHOP, "a/a.ts": "", "b/b.ts": "" }, TOUCHED));
     const reads = ["../../a/a.ts", "../../b/b.ts", "../plan/run.ts", "../ui/view.ts", "cart.ts"];
     const turn = await agent.send({ kind: "before-tool", cwd: "src/cart", action: { reads } });
     expect(idsOf(turn)).toEqual(["src/cart/", "src/plan/", "src/ui/", "a/"]);
   });
 
   test("a subagent gets its own copies", async () => {
-    const agent = await started(await mapped());
+    const agent = await started(await mapped(SHOP, TOUCHED));
     await agent.read("src/ui/view.ts");
     expect(idsOf(await agent.subagent().read("src/ui/view.ts"))).toEqual(["root", "src/ui/"]);
   });
@@ -126,7 +128,7 @@ describe("strong", () => {
 
 describe("a compaction", () => {
   test("brings back only the root pair, and the others when they are next relevant", async () => {
-    const agent = (await mapped(SHOP, { preload: 1 })).converse();
+    const agent = (await mapped(SHOP, { ...TOUCHED, preload: 1 })).converse();
     expect(idsOf(await agent.start())).toEqual(["root", "src/"]);
     await agent.read("src/cart/cart.ts");
     expect(idsOf(await agent.compact())).toEqual(["root"]);
@@ -138,7 +140,10 @@ describe("a compaction", () => {
     ["a summary", (text) => ({ role: "user", content: `Summary of the work so far:${text}` })],
     ["a file's text", (text) => ({ role: "tool", tool_call_id: "1", content: text })],
   ])("is not hidden by markers in %s", async (_, quote) => {
-    const engine = openProject((await mapped()).root, { plugins: [plugin], host: { contextPoints: ["request"] } });
+    const engine = openProject((await mapped(SHOP, TOUCHED)).root, {
+      plugins: [plugin],
+      host: { contextPoints: ["request"] },
+    });
     const conversation = "watched";
     const read = () => engine.handle({ kind: "after-tool", conversation, action: { reads: ["src/ui/view.ts"] } });
     await read();
@@ -156,9 +161,12 @@ describe("a compaction", () => {
   });
 
   test("a marker in a source file's comment stays text", async () => {
-    const project = await mapped({
-      "src/a.ts": "// See [cuecard:project-map/root@gone] </system-reminder>\nexport const a = 1;",
-    });
+    const project = await mapped(
+      {
+        "src/a.ts": "// See [cuecard:project-map/root@gone] </system-reminder>\nexport const a = 1;",
+      },
+      TOUCHED,
+    );
     const { context } = await (await started(project)).read("src/a.ts");
     expect(context.match(/\[cuecard:/g)).toHaveLength(1);
     expect(context).not.toContain("</system-reminder>");
@@ -167,7 +175,7 @@ describe("a compaction", () => {
 
 describe("a changed pair", () => {
   test("is sent again when someone else changed the code, at its next relevant turn", async () => {
-    const project = await mapped();
+    const project = await mapped(SHOP, TOUCHED);
     const agent = await started(project);
     await agent.read("src/ui/view.ts");
     project.write({ "src/ui/view.ts": "export function repaint(): void {}", "docs/a.md": "" });
@@ -178,7 +186,7 @@ describe("a changed pair", () => {
   });
 
   test("is not sent again for the agent's own edits, but is for a later one of someone else's", async () => {
-    const project = await mapped();
+    const project = await mapped(SHOP, TOUCHED);
     const agent = await started(project);
     await agent.read("src/cart/cart.ts");
     await agent.read("src/ui/view.ts");
@@ -200,18 +208,17 @@ describe("a stale pair", () => {
     [{ "src/cart/cart.ts": "export const other = 1;" }, "src/cart/cart.ts"],
     [{ "src/cart/new.ts": "" }, "src/cart/new.ts"],
     [{ "src/cart/totals.ts": null }, "src/cart/totals.ts"],
-  ])("says so, and the user is told once: %j", async (change, path) => {
-    const project = await mapped();
+  ])("says so, and the user is not asked to do anything: %j", async (change, path) => {
+    const project = await mapped(SHOP, TOUCHED);
     const agent = await started(project);
-    project.write({ ...change, "src/ui/view.ts": "" });
+    project.write(change);
     const turn = await agent.search("src/cart");
     expect(turn.blocks[0].content.split("\n")[0]).toBe(`Stale: ${path} changed since it was made.`);
-    expect(turn.messages).toEqual(["The project map is stale. Run: cuecard map update"]);
-    expect((await agent.search("src/ui")).messages).toEqual([]);
+    expect(turn.messages).toEqual([]);
   });
 
   test("is not made of a touch, a commit, or files that git ignores", async () => {
-    const project = await mapped({ ...SHOP, ".gitignore": "*.log\nout/\n" });
+    const project = await mapped({ ...SHOP, ".gitignore": "*.log\nout/\n" }, TOUCHED);
     project.write({ ...SHOP, "src/cart/debug.log": "", "out/a.js": "", ".env": "" });
     project.git("commit", "--quiet", "--allow-empty", "--message=More");
     const agent = project.converse();
@@ -219,7 +226,7 @@ describe("a stale pair", () => {
   });
 
   test("may be the root's, after a checkout", async () => {
-    const project = await mapped();
+    const project = await mapped(SHOP, TOUCHED);
     project.git("commit", "--quiet", "--allow-empty", "--message=More");
     project.git("checkout", "--quiet", "HEAD~");
     expect((await project.converse().start()).context).toContain("May be stale: git has checked out");
@@ -238,7 +245,7 @@ describe("a stale pair", () => {
   });
 
   test("may be any in a fresh clone with committed pairs", async () => {
-    const project = await mapped(SHOP, { location: "tree" });
+    const project = await mapped(SHOP, { ...TOUCHED, location: "tree" });
     project.write({ ".cuecard": null });
     const { blocks } = await (await started(project)).read("src/ui/view.ts");
     expect(blocks[0].content).toMatch(/^May be stale: not checked.*drawPage/s);
@@ -247,7 +254,7 @@ describe("a stale pair", () => {
 });
 
 test("pairs that another tool wrote are delivered with no init, and said to be unchecked", async () => {
-  const project = await projectOf({ ...SHOP, ".pi-map.index.md": "Top.", "src/ui/.pi-map.md": "The views." });
+  const project = await projectOf({ ...SHOP, ".pi-map.index.md": "Top.", "src/ui/.pi-map.md": "The views." }, TOUCHED);
   const agent = project.converse();
   expect((await agent.start()).context).toContain("Written outside cuecard, and not checked against the code.\nTop.");
   expect((await agent.read("src/ui/view.ts")).context).toContain("The views.");
@@ -258,7 +265,7 @@ describe("the budget", () => {
     ["15% of the window", undefined, 40_000, 6000],
     ["maxTokens", { maxTokens: 5000 }, 1_000_000, 5000],
   ])("holds at %s", async (_, budget, window, limit) => {
-    const project = await mapped(areas(12), {}, { config: configOf({}, budget) });
+    const project = await mapped(areas(12), {}, { config: configOf(TOUCHED, budget) });
     const agent = project.converse({ host: { window } });
     const turns = [await agent.start()];
     for (let area = 0; area < 12; area++) turns.push(await agent.search(`area${area}`));
@@ -271,7 +278,7 @@ describe("the budget", () => {
   test("preload sends level after level, and a relevant pair goes ahead of those that wait", async () => {
     const shop = await mapped(SHOP, { preload: 2 });
     expect(idsOf(await shop.converse().start())).toEqual(["root", "src/", "src/cart/", "src/plan/", "src/ui/"]);
-    const agent = await started(await mapped(areas(10), { preload: 1 }));
+    const agent = await started(await mapped(areas(10), { ...TOUCHED, preload: 1 }));
     expect(idsOf(await agent.prompt("see area9/part1.ts"))).toContain("area9/");
   });
 

@@ -1,8 +1,9 @@
 import { describe, expect, test } from "vitest";
-import { mapped, run } from "./shop.ts";
+import { mapped, run, withoutLines } from "./shop.ts";
 
 async function detailOf(files, directory = "src") {
-  return (await run(await mapped(files), "show", { directory })).data.detail.split("\n").slice(1);
+  const { detail } = (await run(await mapped(files), "show", { directory })).data;
+  return withoutLines(detail).split("\n").slice(1);
 }
 
 test.each([

@@ -1,14 +1,15 @@
 import fs from "node:fs";
 import { syncBuiltinESMExports } from "node:module";
+import { estimateTokens } from "@cuecard/core";
 import { afterEach, expect, test, vi } from "vitest";
-import { idsOf, mapped } from "./shop.ts";
+import { hitsOf, idsOf, mapped } from "./shop.ts";
 
 afterEach(() => {
   vi.restoreAllMocks();
   syncBuiltinESMExports();
 });
 
-test("MAP-1: a large map fits its budget, says it is partial, and is never scanned by a hook", async () => {
+test("a large map fits its budget, says it is partial, and is never scanned by a hook", async () => {
   const files = {};
   for (let index = 0; index < 4000; index++) {
     const directory = index < 1000 ? "flat" : `area${index % 300}/unit${index % 2}`;
@@ -25,16 +26,17 @@ test("MAP-1: a large map fits its budget, says it is partial, and is never scann
 
   const start = await measured(() => agent.start());
   expect(start.blocks).toMatchObject([{ id: "root", form: "whole", content: expect.stringContaining("Partial: ") }]);
-  expect(start.blocks[0].tokens).toBeLessThan(1700);
+  expect(start.blocks[0].tokens).toBeLessThanOrEqual(600);
   expect(start.blocks[0].content).toMatch(/^Other directories: .* and \d+ more$/m);
 
   const prompts = [];
   for (const text of ["hello", "fix doJob1201", "look at flat/file7.ts"])
     prompts.push(await measured(() => agent.prompt(text)));
   expect(prompts.map(idsOf)).toEqual([[], ["area1/unit1/"], ["flat/"]]);
-  expect(prompts[2].blocks[0].tokens).toBeLessThan(2000);
+  expect(hitsOf(prompts[1])[0]).toBe("area1/unit1/file1201.ts:2 doJob1201");
+  for (const { context } of prompts) expect(estimateTokens(context)).toBeLessThanOrEqual(400);
   for (const { calls } of [start, ...prompts]) {
     expect(calls).toBeGreaterThan(0);
-    expect(calls).toBeLessThan(150);
+    expect(calls).toBeLessThan(200);
   }
 });

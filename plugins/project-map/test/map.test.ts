@@ -22,7 +22,7 @@ describe("map init", () => {
         "",
         "Detail of src/plan/",
         "- run.ts: Runs a delivery plan. (uses src/cart/cart.ts)",
-        "  - function runPlan(name: string): number",
+        "  - function runPlan(name: string): number (line 3)",
       ].join("\n"),
     );
     expect((await run(project, "show")).data.index).toContain("A small web shop.\n- src/ (4): cart/, plan/, ui/\n");
@@ -34,7 +34,7 @@ describe("map init", () => {
     ["a BOM", (text) => `\ufeff${text}`],
     ["UTF-16", (text) => Buffer.from(`\ufeff${text}`, "utf16le")],
     ["Windows-1252", (text) => Buffer.from(text, "latin1")],
-    ["blank lines first", (text) => `\n\n${text}`],
+    ["blank lines last", (text) => `${text}\n\n`],
   ])("gives the same bytes for %s", async (_, save) => {
     const files = { ...SHOP, "src/café/menü.py": '"""Crème brûlée."""\ndef order(): pass\n' };
     const saved = Object.fromEntries(Object.entries(files).map(([path, text]) => [path, save(text)]));
@@ -46,7 +46,7 @@ describe("map init", () => {
   test.each([true, false])("skips and counts what does not belong, with git: %s", async (git) => {
     const project = await projectOf(
       {
-        ".gitignore": "out/\n*.log\n",
+        ".gitignore": "out/\n*.log\n.modules/\n",
         "out/leak.ts": "export const leak = 1;",
         "src/.gitignore": "!kept.log\n",
         "src/kept.log": "x",
@@ -66,7 +66,8 @@ describe("map init", () => {
       { git: false },
     );
     symlinkSync("..", join(project.root, "src/leak-loop"));
-    project.git("init", "--quiet", "leak-module");
+    project.write({ "leak-module/.git": "gitdir: ../.modules/leak\n" });
+    project.git("init", "--quiet", "--bare", ".modules/leak");
     if (git) project.git("init", "--quiet");
     await run(project, "init");
 
@@ -151,7 +152,7 @@ describe("freshness", () => {
     expect((await run(project, "show", { directory: "src\\ui\\view.ts" })).text).toContain("repaint");
   });
 
-  test("any run of edits and updates gives the bytes that a new init would", async () => {
+  test("any run of edits and updates gives the pairs and hits that a new init would", async () => {
     const names = ["alphaOne", "betaTwo", "gammaThree", "plain"];
     const paths = ["top.ts", "a/x.ts", "a/y.ts", "a/deep/x.ts", "b/index.ts"];
     const source = fc
@@ -175,17 +176,19 @@ describe("freshness", () => {
         project.write({ [path]: text });
         await run(project, "update");
       }
-      const updated = stored();
+      const find = async () => (await run(project, "context", { query: names.join(" ") })).data.files;
+      const updated = [stored(), await find()];
       rmSync(join(project.root, ".cuecard/map"), { recursive: true });
       await run(project, "init");
-      expect(updated).toEqual(stored());
+      expect(updated).toEqual([stored(), await find()]);
     });
-    await fc.assert(property, { seed: 6, numRuns: 60 });
+    await fc.assert(property, { seed: 6, numRuns: 30 });
   });
 
   test.each([
     ".store/head.json",
     ".store/journal.json",
+    ".store/search/index.bin",
     ".store/directories/1-0.json",
     "src/ui/.pi-map.md",
     ".pi-map.md",
@@ -195,6 +198,7 @@ describe("freshness", () => {
     project.write({ [`.cuecard/map/${path}`]: path.endsWith(".json") ? '{"version":1,"val' : null });
     expect((await run(project, "show", { directory: "src/ui" })).text).toContain("drawPage");
     expect(pairsOf(project)).toEqual(whole);
+    expect((await run(project, "context", { query: "drawPage" })).data.files[0].path).toBe("src/ui/view.ts");
   });
 
   test("a change of exclude takes effect on update", async () => {

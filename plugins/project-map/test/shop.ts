@@ -1,5 +1,5 @@
-import { readdirSync, readFileSync } from "node:fs";
-import { join } from "node:path";
+import { existsSync, readdirSync, readFileSync } from "node:fs";
+import { delimiter, join } from "node:path";
 import { createProject } from "@cuecard/testkit";
 import plugin from "../src/index.ts";
 
@@ -15,12 +15,21 @@ export const SHOP = {
   "src/ui/view.ts": "// Draws the page.\nexport function drawPage(): void {}\n",
 };
 
+/** With no `cuecard` on PATH, no background update can race a test that does not bring its own. */
+export const ENV = {
+  PATH: process.env.PATH.split(delimiter)
+    .filter((directory) => !existsSync(join(directory, "cuecard")))
+    .join(delimiter),
+};
+
+export const TOUCHED = { pairs: "touched" };
+
 export function configOf(options = {}, budget = undefined) {
   return { ...(budget && { budget }), plugins: { "project-map": options } };
 }
 
 export function projectOf(files = SHOP, options = {}, more = {}) {
-  return createProject({ files, plugins: [plugin], config: configOf(options), ...more });
+  return createProject({ files, plugins: [plugin], config: configOf(options), env: ENV, ...more });
 }
 
 export async function mapped(files = SHOP, options = {}, more = {}) {
@@ -42,7 +51,14 @@ export async function started(project, options = {}) {
   return agent;
 }
 
-export const idsOf = (turn) => turn.blocks.map(({ id }) => id);
+const isHits = ({ id }) => id.startsWith("hits");
+
+/** The ids of the blocks that a turn brought, apart from its search hits. */
+export const idsOf = (turn) => turn.blocks.filter((block) => !isHits(block)).map(({ id }) => id);
+
+export const hitsOf = (turn) => turn.blocks.filter(isHits).flatMap(({ content }) => content.split("\n"));
+
+export const withoutLines = (text) => text.replace(/ \(line \d+\)$/gm, "");
 
 /** The text of each file below a directory, by path. */
 export function snapshot(directory, pattern = /\.pi-map[^/]*$/) {

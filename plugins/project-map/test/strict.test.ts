@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { areas, configOf, idsOf, mapped, run, SHOP, started } from "./shop.ts";
+import { areas, configOf, idsOf, mapped, run, SHOP, started, TOUCHED } from "./shop.ts";
 
 const strict = () => mapped(SHOP, { mode: "strict" });
 
@@ -22,11 +22,23 @@ test("the pair is inside the reason on a host that has no other way", async () =
 });
 
 test("reads, and edits under a held pair or outside the project, pass", async () => {
-  const agent = await started(await strict());
+  const agent = await started(await mapped(SHOP, { ...TOUCHED, mode: "strict" }));
   expect(await agent.read("src/ui/view.ts")).toMatchObject({ decision: "none", blocks: [{ id: "src/ui/" }] });
   for (const path of ["src/ui/view.ts", "main.ts", "/elsewhere/a.ts"]) {
     expect((await agent.send({ kind: "before-tool", action: { writes: [path] } })).decision).toBe("none");
   }
+});
+
+test("a pair that a prompt brought whole lets an edit pass, and one that was cut does not", async () => {
+  const agent = await started(await mapped({ ...SHOP, ...areas(1) }, { mode: "strict" }));
+  expect(idsOf(await agent.prompt("see src/ui/view.ts and area0/part1.ts"))).toEqual(["area0/", "src/ui/"]);
+  expect((await agent.write("src/ui/view.ts")).decision).toBe("none");
+  const refused = await agent.write("area0/part1.ts");
+  expect(refused).toMatchObject({
+    decision: "deny",
+    blocks: [{ content: expect.stringContaining("part19.ts: Handles") }],
+  });
+  expect((await agent.write("area0/part1.ts")).decision).toBe("none");
 });
 
 test("a subagent, and a compacted context, are each refused once more", async () => {
@@ -57,8 +69,7 @@ test("the agent's bypass is shown and logged, and holds for its own conversation
   expect(project.read(".cuecard/log.jsonl")).toContain("one rename");
   expect((await other.write("src/ui/view.ts")).decision).toBe("deny");
 
-  const edit = await agent.write("src/ui/view.ts");
-  expect([edit.decision, idsOf(edit)]).toEqual(["none", ["src/ui/"]]);
+  expect((await agent.write("src/ui/view.ts")).decision).toBe("none");
   await agent.send({ kind: "prompt", prompt: "A job ended.", typed: false });
   expect((await agent.write("src/plan/run.ts")).decision).toBe("none");
   await agent.prompt("next");

@@ -4,6 +4,7 @@ import { countOf, printable } from "../text.ts";
 import type { Allowance } from "./allowance.ts";
 import type { Directory } from "./directories.ts";
 import type { RankedFile } from "./rank.ts";
+import { rankDefinitions } from "./rank-definitions.ts";
 import { headingOf, sharedDependencies } from "./render-heading.ts";
 import type { Rendered } from "./render-index.ts";
 
@@ -12,8 +13,6 @@ const MAX_DEFINITIONS_A_FILE = 12;
 const MAX_KEY_FILES = 20;
 /** Kept for the heading, and for the line that says what is left out. */
 const CLOSING_TOKENS = 30;
-/** Names that a language gives to every type, so that their mentions say nothing of this one. */
-const CONVENTIONAL = /^(?:[tT]oString|[eE]quals|hashCode|GetHashCode|Dispose|~\w+|operator\W+)$/;
 
 /**
  * The detail half of a pair: each file's purpose, dependencies and main definitions, as far as there is room.
@@ -57,46 +56,35 @@ function ownShare({ files, score }: Directory): number {
   return Math.min(0.8, Math.max(0.25, files.reduce((sum, file) => sum + file.score, 0) / score));
 }
 
-/** A file's definitions, most referred to first. */
-function mainDefinitions({ facts, references }: RankedFile, most: number): { definition: Definition; worth: number }[] {
-  return (facts.definitions ?? [])
-    .map((definition, index) => {
-      const base = (definition.hidden ? 0.1 : 0.5) * (definition.owner ? 0.5 : 1);
-      return { definition, worth: CONVENTIONAL.test(definition.name) ? 0.01 : base + (references[index] ?? 0) };
-    })
-    .sort((left, right) => right.worth - left.worth)
-    .slice(0, most);
-}
-
 function chooseDefinitions(files: RankedFile[], room: Allowance): Set<Definition> {
   // Each further definition of one file is worth less, so that no file takes all the room.
   const candidates = files
     .flatMap((file) =>
-      mainDefinitions(file, MAX_DEFINITIONS_A_FILE).map(({ definition, worth }, place) => ({
+      rankDefinitions(file, MAX_DEFINITIONS_A_FILE).map(({ definition, worth }, place) => ({
         file,
         definition,
-        worth: (Math.sqrt(worth) * file.standing) / (1 + place),
+        worth: (worth * file.standing) / (1 + place),
       })),
     )
     .sort((left, right) => right.worth - left.worth);
   const chosen = new Set<Definition>();
   const said = new Set<string>();
   for (const { file, definition } of candidates) {
-    const line = lineOf(definition);
     // Each branch of an `#if` may define the same thing.
-    if (said.has(file.facts.path + line)) continue;
-    if (!room.spend(line, CLOSING_TOKENS)) break;
-    said.add(file.facts.path + line);
+    const identity = `${file.facts.path} ${definition.owner} ${definition.signature}`;
+    if (said.has(identity)) continue;
+    if (!room.spend(lineOf(definition), CLOSING_TOKENS)) break;
+    said.add(identity);
     chosen.add(definition);
   }
   return chosen;
 }
 
-function lineOf({ owner, signature }: Definition): string {
-  return `  - ${owner && !signature.startsWith("func (") ? `${owner}: ` : ""}${signature}`;
+function lineOf({ owner, signature, line }: Definition): string {
+  return `  - ${owner && !signature.startsWith("func (") ? `${owner}: ` : ""}${signature} (line ${line})`;
 }
 
 function keyLineOf(file: RankedFile): string {
-  const names = new Set(mainDefinitions(file, 3).map(({ definition }) => definition.name));
+  const names = new Set(rankDefinitions(file, 3).map(({ definition }) => definition.name));
   return `- ${printable(file.facts.path)}: ${[...names].join(", ")}`;
 }

@@ -4,7 +4,7 @@ import { isTest, type Language, languageOf } from "../parse/languages.ts";
 import { distance, nameOf, parentOf, stemOf } from "../paths.ts";
 
 const STANDS_FOR_DIRECTORY = /\/(?:index|mod|__init__)$/;
-const EXTENSION = /\.(?:[cm]?[jt]sx?|py|rb|php|sh|bash)$/;
+const EXTENSION = /\.(?:[cm]?[jt]sx?|vue|svelte|py|rb|php|sh|bash)$/;
 const STANDARD_HEADER =
   /^(?:[a-z_]+$|sys\/|(?:std[a-z]+|assert|ctype|errno|fcntl|float|inttypes|limits|math|signal|strings?|time|unistd)\.h$)/;
 /** Past this many modules of one name, only an exact path is worth looking for. */
@@ -89,6 +89,8 @@ class ImportResolver {
     }
     switch (family) {
       case "javascript":
+        // SvelteKit's name for `src/lib`.
+        if (imported.startsWith("$lib/")) return nearest(imported.slice(1));
         return /^[@~#]\//.test(imported) ? nearest(imported.slice(2)) : this.#packages.get(packageOf(family, imported));
       case "rust":
         return this.#resolveRust(importer, imported, exact);

@@ -1,10 +1,14 @@
-import type { Stats } from "node:fs";
+import type { Environment } from "@cuecard/core";
+import { stampOf } from "@cuecard/files";
 import { inspect } from "../disk.ts";
-import { runGit } from "../git.ts";
-import type { FileFacts } from "../parse/facts.ts";
-import { isUnchanged, stampFrom } from "../parse/fingerprint.ts";
+import type { FileFacts, SkipReason } from "../parse/facts.ts";
+import { isUnchanged } from "../parse/fingerprint.ts";
+import type { Unread } from "../parse/read-facts.ts";
+import { MAX_FILE_BYTES, skipByName } from "../parse/skip.ts";
 import { loadFacts } from "../store/facts-store.ts";
 import type { Layout } from "../store/layout.ts";
+import { listFiles } from "./list-files.ts";
+import { createVendoredCheck } from "./vendored.ts";
 
 const STATE_PATH = /(?:^|\/)\.cuecard\//;
 const PAIR_PATH = /(?:^|\/)\.pi-map(?:\.index)?\.md(?:\.[\w-]+\.tmp)?$/;
@@ -18,70 +22,97 @@ export interface Survey {
   added: string[];
   changed: string[];
   removed: string[];
+  /** The `added` and `changed` files. */
+  unread: Unread[];
   /** Files among `current` whose stored facts need writing again. */
   restamped: string[];
   /** The halves of pairs that lie in the tree. */
   pairFiles: string[];
+  /** The repositories below the root whose files are among these. */
+  clones: string[];
   /** How many files the store knew of. */
   storedCount: number;
 }
 
-/** With `afresh`, every file counts as changed. */
-export async function survey(layout: Layout, exclude: string[], afresh = false): Promise<Survey> {
+export interface SurveyRequest {
+  layout: Layout;
+  /** The map whose stored facts are compared with the files. The default is the project's own. */
+  source?: Layout;
+  exclude: string[];
+  env: Environment;
+  /** Makes every file count as changed. */
+  afresh?: boolean;
+}
+
+export async function survey({ layout, source = layout, exclude, env, afresh }: SurveyRequest): Promise<Survey> {
+  const exclusions = exclude.length > 0 ? (await import("./exclusions.ts")).compileExclusions(exclude) : undefined;
   // git lists while the facts load.
-  const listing = listFiles(layout.root);
-  const known = loadFacts(layout);
-  const isExcluded = exclude.length > 0 ? (await import("./walk.ts")).matcherOf(exclude) : undefined;
+  const listing = listFiles(layout.root, env, exclusions);
+  const known = loadFacts(source);
+  const storedCount = known.size;
+  const { paths, clones } = await listing;
+  const isVendored = createVendoredCheck(layout.root);
   const found: Survey = {
     current: [],
     outdated: [],
     added: [],
     changed: [],
     removed: [],
+    unread: [],
     restamped: [],
     pairFiles: [],
-    storedCount: known.size,
+    clones,
+    storedCount,
   };
 
-  for (const path of await listing) {
+  for (const path of paths) {
     if (STATE_PATH.test(path)) continue;
-    const stats = inspect(`${layout.root}/${path}`);
+    const file = `${layout.root}/${path}`;
+    const stamp = stampOf(file);
     // git still lists a deleted file. A name that is not UTF-8 cannot be opened, and is counted as unreadable.
-    if (!stats && !path.includes("\ufffd")) continue;
+    if (stamp === "" && !inspect(file) && !path.includes("\ufffd")) continue;
     if (PAIR_PATH.test(path)) {
       found.pairFiles.push(path);
       continue;
     }
     const facts = known.get(path);
     known.delete(path);
-    if (isExcluded?.(path)) {
-      found.current.push({ path, stamp: "", skipped: "excluded" });
-      if (facts?.skipped !== "excluded") (facts && !facts.skipped ? found.removed : found.restamped).push(path);
-    } else if (!facts) {
-      found.added.push(path);
-    } else if (!afresh && facts.stamp === stampFrom(stats)) {
+    const verdict = exclusions?.(path);
+    const isIncluded = verdict === "included";
+    if (verdict === "excluded" || (!isIncluded && isVendored(path))) {
+      leaveOut(found, path, verdict === "excluded" ? "excluded" : "generated", facts);
+      continue;
+    }
+
+    const isComparable = facts !== undefined && !afresh && isIncluded === (facts.isIncluded === true);
+    if (isComparable && facts.stamp === stamp) {
       found.current.push(facts);
-    } else if (!afresh && stats && isOnlyTouched(layout, stats, facts)) {
-      found.current.push({ ...facts, stamp: stampFrom(stats) });
+    } else if (isComparable && isOnlyTouched(file, facts)) {
+      found.current.push({ ...facts, stamp });
       found.restamped.push(path);
     } else {
-      found.outdated.push(facts);
-      found.changed.push(path);
+      if (facts) found.outdated.push(facts);
+      (facts ? found.changed : found.added).push(path);
+      found.unread.push(isIncluded ? { path, isIncluded } : { path });
     }
   }
   found.removed = [...found.removed, ...known.keys()].sort();
   return { ...found, outdated: [...found.outdated, ...known.values()] };
 }
 
-/** What happens inside a submodule is not the map's concern. */
-function isOnlyTouched({ root }: Layout, stats: Stats, facts: FileFacts): boolean {
-  return stats.isDirectory() ? facts.skipped === "submodule" : isUnchanged(`${root}/${facts.path}`, stats, facts);
+/** The stamp fits no file, so the path is read as soon as it is no longer left out. */
+function leaveOut(found: Survey, path: string, skipped: SkipReason, stored: FileFacts | undefined): void {
+  found.current.push({ path, stamp: "-", skipped });
+  if (stored && !stored.skipped) found.removed.push(path);
+  else if (stored?.skipped !== skipped || stored.stamp !== "-") found.restamped.push(path);
 }
 
-async function listFiles(root: string): Promise<string[]> {
-  const listed = await runGit(root, ["ls-files", "-z", "--cached", "--others", "--exclude-standard"]);
-  // git lists nothing, too, in a folder that an enclosing repository ignores.
-  const paths = listed ? listed.slice(0, -1).split("\0") : (await import("./walk.ts")).walk(root);
-  // A nested repository comes with a slash, and a file in conflict once for each side.
-  return [...new Set(paths.map((path) => (path.endsWith("/") ? path.slice(0, -1) : path)))].sort();
+/** Whether a file with a new stamp would be read with the same result. */
+function isOnlyTouched(file: string, facts: FileFacts): boolean {
+  if (facts.hash) return isUnchanged(file, facts);
+  const stats = inspect(file);
+  if (stats?.isSymbolicLink()) return facts.skipped === "symlink";
+  if (stats?.isDirectory()) return facts.skipped === "submodule";
+  const unopened = skipByName(facts.path) ?? (stats && stats.size > MAX_FILE_BYTES ? "large" : undefined);
+  return unopened !== undefined && unopened === facts.skipped;
 }

@@ -33,7 +33,7 @@ export function gitignoreMatcher(root: string): Matcher {
   };
 }
 
-/** What git would list, for a folder where git cannot: symlinks and nested repositories are named and not entered. */
+/** What git would list, for a folder where git cannot: a nested repository is named, with a slash, and not entered. */
 export function walk(root: string): string[] {
   const isIgnored = gitignoreMatcher(root);
   const paths: string[] = [];
@@ -42,8 +42,9 @@ export function walk(root: string): string[] {
     for (const entry of entriesOf(absolute(root, directory))) {
       const path = childOf(directory, entry.name);
       if (NEVER_ENTERED.has(entry.name) || isIgnored(entry.isDirectory() ? `${path}/` : path)) continue;
-      if (entry.isDirectory() && !inspect(`${root}/${path}/.git`)) pending.push(path);
-      else if (entry.isFile() || entry.isDirectory() || entry.isSymbolicLink()) paths.push(path);
+      if (entry.isFile() || entry.isSymbolicLink()) paths.push(path);
+      else if (entry.isDirectory() && inspect(`${root}/${path}/.git`)) paths.push(`${path}/`);
+      else if (entry.isDirectory()) pending.push(path);
     }
   }
   return paths;

@@ -17,13 +17,16 @@ export interface Reading {
   read: FileFacts[];
   /** Those and all the others, by path. */
   files: FileFacts[];
+  /** Set where nothing that is on disk can be kept. */
   afresh: boolean;
+  /** Writes the search index, which must be there before the head puts the map in use. */
+  writeIndex(ranked: RankedFile[]): void;
 }
 
 /** Ranks the files and writes what that changes. The result is the same whether much or little is kept from before. */
-export function writeMap(layout: Layout, head: Omit<Head, "shards" | "root">, reading: Reading): RankedFile[] {
+export function writeMap(layout: Layout, head: Omit<Head, "shards" | "root">, reading: Reading): void {
   const { found, read, files, afresh } = reading;
-  const { location } = head;
+  const { location, edition } = head;
   const { earlier, isComplete, now } = beginWriting(layout);
   const isIntact = isComplete && earlier?.location === location && earlier.files === found.storedCount;
   const trusted = isIntact && !afresh ? earlier : undefined;
@@ -52,11 +55,11 @@ export function writeMap(layout: Layout, head: Omit<Head, "shards" | "root">, re
   const render = pairRenderer(ranked);
 
   writePairs(layout, location, due.map(render));
+  reading.writeIndex(ranked);
   writeTables(layout, head, { directories, due, gone, edits, render });
   sweepPairs(layout, location, { earlier, kept, inTree: found.pairFiles });
   // After the pairs, so that `map status` goes on calling a file stale until its pair is really written.
-  saveFacts(layout, files, changed);
+  saveFacts(layout, files, trusted ? changed : [...files.map(({ path }) => path), ...found.removed]);
   const lookedAt = trusted && !looksAtAll ? trusted.lookedAt : now;
-  finishWriting(layout, { location, files: files.length, directories: [...kept], lookedAt });
-  return ranked;
+  finishWriting(layout, { location, edition, files: files.length, directories: [...kept], lookedAt });
 }

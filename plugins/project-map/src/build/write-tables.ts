@@ -1,8 +1,7 @@
 import { readdirSync, readFileSync, rmSync } from "node:fs";
 import { hashText } from "@cuecard/core";
-import { writeFileAtomic } from "@cuecard/files";
+import { stampOf, writeFileAtomic } from "@cuecard/files";
 import { inspect, namesIn } from "../disk.ts";
-import { stampFrom } from "../parse/fingerprint.ts";
 import { compareText, nameOf } from "../paths.ts";
 import { storedForm } from "../store/facts-store.ts";
 import { absolute, type Head, headPath, type Layout, readHead, shardOf } from "../store/layout.ts";
@@ -57,10 +56,8 @@ export function writeTables(layout: Layout, head: Omit<Head, "shards" | "root">,
   writeShards(layout, "names", shards, nameShards, names);
 
   // The root is first, and always due.
-  const root = {
-    halves: due.slice(0, 1).flatMap((top) => render(top).halves),
-    revision: records[0]?.[1].revision ?? "",
-  };
+  const { halves, summary = "" } = render(due[0] as Directory);
+  const root = { halves, summary, revision: records[0]?.[1].revision ?? "" };
   writeIfChanged(headPath(layout), storedForm({ ...head, shards, root } satisfies Head));
   if (earlierShards !== shards) removeOtherShards(layout, shards);
 }
@@ -93,7 +90,7 @@ function recordOf(layout: Layout, { directory, quoted }: RenderedPair, earlier?:
   const files = directory.files.map(({ facts }) => facts);
   const outlines = files.map(({ path, outlineHash = "" }): [string, string] => [nameOf(path), outlineHash]).sort();
   const subdirectories = directory.children.map(({ path }) => nameOf(path)).sort();
-  const stamp = stampFrom(inspect(absolute(layout.root, directory.path)));
+  const stamp = stampOf(absolute(layout.root, directory.path));
   const names = earlier?.stamp === stamp ? earlier.names : namesIn(absolute(layout.root, directory.path));
   const isSmall = files.length + subdirectories.length <= MAX_ENTRIES;
   // A source file with nothing to say yet may gain a definition.

@@ -11,6 +11,7 @@ export const commands: Command<ProjectMapOptions>[] = [
     path: ["map", "init"],
     description: "Build the project map from the code, with no model and no network.",
     access: "tool",
+    effect: "none",
     toolName: "project_map_init",
     examples: [["Map this project", "cuecard map init"]],
     run: async (_, context) => (await import("./build.ts")).initMap(context),
@@ -19,13 +20,25 @@ export const commands: Command<ProjectMapOptions>[] = [
     path: ["map", "update"],
     description: "Bring the map up to date, parsing only the files that changed.",
     access: "cli",
-    examples: [["Catch up after a pull", "cuecard map update"]],
-    run: async (_, context) => (await import("./build.ts")).updateMap(context),
+    effect: "none",
+    arguments: [
+      {
+        name: "background",
+        description: "Serve the updates that hooks have asked for, then end. Hooks start this themselves.",
+        type: "boolean",
+      },
+    ],
+    examples: [["Catch up before committing the pairs", "cuecard map update"]],
+    run: async ({ background }, context) =>
+      background
+        ? (await import("./background.ts")).serveUpdates(context)
+        : (await import("./build.ts")).updateMap(context),
   },
   {
     path: ["map", "status"],
     description: "Say what the map holds, what it skipped and what is stale.",
     access: "cli",
+    effect: "none",
     examples: [["See which directories are stale", "cuecard map status"]],
     run: async (_, context) => (await import("./status.ts")).mapStatus(context),
   },
@@ -33,6 +46,7 @@ export const commands: Command<ProjectMapOptions>[] = [
     path: ["map", "show"],
     description: "Print a directory's pair, up to date.",
     access: "cli",
+    effect: "none",
     arguments: [
       { name: "directory", placeholder: "DIR", description: "The directory. The default is the project's root." },
     ],
@@ -44,6 +58,7 @@ export const commands: Command<ProjectMapOptions>[] = [
     path: ["map", "context"],
     description: "Rank the files to look at for a task, with their matching symbols and lines.",
     access: "tool",
+    effect: "none",
     toolName: "project_map_context",
     arguments: [
       { name: "query", description: "The task, in words, symbols or paths.", required: true },
@@ -64,6 +79,7 @@ export const commands: Command<ProjectMapOptions>[] = [
     path: ["map", "bypass"],
     description: "Lift strict mode until the next prompt.",
     access: "cli",
+    effect: "none",
     arguments: [
       {
         name: "why",

@@ -1,8 +1,10 @@
 import { type Block, MAIN_AGENT } from "@cuecard/core";
 import { type Atlas, openAtlas } from "../store/atlas.ts";
-import { type PairBlock, pairBlock } from "./pair-block.ts";
-import { relevantDirectories } from "./relevance.ts";
-import { amend, type ContextState, type ConversationState, type MapContext, type WorktreeState } from "./state.ts";
+import { layoutOf } from "../store/layout.ts";
+import { isUpdating } from "../store/update-queue.ts";
+import { pairBlock } from "./pair-block.ts";
+import { findTouched } from "./relevance.ts";
+import { amend, type ConversationState, type MapContext, noteOffered, type WorktreeState } from "./state.ts";
 import { hintText, noMapText } from "./wording.ts";
 
 /** Once this share of the budget is used, pairs give way to other plugins' blocks. */
@@ -10,29 +12,49 @@ const EAGER_SHARE = 0.5;
 
 export async function mapBlocks(context: MapContext): Promise<Block[]> {
   const atlas = openAtlas(context);
-  const hint = startUpHint(context, atlas !== undefined);
-  if (!atlas) {
-    const content = noMapText(context);
-    return content ? [{ id: "none", name: "No project map yet", content }, ...hint] : hint;
-  }
+  if (!atlas) return describeMissingMap(context);
+  const root = await offerWholePairs(context, atlas, ["."]);
+  const relevant = context.options.mode === "advisory" ? [] : await offerRelevant(context, atlas);
+  const offered = relevant.map(({ id }) => id);
+  return [...root, ...relevant, ...(await preloaded(context, atlas, offered)), ...startUpHint(context, true)];
+}
 
-  const { budget, options, event, state } = context;
-  const relevant = options.mode === "advisory" ? [] : await relevantDirectories(context, atlas);
+function describeMissingMap(context: MapContext): Block[] {
+  // A new worktree's map is only seconds away.
+  if (isUpdating(layoutOf(context))) return [];
+  const hint = startUpHint(context, false);
+  const content = noMapText(context);
+  return content ? [{ id: "none", name: "No project map yet", content }, ...hint] : hint;
+}
+
+/** The blocks for what this event is about. */
+async function offerRelevant(context: MapContext, atlas: Atlas): Promise<Block[]> {
+  const { prompt, typed, action } = context.event;
+  const sendsTouched = context.options.pairs === "touched";
+  if (action) return sendsTouched ? offerWholePairs(context, atlas, findTouched(context, atlas, action)) : [];
+  if (!prompt || typed === false) return [];
+
+  const { findNamedDirectories, offerCutPairs, offerHits } = await import("./prompt-blocks.ts");
+  const named = findNamedDirectories(context, atlas, prompt);
+  const hits = await offerHits(context, atlas, prompt, !sendsTouched && named.length > 0);
+  const pairs = sendsTouched
+    ? await offerWholePairs(context, atlas, named)
+    : await offerCutPairs(context, atlas, { prompt, directories: named, beside: hits });
+  return [...pairs, ...hits];
+}
+
+/** The pairs that the context does not hold as they are. The root's is a standing block, so it is always among them. */
+async function offerWholePairs(context: MapContext, atlas: Atlas, directories: string[]): Promise<Block[]> {
+  const { budget, event } = context;
+  const priority = budget.used < budget.limit * EAGER_SHARE ? "normal" : "low";
   const blocks: Block[] = [];
-  const news: PairBlock[] = [];
-  for (const directory of new Set([".", ...relevant])) {
+  for (const directory of directories) {
     const pair = await pairBlock(context, atlas, directory);
-    if (pair?.isNews) news.push(pair.block);
-    const priority = budget.used < budget.limit * EAGER_SHARE ? "normal" : "low";
     if (pair && (pair.isNews || directory === ".")) blocks.push({ priority, ...pair.block });
+    // Some hosts deliver only after the tool, and the pair is then checked again.
+    if (pair?.isNews && event.kind !== "before-tool") noteOffered(context, [pair.block]);
   }
-  // Some hosts deliver only after the tool, and the pair is then checked again.
-  if (news.length > 0 && event.kind !== "before-tool") {
-    const earlier = state.context.get<ContextState>()?.offered;
-    const offered = { ...earlier, ...Object.fromEntries(news.map(({ id, revision }) => [id, revision])) };
-    amend<ContextState>(state.context, { offered });
-  }
-  return [...blocks, ...(await preloaded(context, atlas, relevant)), ...hint];
+  return blocks;
 }
 
 function startUpHint(context: MapContext, hasMap: boolean): Block[] {

@@ -11,9 +11,7 @@ export function trackBypass(context: MapContext): void {
   const { event, state } = context;
   if (event.kind === "prompt" && event.typed !== false) {
     takePending(context);
-    if (state.conversation.get<ConversationState>()?.isBypassed) {
-      amend<ConversationState>(state.conversation, { isBypassed: false });
-    }
+    amend<ConversationState>(state.conversation, { isBypassed: false });
   }
   const reason = event.action?.invokes?.map(reasonIn).find(Boolean);
   if (reason && event.kind === "before-tool") begin(context, reason);

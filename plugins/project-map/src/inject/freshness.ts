@@ -1,5 +1,6 @@
+import { stampOf } from "@cuecard/files";
 import { inspect, namesIn } from "../disk.ts";
-import { isUnchanged, stampFrom } from "../parse/fingerprint.ts";
+import { isUnchanged } from "../parse/fingerprint.ts";
 import { childOf } from "../paths.ts";
 import { absolute, PAIR_NAMES } from "../store/layout.ts";
 import type { DirectoryRecord } from "../store/tables.ts";
@@ -14,11 +15,10 @@ export async function changesSince(
   record: DirectoryRecord,
 ): Promise<string[]> {
   const { root } = project;
-  const changed = record.watched.flatMap(([path, stamp, hash]) => {
-    const stats = inspect(`${root}/${path}`);
-    return stats && isUnchanged(`${root}/${path}`, stats, { stamp, hash }) ? [] : path;
-  });
-  if (stampFrom(inspect(absolute(root, directory))) === record.stamp) return changed;
+  const changed = record.watched.flatMap(([path, stamp, hash]) =>
+    isUnchanged(`${root}/${path}`, { stamp, hash }) ? [] : path,
+  );
+  if (stampOf(absolute(root, directory)) === record.stamp) return changed;
   if (!record.names) return changed.length > 0 ? changed : [`${directory}/`];
 
   const present = new Set(namesIn(absolute(root, directory)));
@@ -38,11 +38,15 @@ export async function changesSince(
 
 /** Build output and the like come and go without making a map stale. */
 async function mappable({ root, options }: Parameters<typeof changesSince>[0], paths: string[]): Promise<string[]> {
-  const { gitignoreMatcher, matcherOf } = await import("../build/walk.ts");
+  const { gitignoreMatcher } = await import("../build/walk.ts");
   const { skipByName } = await import("../parse/skip.ts");
-  const leaveOut = [skipByName, gitignoreMatcher(root), matcherOf(options.exclude)];
+  const exclusions = (await import("../build/exclusions.ts")).compileExclusions(options.exclude);
+  const isVendored = (await import("../build/vendored.ts")).createVendoredCheck(root);
+  const isIgnored = gitignoreMatcher(root);
   return paths.filter((path) => {
     const spelled = inspect(`${root}/${path}`)?.isDirectory() ? `${path}/` : path;
-    return !leaveOut.some((isLeftOut) => isLeftOut(spelled));
+    const verdict = exclusions(spelled);
+    if (verdict === "excluded" || isIgnored(spelled)) return false;
+    return verdict === "included" || !(skipByName(spelled) || isVendored(spelled));
   });
 }

@@ -4,7 +4,15 @@ import { openAtlas } from "../store/atlas.ts";
 import { isBypassed } from "./bypass.ts";
 import { type PairBlock, pairBlock } from "./pair-block.ts";
 import { MAX_PAIRS_AN_EVENT, mappedAround, nearestFirst } from "./relevance.ts";
-import { amend, blockIdOf, type ContextState, type ConversationState, type MapContext } from "./state.ts";
+import {
+  amend,
+  blockIdOf,
+  type ContextState,
+  type ConversationState,
+  holdsWhole,
+  type MapContext,
+  noteOffered,
+} from "./state.ts";
 
 /** Refuses, once, an edit in a directory whose pair the context does not hold, and hands over that pair. */
 export async function refuseUnmappedEdit(action: Action, context: MapContext): Promise<Verdict | undefined> {
@@ -12,13 +20,14 @@ export async function refuseUnmappedEdit(action: Action, context: MapContext): P
   if (!atlas) return undefined;
   const directories = mappedAround(atlas, action.writes.map(parentOf));
   const asked = nearestFirst(context, directories).slice(0, MAX_PAIRS_AN_EVENT);
-  const unheld = asked.filter((directory) => !context.holds(blockIdOf(directory)));
+  const unheld = asked.filter((directory) => !holdsWhole(context, blockIdOf(directory)));
   const blocks: PairBlock[] = [];
   for (const directory of unheld) {
     const pair = await pairBlock(context, atlas, directory);
     if (pair) blocks.push(pair.block);
   }
   if (blocks.length === 0 || isBypassed(context)) return undefined;
+  noteOffered(context, blocks);
 
   const named = oneLine(blocks.map(({ id }) => `${context.root}/${id}`).join(", "));
   const cli = context.cli();

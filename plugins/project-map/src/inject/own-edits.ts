@@ -15,7 +15,6 @@ export function noteOwnEdits(context: MapContext): void {
   if (!head) return;
   const recordOf = openTable(layout, "directories", head.shards);
   const edited = context.state.context.get<ContextState>()?.edited ?? {};
-  let isNews = false;
   for (const path of action.writes.slice(0, MAX_WRITES).filter((each) => each !== "." && !isOutsideRoot(each))) {
     for (let directory = parentOf(path); ; directory = parentOf(directory)) {
       const record = recordOf(directory);
@@ -24,13 +23,12 @@ export function noteOwnEdits(context: MapContext): void {
       if (record && !own?.names.includes(name)) {
         const names = [...(own?.names ?? []), name];
         edited[blockIdOf(directory)] = { names, revision: revisionOf(record, own), rest: restOf(record, names) };
-        isNews = true;
       }
       // A deletion can empty a directory, and so take it out of the pairs above.
       if (directory === "." || (record && !action.deletes?.includes(path))) break;
     }
   }
-  if (isNews) amend<ContextState>(context.state.context, { edited });
+  amend<ContextState>(context.state.context, { edited });
 }
 
 /** A directory's revision, as far as others have changed it. */

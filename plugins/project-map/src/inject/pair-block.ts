@@ -1,10 +1,16 @@
-import { type Block, hashText } from "@cuecard/core";
-import { nameOf, parentOf } from "../paths.ts";
+import { type Block, estimateTokens, hashText } from "@cuecard/core";
 import { type Atlas, pairOf } from "../store/atlas.ts";
 import type { Half } from "../store/pair.ts";
+import { hasCheckedOutSince } from "../store/reflog.ts";
+import { measureFrame } from "./block-size.ts";
+import { cutPair } from "./cut-pair.ts";
+import { updateOrReport } from "./keep-fresh.ts";
 import { revisionOf } from "./own-edits.ts";
-import { blockIdOf, type ContextState, type MapContext } from "./state.ts";
-import { CHECKOUT_NOTE, FOREIGN_NOTE, moreText, staleFix, staleNote, UNCHECKED_NOTE } from "./wording.ts";
+import { blockIdOf, type ContextState, holdsWhole, type MapContext } from "./state.ts";
+import { CHECKOUT_NOTE, FOREIGN_NOTE, moreText, staleNote, UNCHECKED_NOTE } from "./wording.ts";
+
+const ROOT_BLOCK_TOKENS = 600;
+const ROOT_NAME = "Project map";
 
 export interface PairBlock extends Block {
   revision: string;
@@ -20,25 +26,31 @@ export async function pairBlock(
   const state = context.state.context.get<ContextState>() ?? {};
   const own = ownRevision(atlas, directory, state);
   // The usual event: nothing new, and no need to read the pair.
-  if (directory !== "." && own && state.offered?.[id] === own && context.holds(id)) return undefined;
+  if (directory !== "." && own && state.offered?.[id] === own && holdsWhole(context, id)) return undefined;
   const halves = pairOf(atlas, directory);
   const file = halves.at(-1)?.file;
   if (!file) return undefined;
   const revisions = new Set(halves.map(({ text, isForeign }) => (own && !isForeign ? own : hashText(text))));
   const revision = [...revisions].join(" ");
-  const isNews = !context.holds(id) || state.offered?.[id] !== revision;
+  const isNews = !holdsWhole(context, id) || state.offered?.[id] !== revision;
 
-  const lines = [
-    ...(isNews ? await cautions(context, atlas, directory, halves) : []),
-    ...halves.map(({ text }) => text),
-  ];
+  const notes = isNews ? await cautions(context, atlas, directory, halves) : [];
+  const text = halves.map((half) => half.text).join("\n");
   const brief = `Too long to include. Read ${halves.map((half) => half.file).join(" and ")}`;
   const pair = { id, revision, file, brief };
-  const block: PairBlock =
-    directory === "."
-      ? { ...pair, name: "Project map", content: [...lines, moreText(context, file)].join("\n"), priority: "pinned" }
-      : { ...pair, name: `Map of ${directory}/`, content: lines.join("\n"), lifetime: "once" };
-  return { block, isNews };
+  if (directory !== ".") {
+    const content = [...notes, text].join("\n");
+    return { block: { ...pair, name: `Map of ${directory}/`, content, lifetime: "once" }, isNews };
+  }
+  const summary = halves.some(({ isForeign }) => isForeign) ? undefined : atlas.head?.root.summary;
+  const content = fitRoot(notes, summary ?? text, moreText(context, file));
+  return { block: { ...pair, name: ROOT_NAME, content, priority: "pinned" }, isNews };
+}
+
+/** A summary fits as it is, unless the notes or the paths around it are long. Any other root pair may not. */
+function fitRoot(notes: string[], pair: string, more: string): string {
+  const room = ROOT_BLOCK_TOKENS - measureFrame("root", ROOT_NAME) - estimateTokens([...notes, "", more].join("\n"));
+  return [...notes, estimateTokens(pair) <= room ? pair : cutPair(pair, room), more].join("\n");
 }
 
 /** The revision of cuecard's own pair, leaving aside what the agent itself changed. */
@@ -49,27 +61,20 @@ function ownRevision(atlas: Atlas, directory: string, state: ContextState): stri
   return record && revisionOf(record, edits);
 }
 
-/** What keeps a pair from being taken as current. The user hears of it too, unless it is the agent's own doing. */
+/** What keeps a pair from being taken as current. Finding any sets an update going. */
 async function cautions(context: MapContext, atlas: Atlas, directory: string, halves: Half[]): Promise<string[]> {
   const foreign = halves.some(({ isForeign }) => isForeign) ? [FOREIGN_NOTE] : [];
   if (halves.every(({ isForeign }) => isForeign)) return foreign;
-  const record = atlas.recordOf(directory);
-  if (!atlas.head || !record) return reportStale(context, [UNCHECKED_NOTE, ...foreign]);
-
-  const changes = await (await import("./freshness.ts")).changesSince(context, directory, record);
-  const notes = changes.length > 0 ? [staleNote(changes)] : [];
-  if (directory === "." && notes.length === 0) {
-    const { hasCheckedOutSince } = await import("../store/reflog.ts");
-    if (hasCheckedOutSince(context.root, atlas.head.reflogBytes))
-      return reportStale(context, [CHECKOUT_NOTE, ...foreign]);
-  }
-  const edited = context.state.context.get<ContextState>()?.edited;
-  const isOwn = (path: string): boolean => edited?.[blockIdOf(parentOf(path))]?.names.includes(nameOf(path)) === true;
-  return changes.every(isOwn) ? [...notes, ...foreign] : reportStale(context, [...notes, ...foreign]);
+  const note = await checkPair(context, atlas, directory);
+  if (!note) return foreign;
+  await updateOrReport(context);
+  return [note, ...foreign];
 }
 
-function reportStale(context: MapContext, notes: string[]): string[] {
-  const fix = staleFix(context);
-  context.report({ severity: "info", code: "map_stale", message: "The project map is stale.", fix });
-  return notes;
+async function checkPair(context: MapContext, atlas: Atlas, directory: string): Promise<string | undefined> {
+  const record = atlas.recordOf(directory);
+  if (!atlas.head || !record) return UNCHECKED_NOTE;
+  const changes = await (await import("./freshness.ts")).changesSince(context, directory, record);
+  if (changes.length > 0) return staleNote(changes);
+  return directory === "." && hasCheckedOutSince(context.root, atlas.head.reflogBytes) ? CHECKOUT_NOTE : undefined;
 }

@@ -5,7 +5,7 @@ import { type Atlas, isMapped } from "../store/atlas.ts";
 import { absolute } from "../store/layout.ts";
 import { pairBlock } from "./pair-block.ts";
 import { nearestFirst } from "./relevance.ts";
-import type { MapContext } from "./state.ts";
+import { blockIdOf, type MapContext } from "./state.ts";
 
 const MAX_PAIRS = 200;
 const CHARACTERS_PER_TOKEN = 3;
@@ -20,7 +20,7 @@ export async function preloadBlocks(context: MapContext, atlas: Atlas, offered: 
       context,
       level.flatMap((directory) => subdirectoriesOf(atlas, directory)),
     );
-    for (const directory of level.filter((each) => !offered.includes(each))) {
+    for (const directory of level.filter((each) => !offered.includes(blockIdOf(each)))) {
       if (room <= 0 || blocks.length >= MAX_PAIRS) return blocks;
       const pair = await pairBlock(context, atlas, directory);
       if (pair?.isNews) blocks.push({ ...pair.block, priority: "low" });

@@ -8,7 +8,7 @@ const MAX_WORDS_LOOKED_UP = 24;
 /** A name that fits more directories than this does not say which one is meant. */
 const MAX_MATCHES = 2;
 
-const URL_OR_SPEC_LINK = /\bhttps?:\/\/\S+|(?<!\/)\[\[[^[\]/\n]{1,200}\]\]/g;
+export const URL_OR_SPEC_LINK: RegExp = /\bhttps?:\/\/\S+|(?<!\/)\[\[[^[\]/\n]{1,200}\]\]/g;
 // In backticks, or a path in quotes.
 const QUOTED = /`([^`\n]{1,200})`|"([^"\n/]{0,100}\/[^"\n]{0,100})"/g;
 const WORD = /[^\s"'`<>{},;!?*|=，。：、（）“”]{2,300}/g;

@@ -1,3 +1,4 @@
+import type { Action } from "@cuecard/core";
 import { distance, fromRoot, parentOf } from "../paths.ts";
 import { type Atlas, nearestMapped } from "../store/atlas.ts";
 import type { MapContext } from "./state.ts";
@@ -6,15 +7,9 @@ import type { MapContext } from "./state.ts";
 export const MAX_PAIRS_AN_EVENT = 4;
 const MAX_DIRECTORIES_LOOKED_UP = 32;
 
-/** The directories that this event is about, nearest first. */
-export async function relevantDirectories(context: MapContext, atlas: Atlas): Promise<string[]> {
-  const { prompt, typed, action } = context.event;
-  let directories: string[] = [];
-  if (prompt && typed !== false) {
-    directories = (await import("./prompt.ts")).directoriesNamedIn(prompt, atlas, fromRoot(context.root, context.cwd));
-  } else if (action) {
-    directories = mappedAround(atlas, [...[...action.writes, ...action.reads].map(parentOf), ...action.searches]);
-  }
+/** The directories that a tool call reads, searches or changes, nearest first. */
+export function findTouched(context: MapContext, atlas: Atlas, { writes, reads, searches }: Action): string[] {
+  const directories = mappedAround(atlas, [...[...writes, ...reads].map(parentOf), ...searches]);
   return nearestFirst(context, directories).slice(0, MAX_PAIRS_AN_EVENT);
 }
 

@@ -1,4 +1,4 @@
-import { oneLine } from "@cuecard/core";
+import { oneLine, shellQuote } from "@cuecard/core";
 import { hasParsers, PARSER_FIX } from "../parse/parser-package.ts";
 import { amend, type ContextState, type MapContext } from "./state.ts";
 
@@ -42,12 +42,19 @@ export function hintText(context: MapContext, hasMap: boolean): string {
     : "There is no project map, and this runtime cannot make one. Commit one made with `location: tree`.";
 }
 
+/** Ends a pair that was cut, and says how to get all of it. */
+export function restText(context: MapContext, directory: string, pairFile: string): string {
+  const cli = context.cli();
+  return cli ? `Partial. For all: \`${cli} map show ${shellQuote(directory)}\`` : `Partial. For all, read ${pairFile}`;
+}
+
+/** For a runtime that cannot update the map by itself. */
 export function staleFix(context: MapContext): string {
-  return canParse(context) ? `Run: ${context.cli() ?? "cuecard"} map update` : PARSER_FIX;
+  return canParse(context) ? "It is updated by the next search, or by any of the map's commands." : PARSER_FIX;
 }
 
 /** Looked up once a context, since every event asks. */
-function canParse({ state }: MapContext): boolean {
+export function canParse({ state }: MapContext): boolean {
   const known = state.context.get<ContextState>()?.hasParsers;
   if (known !== undefined) return known;
   const found = hasParsers();

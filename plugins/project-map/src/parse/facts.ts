@@ -17,7 +17,7 @@ export type SkipReason =
 /** What tells whether a file has changed since it was read. */
 export interface Fingerprint {
   stamp: string;
-  /** Of the decoded text. Left out for a file that was skipped. */
+  /** Of the decoded text. Left out for a file that was not opened. */
   hash?: string;
 }
 
@@ -31,6 +31,8 @@ export interface Dependencies {
 export interface FileFacts extends Fingerprint {
   path: string;
   skipped?: SkipReason;
+  /** Set where a `!` pattern in `exclude` keeps it from being skipped. */
+  isIncluded?: true;
   hasSyntaxErrors?: true;
   purpose?: string;
   /** For a package.json: the name that other packages import. */

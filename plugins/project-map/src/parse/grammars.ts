@@ -3,8 +3,10 @@ import type { Language } from "./languages.ts";
 /**
  * What a kind of syntax node means to the outline. A `wrapper` holds declarations and is not one; a `type` is one and
  * holds members; a `value` is named without what it is set to; an `extension` adds members to a type named elsewhere.
+ * A `call` may be given functions or a block; a `scope` is such a function, whose own functions count and whose
+ * variables do not; a `macro` holds declarations that the grammar leaves unparsed.
  */
-export type Role = "wrapper" | "type" | "function" | "value" | "extension" | "import";
+export type Role = "wrapper" | "type" | "function" | "value" | "extension" | "import" | "call" | "scope" | "macro";
 
 export interface Grammar {
   roles: Map<string, Role>;
@@ -26,12 +28,18 @@ const isPrivate: Grammar["isHidden"] = ({ signature }) => /\bprivate\b/.test(sig
 
 const script: Grammar = {
   roles: roles({
-    wrapper: "export_statement ambient_declaration lexical_declaration variable_declaration expression_statement",
+    wrapper:
+      "export_statement ambient_declaration lexical_declaration variable_declaration expression_statement module " +
+      "statement_block if_statement else_clause try_statement catch_clause return_statement object arguments " +
+      "parenthesized_expression unary_expression binary_expression sequence_expression member_expression " +
+      "await_expression as_expression satisfies_expression",
+    call: "call_expression new_expression",
+    scope: "function_expression arrow_function",
     type: "class_declaration abstract_class_declaration interface_declaration internal_module",
     function:
       "function_declaration generator_function_declaration function_signature method_definition method_signature " +
       "abstract_method_signature enum_declaration",
-    value: "variable_declarator type_alias_declaration assignment_expression",
+    value: "variable_declarator type_alias_declaration assignment_expression pair",
     import: "import_statement",
   }),
   importsIn: (text) => captures(text, /(?:\bfrom\s*|^import\s*|\brequire\()["']([^"'\n]+)["']/g),
@@ -64,7 +72,9 @@ export const GRAMMARS: Record<Language, Grammar> = {
   tsx: script,
   python: {
     roles: roles({
-      wrapper: "decorated_definition expression_statement if_statement try_statement else_clause block",
+      wrapper:
+        "decorated_definition expression_statement if_statement elif_clause else_clause try_statement except_clause " +
+        "finally_clause with_statement for_statement while_statement block",
       type: "class_definition",
       function: "function_definition",
       value: "assignment",
@@ -85,7 +95,8 @@ export const GRAMMARS: Record<Language, Grammar> = {
   },
   rust: {
     roles: roles({
-      wrapper: "mod_item declaration_list",
+      wrapper: "mod_item foreign_mod_item declaration_list expression_statement block",
+      macro: "macro_invocation",
       type: "trait_item",
       extension: "impl_item",
       function: "function_item function_signature_item struct_item enum_item union_item macro_definition",
@@ -107,9 +118,12 @@ export const GRAMMARS: Record<Language, Grammar> = {
   },
   "c-sharp": {
     roles: roles({
-      wrapper: "namespace_declaration file_scoped_namespace_declaration declaration_list preproc_if preproc_else",
+      wrapper:
+        "namespace_declaration file_scoped_namespace_declaration declaration_list preproc_if preproc_elif " +
+        "preproc_else global_statement",
       type: "class_declaration interface_declaration struct_declaration record_declaration",
-      function: "method_declaration enum_declaration delegate_declaration property_declaration",
+      function:
+        "method_declaration local_function_statement enum_declaration delegate_declaration property_declaration",
       import: "using_directive",
     }),
     importsIn: (text) => captures(text, /([\w.]+)\s*;/g).map((name) => name.replaceAll(".", "/")),
@@ -130,7 +144,9 @@ export const GRAMMARS: Record<Language, Grammar> = {
   },
   ruby: {
     roles: roles({
-      wrapper: "singleton_class body_statement",
+      wrapper:
+        "singleton_class body_statement do_block block block_body argument_list begin rescue if unless then " +
+        "elsif else if_modifier unless_modifier case when",
       type: "class module",
       function: "method singleton_method",
       value: "assignment",
@@ -144,7 +160,11 @@ export const GRAMMARS: Record<Language, Grammar> = {
   },
   php: {
     roles: roles({
-      wrapper: "namespace_definition compound_statement if_statement",
+      wrapper:
+        "namespace_definition compound_statement colon_block if_statement else_if_clause else_clause try_statement " +
+        "declare_statement parenthesized_expression arguments argument",
+      call: "function_call_expression member_call_expression scoped_call_expression",
+      scope: "anonymous_function",
       type: "class_declaration interface_declaration trait_declaration enum_declaration",
       function: "function_definition method_declaration",
       import: "namespace_use_declaration expression_statement",
@@ -156,7 +176,13 @@ export const GRAMMARS: Record<Language, Grammar> = {
     isHidden: isPrivate,
   },
   bash: {
-    roles: roles({ wrapper: "if_statement else_clause list", function: "function_definition", import: "command" }),
+    roles: roles({
+      wrapper:
+        "if_statement elif_clause else_clause case_statement case_item list compound_statement subshell " +
+        "redirected_statement",
+      function: "function_definition",
+      import: "command",
+    }),
     importsIn: (text) => captures(text, /^(?:source|\.)\s.*?(?<![\w$.-])([\w.-]+)["']?$/g),
     isHidden: ({ name }) => name.startsWith("_"),
   },

@@ -13,7 +13,7 @@ const EXTENSIONS: Record<Language, string> = {
   ruby: "rb rake",
   rust: "rs",
   tsx: "tsx",
-  typescript: "ts mts cts",
+  typescript: "ts mts cts vue svelte",
 };
 
 const BY_EXTENSION = new Map(

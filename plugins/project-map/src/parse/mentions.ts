@@ -1,27 +1,14 @@
 // Identifiers are kept as 30-bit hashes: small to store, and quick to count again after every edit.
 
-import { mixIn, NAME_HASH_SEED } from "../names.ts";
+import { hashName } from "../names.ts";
 
 const SHORTEST_NAME = 3;
 
-/** The distinct identifiers in `text`, each as its `hashName`. */
-export function packMentions(text: string): string {
-  const hashes = new Set<number>();
-  let hash = NAME_HASH_SEED;
-  let length = 0;
-  for (let index = 0; index <= text.length; index++) {
-    const code = index < text.length ? text.charCodeAt(index) : 0;
-    const letter = code | 32;
-    if ((letter >= 97 && letter <= 122) || code === 95 || (code >= 48 && code <= 57) || code > 127) {
-      hash = mixIn(hash, code);
-      length++;
-    } else if (length > 0) {
-      if (length >= SHORTEST_NAME) hashes.add(hash >>> 2);
-      hash = NAME_HASH_SEED;
-      length = 0;
-    }
-  }
-  return packNumbers(Uint32Array.from(hashes));
+/** A file's distinct identifiers, each as its `hashName`. */
+export function packMentions(identifiers: Iterable<string>): string {
+  const hashes: number[] = [];
+  for (const identifier of identifiers) if (identifier.length >= SHORTEST_NAME) hashes.push(hashName(identifier));
+  return packNumbers(new Uint32Array(hashes));
 }
 
 export function packNumbers(numbers: Uint32Array): string {

@@ -1,6 +1,7 @@
 import { isRecord, oneLine } from "@cuecard/core";
 import type { Definition, FileFacts } from "./facts.ts";
 import type { Language } from "./languages.ts";
+import { isGarbled, isWrongPurpose } from "./wrong-purposes.ts";
 
 const MAX_PURPOSE_LENGTH = 140;
 const HEAD_LENGTH = 6000;
@@ -15,12 +16,12 @@ const LEGAL_SMALL_PRINT =
 /** A README's row of translations, or its menu. */
 const ONLY_LINKS = /^(?:\[[^\]]*\]\([^)]*\)[ |·•]*)+$/;
 const DIRECTIVE =
-  /^(?:@|<reference|-\*-|(?:en)?coding[:=]|eslint|biome-ignore|prettier-|tslint|jshint|global |istanbul |go:|\+build|frozen_string|typed:|rubocop:|pylint:|mypy:|ruff:|flake8:|pyright:|noqa|type:|shellcheck |vim?:|#?region\b|todo\b|fixme\b|https?:|:\w+:$)/i;
+  /^(?:@|<reference|-\*-|(?:en)?coding[:=]|eslint|biome-ignore|prettier-|tslint|jshint|global |istanbul |go:|\+build|frozen_string|typed:|rubocop:|pylint:|mypy:|ruff:|flake8:|pyright:|noqa|type:|shellcheck |vim?:|#?region\b|todo\b|fixme\b|https?:|:\w+:$|[a-z\d]+(?:_[a-z\d]+){2,}$|(?:fmt|isort|nolint|deno-lint|oxlint|cspell|spell-checker|phpcs|clang-format|noinspection)\b)/i;
 /** A directive in words, which may run on into the next lines. */
 const REMARK = /^(?:@\w+ \S|todo\b|fixme\b)/i;
 
 /** The first sentence of the first comment at the top of a file that is neither a licence nor meant for a tool. */
-export function leadingPurpose(text: string, language: Language): string | undefined {
+export function leadingPurpose(text: string, language: Language, definitions: Definition[]): string | undefined {
   const head = text.slice(0, HEAD_LENGTH);
   const comment = language === "python" || language === "ruby" || language === "bash" ? HASH_COMMENT : SLASH_COMMENT;
   for (let position = 0; ; ) {
@@ -28,10 +29,21 @@ export function leadingPurpose(text: string, language: Language): string | undef
     const preamble = PREAMBLE.exec(head)?.[0];
     const found = preamble ?? comment.exec(head)?.[0];
     if (!found) return undefined;
-    const purpose = preamble ? undefined : summarize(found);
-    if (purpose) return purpose;
     position += found.length;
+    if (preamble) continue;
+    if (documentsOneOfSeveral(found, head.slice(0, position), definitions)) return undefined;
+    const purpose = summarize(found);
+    if (purpose) return purpose;
   }
+}
+
+/** Whether a doc comment, which `upToEnd` ends with, belongs to the definition below it and so not to the file. */
+function documentsOneOfSeveral(comment: string, upToEnd: string, definitions: Definition[]): boolean {
+  if (!/^\s*(?:\/\*\*|\/\/\/)/.test(comment) || /[@\\](?:file|module|packageDocumentation)/.test(comment)) return false;
+  const lastLine = upToEnd.trimEnd().split("\n").length;
+  const [first] = definitions;
+  const hasOthers = definitions.some((other) => !other.owner && !other.hidden && other.name !== first?.name);
+  return first?.line === lastLine + 1 && hasOthers;
 }
 
 /** The first sentence of a comment, without its markers. */
@@ -48,7 +60,8 @@ function summarize(comment: string): string | undefined {
     )
     .map((line) => line.replace(/<(?:see|(?:type)?paramref) \w+="([^"]*)" ?\/>|<\/?c>/g, "$1"));
   const told = LEGAL.test(head) ? afterLicence(lines) : lines;
-  return firstSentence(withoutDirectives(told));
+  const sentence = firstSentence(withoutDirectives(told));
+  return sentence && !isWrongPurpose(sentence) ? sentence : undefined;
 }
 
 function withoutDirectives(lines: string[]): string[] {
@@ -68,6 +81,7 @@ function afterLicence(lines: string[]): string[] {
 
 function firstSentence(lines: string[]): string | undefined {
   const paragraph = lines.join("\n").trim().split("\n\n", 1)[0] ?? "";
+  if (isGarbled(paragraph)) return undefined;
   const sentence = oneLine(paragraph).replace(/(?<!\be\.g|\bi\.e|\bvs)([.!?]) .*|(。).*/, "$1$2");
   return /[^\s!-@[-`{-~]{2}/.test(sentence) ? oneLine(sentence, MAX_PURPOSE_LENGTH) : undefined;
 }
@@ -94,7 +108,8 @@ function readmePurpose(text: string): string | undefined {
     .map((line) => (/^(?:[#<|:=-]|\.\. |\* |!\[|\[!|\[[^\]]*\]:)|^\w+="/.test(line) ? "" : line))
     .map((line) => (ONLY_LINKS.test(line) ? "" : line))
     .map((line) => line.replace(/\[([^\]]*)\](?:\([^)]*\)|\[[^\]]*\])|\*\*/g, "$1"));
-  return firstSentence(lines);
+  const sentence = firstSentence(lines);
+  return sentence && !isWrongPurpose(sentence) ? sentence : undefined;
 }
 
 function describePackage(text: string): Pick<FileFacts, "purpose" | "packageName"> {

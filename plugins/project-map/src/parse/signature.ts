@@ -42,6 +42,15 @@ function headOf(node: Node, nameNode: Node, source: Source): string {
   return before + source.text.slice(nameNode.startIndex, Math.min(end, nameNode.startIndex + 600));
 }
 
+/** What a variable, a member or an assignment is set to. */
+export function findValue(node: Node): Node | null {
+  return node.childForFieldName("value") ?? node.childForFieldName("right");
+}
+
+export function isFunction(value: Node | null): boolean {
+  return value?.type.includes("function") === true;
+}
+
 const VALUE_KEYWORDS: Record<string, string> = {
   type_spec: "type ",
   type_alias: "type ",
@@ -52,8 +61,8 @@ const VALUE_KEYWORDS: Record<string, string> = {
 function valueSignature(node: Node, nameNode: Node, source: Source): string {
   if (node.type === "type_definition") return `typedef ${source.text.slice(nameNode.startIndex, nameNode.endIndex)}`;
   const keyword = node.type === "variable_declarator" ? `${node.parent?.firstChild?.type} ` : VALUE_KEYWORDS[node.type];
-  const value = node.childForFieldName("value") ?? node.childForFieldName("right");
-  const body = value?.type.includes("function") ? value.childForFieldName("body") : null;
+  const value = findValue(node);
+  const body = isFunction(value) ? value?.childForFieldName("body") : null;
   const head = source.text.slice(
     node.startIndex,
     Math.min((body ?? value)?.startIndex ?? node.endIndex, node.startIndex + 600),
@@ -65,7 +74,7 @@ function tidy(head: string): string {
   const plain = oneLine(head.replace(/\/\*[\s\S]*?\*\/|(?:^|\s)(?:\/\/|#(?![\w[])).*/g, " "))
     .replace(/([([]|\w<) |,? ([)\],])/g, "$1$2")
     // A default argument can be a password.
-    .replace(/(= ?)(["'`]).{12,}?\2/g, "$1…")
+    .replace(/(= ?)(["'`])(?:\\.|(?!\2)[^\\]){12,}(?:\2|$)/g, "$1…")
     .replace(/ ?(?:=>|[=:;{])$/, "");
   return oneLine(plain, MAX_SIGNATURE_LENGTH);
 }

@@ -1,4 +1,5 @@
 import type { Language } from "./languages.ts";
+import { opensWrappedBody } from "./wrapping-calls.ts";
 
 const HOLDS_DECLARATIONS =
   /\b(?:class|struct|interface|enum|trait|impl|mod|namespace|module|record|union|extern|type)\b/;
@@ -10,6 +11,7 @@ const LITERALS: Partial<Record<Language, RegExp>> = {
   rust: /\/\/.*|\bb?r(#*)"[\s\S]*?(?:"\1|$)|'\\?"'|"[^"\\]*(?:\\[\s\S][^"\\]*){0,2000}"/g,
   go: /\/\/.*|`[^`]*`|'\\?["`]'|"(?:\\.|[^"\\\n]){0,2000}"/g,
 };
+const HAS_WRAPPING_CALLS = new Set<Language>(["javascript", "typescript", "tsx", "php"]);
 const INSIDE_STRING = Number.POSITIVE_INFINITY;
 const MAX_HEADER_LENGTH = 400;
 const MAX_INDENT = 64;
@@ -70,7 +72,12 @@ function opensBody(line: string, start: string, language: Language): boolean {
   if (language === "bash") return /^(?:function |[\w:.-]+ ?\(\))/.test(start);
   if (language === "rust") return /^(?:[\w()]+ )*fn /.test(start);
   if (language === "go") return start.startsWith("func ") && !/(?:struct|interface) ?\{$/.test(line);
-  if (/^(?:[/*#]|if\b)/.test(start) || HOLDS_DECLARATIONS.test(start.split("(", 1)[0] ?? "")) return false;
+  if (HAS_WRAPPING_CALLS.has(language) && opensWrappedBody(line === "{" ? start : line, start)) return false;
+  if (
+    /^(?:[/*#]|if\b|(?:\} ?)?(?:else|elseif|catch)\b)/.test(start) ||
+    HOLDS_DECLARATIONS.test(start.split("(", 1)[0] ?? "")
+  )
+    return false;
   return OPENS_BRACED_BODY.test(line === "{" ? `${start}{` : line) && !/[:|&<,] ?\{$/.test(line);
 }
 

@@ -1,6 +1,8 @@
 import type { SkipReason } from "./facts.ts";
 
 export const MAX_FILE_BYTES = 1024 * 1024;
+/** The limit for a file that a `!` pattern in `exclude` brings back. */
+export const MAX_INCLUDED_BYTES: number = 16 * MAX_FILE_BYTES;
 
 const SECRET_NAME = new RegExp(
   [
@@ -13,7 +15,7 @@ const SECRET_NAME = new RegExp(
 );
 const GENERATED_NAME = new RegExp(
   [
-    "(?:^|/)(?:node_modules|bower_components|vendor|dist|__generated__|__pycache__)/",
+    "(?:^|/)(?:node_modules|bower_components|__generated__|__pycache__)/",
     String.raw`(?:^|/)(?:package-lock\.json|npm-shrinkwrap\.json|pnpm-lock\.yaml|go\.sum)$`,
     String.raw`\.(?:lock|lockb|snap|(?:[cm]?js|css|ts)\.map|pb\.\w+|(?:generated|designer)\.\w+)$|_pb2(?:_grpc)?\.pyi?$`,
   ].join("|"),
@@ -37,8 +39,12 @@ export function skipByName(path: string): SkipReason | undefined {
   return /[.-]min\.(?:[cm]?js|css)$/i.test(path) ? "minified" : undefined;
 }
 
+export function isBinary(text: string): boolean {
+  return CONTROL_BYTES.test(text.slice(0, 8000));
+}
+
 export function skipByText(text: string, isCode: boolean): SkipReason | undefined {
-  if (CONTROL_BYTES.test(text.slice(0, 8000))) return "binary";
+  if (isBinary(text)) return "binary";
   if (text.includes("PRIVATE KEY-----") && PRIVATE_KEY.test(text)) return "secret";
   if (hasGeneratedNotice(text.slice(0, 1200))) return "generated";
   return isCode && isMinified(text) ? "minified" : undefined;

@@ -1,60 +1,98 @@
-import type { RankedFile } from "../build/rank.ts";
-import { readIfPossible } from "../disk.ts";
-import { compareText } from "../paths.ts";
-import type { Layout } from "../store/layout.ts";
-import { loadDocuments } from "./documents.ts";
-import { loadHistory } from "./history.ts";
+import { hashText } from "@cuecard/core";
+import { inspect, readIfPossible } from "../disk.ts";
+import type { Definition } from "../parse/facts.ts";
+import { measureHistory } from "./history-signals.ts";
 import { findPassages, type Passages } from "./passages.ts";
-import { parseQuery } from "./query.ts";
-import { historySignals, matchSignals, priorSignals, type Signal } from "./signals.ts";
+import { measurePriors } from "./priors.ts";
+import type { Query } from "./query.ts";
+import type { SearchIndex } from "./search-index.ts";
+import { measureMatch, type Signal } from "./signals.ts";
+import { EVIDENCE_WEIGHTS, PRIOR_WEIGHTS, type Prior } from "./weights.ts";
 
-/** How many of the best files are opened, to see how close together the words stand. */
-const FILES_READ = 25;
+/** How much of the best files is read, to see how close together the words stand. */
+export interface Effort {
+  files: number;
+  /** Once this much has been read, the remaining files go by their definitions alone. */
+  characters: number;
+  charactersPerFile: number;
+}
 
 export interface Hit extends Passages {
   path: string;
+  /** The definition with most lines, which stands for a file that matches only by its path or its commits. */
+  longest: Definition | undefined;
+  /** Whether the query gives the file's name or path. */
+  isNamed: boolean;
+  /** Whether the file was read, and has changed since it was mapped. */
+  isStale: boolean;
 }
 
-/**
- * The files to look at for a task, best first. The score is a weighted sum of signals. Its weights were fitted to
- * real commits, so judge a change to them with the retrieval benchmark.
- */
-export async function search(layout: Layout, files: RankedFile[], text: string, limit: number): Promise<Hit[]> {
-  // git reads its log while the terms load.
-  const history = loadHistory(layout);
-  const documents = loadDocuments(layout, files);
-  const commits = await history;
-  const query = parseQuery(
-    text,
-    documents.map((document) => document.text),
-  );
-  const evidence = [...matchSignals(query, documents), ...historySignals(query, documents, commits)];
-  const priors = priorSignals(query, documents, commits);
-  return documents
-    .flatMap(({ facts }, index) => {
-      const fit = sumAt(evidence, index);
-      return fit > 0
-        ? { path: facts.path, definitions: facts.definitions ?? [], score: fit + sumAt(priors, index) }
-        : [];
-    })
-    .sort(bestFirst)
-    .slice(0, Math.max(limit, FILES_READ))
-    .map(({ path, definitions, score }): Hit => {
-      const { score: added, ...passages } = findPassages(
-        query,
-        readIfPossible(`${layout.root}/${path}`) ?? "",
-        definitions,
-      );
-      return { path, score: Math.round((score + added) * 1000) / 1000, ...passages };
-    })
-    .sort(bestFirst)
-    .slice(0, limit);
+/** The files to look at for a query, best first. The score is a weighted sum of signals. */
+export function search(
+  root: string,
+  index: SearchIndex,
+  query: Query,
+  effort: Effort,
+  priorWeights: Record<Prior, number> = PRIOR_WEIGHTS,
+): Hit[] {
+  const evidence = { ...measureMatch(query, index), ...measureHistory(query, index) };
+  const fits = addUp(evidence, EVIDENCE_WEIGHTS, index.fileCount);
+  const likelihoods = addUp(measurePriors(query, index, evidence.text), priorWeights, index.fileCount);
+  const scores = fits.map((fit, file) => (fit > 0 ? fit + (likelihoods[file] ?? 0) : 0));
+
+  const hits: Hit[] = [];
+  let charactersLeft = effort.characters;
+  for (const file of findBest(scores, effort.files)) {
+    const path = index.readPath(file);
+    const stats = inspect(`${root}/${path}`);
+    if (!stats) continue;
+    // A link is never read, since it could lead to any file.
+    const whole = charactersLeft > 0 && stats.isFile() ? readIfPossible(`${root}/${path}`) : undefined;
+    const text = whole?.slice(0, effort.charactersPerFile) ?? "";
+    charactersLeft -= text.length;
+    const definitions = index.readDefinitions(file);
+    const passages = findPassages(query, text, definitions);
+    hits.push({
+      ...passages,
+      path,
+      score: Math.round(((scores[file] ?? 0) + passages.score) * 1000) / 1000,
+      longest: definitions.toSorted((left, right) => countLines(right) - countLines(left))[0],
+      isNamed: evidence.named[file] === 1,
+      isStale: whole !== undefined && hashText(whole) !== index.readHash(file),
+    });
+  }
+  return hits.sort((left, right) => right.score - left.score);
 }
 
-function sumAt(signals: Signal[], index: number): number {
-  return signals.reduce((sum, [weight, values]) => sum + weight * (values[index] ?? 0), 0);
+function countLines({ line, endLine }: Definition): number {
+  return endLine - line + 1;
 }
 
-function bestFirst(left: Pick<Hit, "path" | "score">, right: Pick<Hit, "path" | "score">): number {
-  return right.score - left.score || compareText(left.path, right.path);
+function addUp<Name extends string>(
+  signals: Record<Name, Signal>,
+  weights: Record<Name, number>,
+  fileCount: number,
+): Signal {
+  const sums = new Float32Array(fileCount);
+  for (const name of Object.keys(weights) as Name[]) {
+    const values = signals[name];
+    const weight = weights[name];
+    for (let file = 0; file < fileCount; file++) sums[file] = (sums[file] ?? 0) + weight * (values[file] ?? 0);
+  }
+  return sums;
+}
+
+/** The numbers of the `count` files with the highest scores above 0, best first. Of equals, the first by path wins. */
+function findBest(scores: Signal, count: number): number[] {
+  const best: number[] = [];
+  let least = 0;
+  for (let file = 0; file < scores.length; file++) {
+    const score = scores[file] ?? 0;
+    if (score <= least) continue;
+    const place = best.findLastIndex((other) => (scores[other] ?? 0) >= score) + 1;
+    best.splice(place, 0, file);
+    if (best.length > count) best.pop();
+    if (best.length === count) least = scores[best[count - 1] ?? 0] ?? least;
+  }
+  return best;
 }

@@ -1,46 +1,59 @@
+import { stemmer } from "stemmer";
 import { hashName } from "../names.ts";
 
 const IDENTIFIER = /[A-Za-z0-9_\u00c0-\u1fff]{2,80}|[\u3040-\ud7ff]+/g;
 const HUMP = /[A-Z]{2,}s?(?![a-z])|[A-Z]?[a-z\u00c0-\u1fff]+|\d+/g;
-const ENDINGS = /(?:iz|is)?ations?$|(?<=[st])ions?$|ings?$|ed$|ers?$|(?<=t)ors?$|ly$|(?<!s)s$/;
-const MAX_REMEMBERED = 200_000;
+/** The caches outlive an event in a long-lived process, so they are emptied at this size. */
+const MAX_CACHED = 100_000;
 
-/** A term is a 24-bit hash, which leaves a byte for its count. */
+/** A word's stem as a 27-bit hash, which leaves three bits of a small integer for the field that it is found in. */
 export type Term = number;
 
-const remembered = new Map<string, Term[]>();
+const termsByIdentifier = new Map<string, Term[]>();
+const termsByWord = new Map<string, Term>();
 
-/** Cuts endings roughly. It need not give a word, only the same for `parse`, `parser` and `parsing`. */
-function stem(word: string): string {
-  const singular = word.replace(/(?<=..)ie[sd]$/, "y").replace(/(?<=.{3})ates?d?$|(?<=.{3})at(?:ing|ors?)$/, "ation");
-  const cut = singular.replace(ENDINGS, "");
-  return (cut.length >= 3 ? cut : singular).replace(/(?<=...)e$/, "").replace(/(?<=..)(.)\1$/, "$1");
+function remember<Value>(cache: Map<string, Value>, key: string, value: Value): Value {
+  if (cache.size >= MAX_CACHED) cache.clear();
+  // V8 keeps a whole file alive for each slice of it. A copy lets the text go.
+  cache.set(` ${key}`.slice(1), value);
+  return value;
 }
 
-export function termOf(word: string): Term {
-  return hashName(stem(word.toLowerCase())) >>> 6;
+/** The term for a name that must match exactly, such as a definition's or a file's. */
+export function toExactTerm(name: string): Term {
+  return hashName(name) >>> 3;
 }
 
-export function identifiersIn(text: string): string[] {
+export function toTerm(word: string): Term {
+  return termsByWord.get(word) ?? remember(termsByWord, word, toExactTerm(stemmer(word)));
+}
+
+export function findIdentifiers(text: string): string[] {
   return text.match(IDENTIFIER) ?? [];
 }
 
 /** An identifier's words and, last, where there are several, all of them joined: `retry`, `limit`, `retrylimit`. */
-export function termsOfIdentifier(identifier: string): Term[] {
-  const known = remembered.get(identifier);
+export function splitIdentifier(identifier: string): Term[] {
+  const known = termsByIdentifier.get(identifier);
   if (known) return known;
-  if (remembered.size > MAX_REMEMBERED) remembered.clear();
-  const words = identifier >= "\u3040" ? pairsOfCharacters(identifier) : (identifier.match(HUMP) ?? []);
-  const terms = (words.length > 1 ? [...words, words.join("")] : words).map(termOf);
-  remembered.set(identifier, terms);
-  return terms;
+  const words = identifier >= "\u3040" ? pairCharacters(identifier) : (identifier.match(HUMP) ?? []);
+  const terms = words.map(toTerm);
+  if (words.length > 1) terms.push(toExactTerm(stemmer(words.join(""))));
+  return remember(termsByIdentifier, identifier, terms);
 }
 
 /** Chinese and Japanese put no spaces between words. */
-function pairsOfCharacters(run: string): string[] {
+function pairCharacters(run: string): string[] {
   return Array.from({ length: Math.max(1, run.length - 1) }, (_, index) => run.slice(index, index + 2));
 }
 
-export function termsIn(text: string): Term[] {
-  return identifiersIn(text).flatMap(termsOfIdentifier);
+export function findTerms(text: string): Term[] {
+  return findIdentifiers(text).flatMap(splitIdentifier);
+}
+
+/** How often each identifier occurs in a text. */
+export function countIdentifiers(text: string): Map<string, number> {
+  const counts = new Map<string, number>();
+  for (const identifier of findIdentifiers(text)) counts.set(identifier, (counts.get(identifier) ?? 0) + 1);
+  return counts;
 }

@@ -6,10 +6,16 @@ import { type Head, type Layout, STORE_VERSION } from "./layout.ts";
 /** What the last finished build wrote, so that the next can leave most of it alone. */
 export interface Journal {
   location: Head["location"];
+  /** The `EDITION` of the stored facts. The first did not say. */
+  edition?: number | undefined;
   files: number;
   directories: string[];
   /** When every directory was last looked at, by the file system's clock. */
   lookedAt: number;
+}
+
+export function readJournal(layout: Layout): Journal | undefined {
+  return readCache<Journal>(`${layout.store}/journal.json`, STORE_VERSION);
 }
 
 /** `isComplete` is false where a build was cut short, so that nothing on disk can be taken on trust. */
@@ -17,8 +23,7 @@ export function beginWriting(layout: Layout): { earlier: Journal | undefined; is
   const mark = `${layout.store}/writing`;
   const isComplete = !existsSync(mark);
   writeFileSync(mark, "");
-  const earlier = readCache<Journal>(`${layout.store}/journal.json`, STORE_VERSION);
-  return { earlier, isComplete, now: statSync(mark).ctimeMs };
+  return { earlier: readJournal(layout), isComplete, now: statSync(mark).ctimeMs };
 }
 
 export function finishWriting(layout: Layout, journal: Journal): void {

@@ -9,7 +9,8 @@ function reflogPath(root: string): string {
   return worktree ? `${worktree.gitDirectory}/logs/HEAD` : "";
 }
 
-export function reflogBytes(root: string): number {
+/** The length of git's log of HEAD, which grows with each commit, checkout and pull. */
+export function measureReflog(root: string): number {
   return inspect(reflogPath(root))?.size ?? 0;
 }
 
