@@ -7,8 +7,8 @@ function answered<T>(answer: T | symbol): T {
   return answer as T;
 }
 
-export async function confirm(message: string): Promise<boolean> {
-  return answered(await clack.confirm({ message, initialValue: false }));
+export async function confirm(message: string, initialValue = false): Promise<boolean> {
+  return answered(await clack.confirm({ message, initialValue }));
 }
 
 export async function chooseSome(

@@ -254,3 +254,16 @@ test.each([
   expect(box.cli(["init", "--host", "codex"])).toMatchObject({ status: 1, stderr: expect.stringMatching(cause) });
   expect(box.snapshot()).toEqual(before);
 });
+
+test("init builds the project map, unless told not to or the map is off", () => {
+  const files = { "billing.ts": "export function chargeCard() {}\n" };
+  const box = sandbox(files);
+  box.cli(["init", "--host", "claude-code", "--no-map"]);
+  expect(box.json("map", "status").initialized).toBe(false);
+  box.cli(["init"]);
+  expect(box.json("map", "status")).toMatchObject({ initialized: true, definitions: 1 });
+
+  const off = sandbox({ ...files, "cuecard.yaml": "plugins:\n  project-map: { mode: off }\n" });
+  off.cli(["init", "--host", "claude-code"]);
+  expect(off.json("map", "status").initialized).toBe(false);
+});

@@ -10,6 +10,7 @@ import { afterChange } from "../choosing/after-change.ts";
 import { type CliCommand, hostArgument, type Invocation } from "../cli-command.ts";
 import { excludePersonalFiles, installRoot, worktreeRoot } from "../install/clone.ts";
 import { Edits } from "../install/edits.ts";
+import { buildFirstMap } from "../install/first-map.ts";
 import { stepsLeft } from "../install/health.ts";
 import {
   detectHosts,
@@ -34,11 +35,12 @@ const NO_HOST: Diagnostic = {
 const command: CliCommand = {
   path: ["init"],
   category: "Set up",
-  description: "Write cuecard.yaml, if there is none, and install the hooks.",
+  description: "Write cuecard.yaml, if there is none, install the hooks and build the project map.",
   arguments: [
     { ...hostArgument("A host to install for; may be repeated."), many: true },
     { name: "yes", type: "boolean", description: "Ask nothing, and take the hosts that are detected." },
     { name: "dryRun", type: "boolean", description: "Only list the files that would change." },
+    { name: "noMap", type: "boolean", description: "Do not build the project map." },
     { name: "mcp", type: "boolean", description: "Also register the MCP server that serves the agent tools." },
     {
       name: "runtime",
@@ -84,6 +86,9 @@ const command: CliCommand = {
       edits.apply();
       keepOriginals(root, edits, patches);
       status.push(...(await afterChange(invocation)));
+      const map = input.noMap ? {} : await buildFirstMap(invocation, invocation.isInteractive && !input.yes);
+      if (map.text) lines.push("", map.text);
+      status.push(...(map.status ?? []));
       const titles = hosts.map(({ title }) => title).join(", ");
       if (titles) lines.push("", `Installed for ${titles}. See what an agent is told with: cuecard preview`);
     }

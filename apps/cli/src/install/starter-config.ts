@@ -38,7 +38,7 @@ export function starterConfig(root: string): string {
     "  background-work: # which background commands still run",
     "  rules: # AGENTS.md, CLAUDE.md and other tools' rules, on every host",
     hasSpecs && "  spec-pointer: # which spec governs the file in hand",
-    "  project-map: # a map of the code, once you run: cuecard map init",
+    "  project-map: # a map of the code, and the files that fit each prompt",
     has("openspec") && "  openspec: # the OpenSpec change in progress",
     "",
     "# Facts of your own, sent once and restored after a compaction:",
