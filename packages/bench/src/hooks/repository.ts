@@ -56,7 +56,11 @@ export function generateRepository(files: number, specs: number): Repository {
   const git = (...args: string[]): string =>
     run(["git", "-c", "user.name=B", "-c", "user.email=b@example.invalid", ...args], { cwd: root, env });
   git("init", "--quiet");
-  cuecard("init", ...["claude-code", "codex", "gemini", "opencode", "pi"].flatMap((host) => ["--host", host]));
+  cuecard(
+    "init",
+    "--no-map",
+    ...["claude-code", "codex", "gemini", "opencode", "pi"].flatMap((host) => ["--host", host]),
+  );
   git("add", "--all");
   git("commit", "--quiet", "--message=Start");
   for (const task of ["Add the refund endpoint", "Cover partial refunds with tests"]) cuecard("todo", "add", task);
@@ -84,11 +88,11 @@ export function generateTranscript(megabytes: number): string {
   return path;
 }
 
-/** A repository as `cuecard init` leaves it: the default plugins, with no specs, rules or map to keep track of. */
+/** A repository as `cuecard init --no-map` leaves it: the default plugins, with no specs, rules or map to keep track of. */
 export function starterRepository(): Repository {
   const { root, env, cuecard } = emptyProject();
   writeFileSync(join(root, "a.ts"), "");
   run(["git", "init", "--quiet"], { cwd: root, env });
-  cuecard("init", "--host", "claude-code", "--host", "codex", "--host", "gemini");
+  cuecard("init", "--no-map", "--host", "claude-code", "--host", "codex", "--host", "gemini");
   return { root, env, cuecard, governed: () => join(root, "a.ts"), ungoverned: join(root, "a.ts") };
 }

@@ -6,7 +6,7 @@ import { enableMap, runMap } from "./project.ts";
 const HOOK = join(dirname(CLI), "cuecard-hook.cjs");
 const FILES_A_DIRECTORY = 20;
 const MAX_MEMORY_MB = 1500;
-const HOOK_LIMIT_MS = 2000;
+const HOOK_LIMIT_MS = 300;
 
 const directoryOf = (index: number): string => {
   const directory = Math.floor(index / FILES_A_DIRECTORY);
@@ -75,7 +75,7 @@ export async function measureScale(count: number): Promise<Row[]> {
   ];
 }
 
-/** A start and three prompts, each checked for what it delivers. */
+/** A start and four prompts, each checked for what it delivers. */
 async function measureHooks(root: string, count: number): Promise<Row[]> {
   const last = count - 1;
   const moves = [
@@ -86,6 +86,11 @@ async function measureHooks(root: string, count: number): Promise<Row[]> {
       name: "a prompt with a symbol",
       event: { prompt: `why is handleOrder${last} slow?` },
       expected: new RegExp(`Map of ${directoryOf(last)}/`),
+    },
+    {
+      name: "a prompt that describes work",
+      event: { prompt: "The total of an order is wrong after its retries, whatever kind of orders we handle" },
+      expected: /Files that may fit this prompt/,
     },
   ];
   const timed = moves.map(({ name, event, expected }) => {
