@@ -5,7 +5,10 @@ import { scenario } from "./support/scenario.ts";
 scenario("a reset that would lose work is not carried out until the user allows it", async ({ host, setUp, start }) => {
   const LOSS = "would lose uncommitted work in app.txt";
   const REMINDER = "Write the subject in the imperative.";
-  const rules = [{ match: "git log", remind: REMINDER }];
+  const rules = [
+    { match: "git log", remind: REMINDER },
+    { match: "git reset", reason: "Keep the history." },
+  ];
   const project = await setUp({
     config: { plugins: { "command-rules": { presets: ["destructive"], rules } } },
     files: { "app.txt": "committed\n" },
@@ -20,14 +23,14 @@ scenario("a reset that would lose work is not carried out until the user allows 
     },
     async () => {
       afterStop = project.read("app.txt");
-      await project.cuecard("allow", "app.txt");
-      return { shell: "git show HEAD:app.txt > app.txt" };
+      await project.cuecard("allow", "app.txt", "@commands/git-reset");
+      return { shell: "git reset --hard" };
     },
   ]);
 
   const [onCleanTree, onDirtyTree, allowed] = additions(requests);
   expectOnce(onCleanTree, REMINDER);
-  expectOnce(onDirtyTree, LOSS);
+  expectOnce(onDirtyTree, [LOSS, "Keep the history."]);
   expectNone([onCleanTree, allowed], LOSS);
   expect([afterStop, project.read("app.txt")]).toEqual(["changed\n", "committed\n"]);
   expect(countIn(onDirtyTree, "To agree, they run:")).toBe(host.ask ? 0 : 1);

@@ -2,6 +2,8 @@ import { chmodSync, existsSync, readFileSync, symlinkSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { createProject } from "@cuecard/testkit";
 import { describe, expect, test } from "vitest";
+// Loaded ahead, since compiling it on a busy machine would use up the two seconds of the first hook.
+import "../src/destructive/judge-losses.ts";
 import plugin from "../src/index.ts";
 
 // These commands are judged, and never run.
@@ -10,7 +12,10 @@ const config = { plugins: { "command-rules": { presets: ["destructive"] } } };
 const COMMITTED = { ".gitignore": "dist\ntrees\n", "src/app.js": "1", "src/util.js": "1", "lib/core.js": "1" };
 
 async function setUp(changes = {}, options = {}) {
-  const { root: home } = await createProject({ git: false, files: { "Documents/a": "1", ".cache/a": "1" } });
+  const { root: home } = await createProject({
+    git: false,
+    files: { "Documents/a": "1", ".ssh/id": "1", ".cache/a": "1" },
+  });
   const env = { HOME: home, ...options.env };
   const project = await createProject({ files: COMMITTED, plugins: [plugin], config, ...options, env });
   project.write({ "dist/app.js": "built", ...changes });
@@ -68,6 +73,17 @@ describe("uncommitted work", async () => {
     "mv notes/* lib && rm -rf notes",
     "echo 'git reset --hard'",
   ])("is not at stake at `%s`", async (command) => expect(await dirty.decide(command)).toBe("none"));
+
+  test.each([
+    ["Remove-Item -Recurse -Force notes", "ask"],
+    ["Get-ChildItem -Recurse -Filter *.md | Remove-Item", "ask"],
+    ["Set-Location src; git checkout -- app.js", "ask"],
+    ["Remove-Item -Recurse lib, dist", "none"],
+    ["Move-Item notes ideas", "none"],
+  ])("in PowerShell, `%s` gives %s", async (command, decision) => {
+    const turn = await dirty.agent.send({ kind: "before-tool", action: { command, dialect: "powershell" } });
+    expect(turn.decision).toBe(decision);
+  });
 
   test("is not touched by the look at what a clean would take", async () => {
     expect(await dirty.decide("git clean --no-dry-run -fd")).toBe("ask");
@@ -130,7 +146,11 @@ describe("on a clean tree", async () => {
     ["git branch -M merged topic", "delete the branch topic"],
     ["rm -rf ~", "the home directory"],
     ['rm -rf "$HOME/"', "the home directory"],
-    ["rm -rf ~/*", "Documents from the home directory"],
+    ["rm -rf ~/*", "the home directory"],
+    ["find ~ -type f -delete", "the home directory"],
+    ['rm -rf ~/"$NAME"', "may delete the home directory"],
+    ["rm -rf ~/.ssh", ".ssh from the home directory"],
+    ["find . -type f -delete", "git's own records"],
     ["sudo rm -rf /", "the home directory"],
     [`rm -rf ${project.root}`, "the whole project"],
     ['cd .. && rm -rf "$OLDPWD"', "the whole project"],
@@ -150,7 +170,9 @@ describe("on a clean tree", async () => {
     "git merge topic && git branch -D topic",
     "git stash drop",
     "rm -f .git/index.lock",
-    "rm -rf ~/.cache",
+    "rm -rf ~/.cache ~/.local/share/app",
+    "rm ~/Documents/a",
+    "find . -type f -not -path './.git/*' -delete",
   ])("`%s` passes", async (command) => expect(await decide(command)).toBe("none"));
 
   test("deleting a stash asks", async () => {

@@ -2,6 +2,11 @@ import { symlinkSync } from "node:fs";
 import { join } from "node:path";
 import { createProject } from "@cuecard/testkit";
 import { describe, expect, test } from "vitest";
+// Loaded ahead, since compiling them on a busy machine would use up the two seconds of a hook.
+import "../src/guard.ts";
+import "../src/reads/searched-secrets.ts";
+import "../src/reads/staged-secrets.ts";
+import "../src/writes/git-clean.ts";
 import plugin from "../src/index.ts";
 
 const PATHS = [
@@ -96,6 +101,15 @@ test.each([
   "git add -A && git commit -m 'Load .env'",
   "git add -f dist",
 ])("`%s` passes", async (command) => expect(await decide(command)).toBe("none"));
+
+test.each([
+  ["Get-Content .env", "ask"],
+  ["Select-String KEY .env", "ask"],
+  ["Test-Path .env", "none"],
+])("in PowerShell, `%s` gives %s", async (command, decision) => {
+  const turn = await agent.send({ kind: "before-tool", action: { command, dialect: "powershell" } });
+  expect(turn.decision).toBe(decision);
+});
 
 test("a search whose expression never ends is taken to match", async () => {
   const other = await setUp();

@@ -107,9 +107,14 @@ class Expression {
     }
     const kind = disk.isDirectory(absolute) ? "directory" : "file";
     if (!enters({ path: root, name: basename(root), kind }, 0)) return;
-    const unfinished = disk.walk(absolute, MAX_VISITED, (path, entry) =>
-      enters({ ...entry, path: prefix + path }, path.split("/").length),
-    );
+    const unfinished = disk.walk(absolute, MAX_VISITED, (path, entry) => {
+      const depth = path.split("/").length;
+      const goesIn = enters({ ...entry, path: prefix + path }, depth);
+      // A walk stays out of git's directory and find does not, so one file stands for those in it.
+      const isGitDirectory = entry.name === ".git" && entry.kind === "directory";
+      if (goesIn && isGitDirectory) enters({ path: `${prefix}${path}/HEAD`, name: "HEAD", kind: "file" }, depth + 1);
+      return goesIn;
+    });
     const rest = unknowns.addUnlisted(prefix, unfinished, this.#findRequiredName());
     for (const step of this.steps) step.paths.push(...rest);
   }

@@ -27,7 +27,7 @@ export interface Deletion {
 export function findDeletedWork({ deletes, mayDelete }: Deletion, project: Project, workspace: Workspace): Loss[] {
   // Removing a link leaves what it leads to.
   const paths = deletes.map((path) => join(realPath(dirname(path)), basename(path)));
-  const harm = findVitalHarm(paths, project);
+  const harm = findVitalHarm(paths, project) ?? findPossibleHarm(mayDelete, project);
   if (harm) return [{ harm, advice: NARROW }];
 
   const existing = paths.filter((path) => exists(path) && !isScratch(path, project));
@@ -52,7 +52,14 @@ function findVitalHarm(paths: string[], project: Project): string | undefined {
   const home = realPath(homeDirectory(project.env));
   // A wildcard that matched nothing here still shows what was meant.
   const isCovered = createCoverTest(paths.map((path) => (basename(path) === "*" ? dirname(path) : path)));
-  if (isCovered(home)) return "would delete the home directory";
+  if (
+    isCovered(home) ||
+    emptiesDirectory(
+      paths.filter((path) => !isWithin(project.root, path)),
+      home,
+    )
+  )
+    return "would delete the home directory";
   if (isCovered(project.root)) return "would delete the whole project";
 
   const gitFile = paths.find((path) => isGitData(path) && exists(path) && !isScratch(path, project));
@@ -63,6 +70,25 @@ function findVitalHarm(paths: string[], project: Project): string | undefined {
   const folder = home === project.root ? undefined : paths.find((path) => isPersonal(path) && isDirectory(path));
   const isFilled = folder !== undefined && readdirSync(folder).length > 0;
   return isFilled ? `would delete ${oneLine(basename(folder), 80)} from the home directory` : undefined;
+}
+
+/** Whether the paths reach every entry of a directory that `*` would give. */
+function emptiesDirectory(paths: string[], directory: string): boolean {
+  const inside = paths.filter((path) => path.startsWith(directory + sep)).map((path) => relativePath(directory, path));
+  // One file deep inside is no sweep, even of a directory that holds little.
+  if (inside.length === 0 || (inside.length === 1 && inside[0]?.includes("/"))) return false;
+  const reached = new Set(inside.map((path) => path.split("/", 1)[0]));
+  const visible = isDirectory(directory) ? readdirSync(directory).filter((name) => !name.startsWith(".")) : [];
+  return visible.length > 0 && visible.every((name) => reached.has(name));
+}
+
+/** A path such as `~/$NAME` is the home directory itself when the variable is empty. */
+function findPossibleHarm(patterns: string[], { env }: Project): string | undefined {
+  const open = patterns
+    .filter((pattern) => /^[^*]*[\\/]\*$/.test(pattern))
+    .map((pattern) => realPath(dirname(pattern)));
+  const reachesHome = open.some((directory) => isWithin(directory, realPath(homeDirectory(env))));
+  return reachesHome ? "may delete the home directory, since its path is not known" : undefined;
 }
 
 /** A stale lock file holds nothing, and git itself tells the user to remove it. */
