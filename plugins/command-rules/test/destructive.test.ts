@@ -50,6 +50,7 @@ describe("uncommitted work", async () => {
     ["rm -rf dist/link/", "src/app.js, src/util.js"],
     ['rm -rf "$ROOT/notes"', "notes/ü n.md"],
     ["find . -name '*.md' -delete", "notes/ü n.md"],
+    [`perl -e 'unlink "lib/core.js", "src/app.js"'`, "src/app.js"],
     [`python3 -c "import shutil; shutil.rmtree('notes')"`, "notes/ü n.md"],
   ])("is named at `%s`, which passes on a clean tree", async (command, names) => {
     expect(await dirty.agent.shell(command)).toMatchObject({
@@ -62,6 +63,7 @@ describe("uncommitted work", async () => {
   test.each([
     "git checkout -- lib src/util.js",
     "git restore --staged .",
+    "git switch -fc topic",
     "git clean -fdX",
     "git clean -nfd",
     "git clean -fd -e notes",
@@ -168,6 +170,7 @@ describe("on a clean tree", async () => {
     "git branch -d topic",
     "git branch -D merged",
     "git merge topic && git branch -D topic",
+    "git tag old/topic topic && git branch -D topic",
     "git stash drop",
     "rm -f .git/index.lock",
     "rm -rf ~/.cache ~/.local/share/app",

@@ -100,6 +100,7 @@ test.each([
   "rg --hidden API_KEY",
   "git add -A && git commit -m 'Load .env'",
   "git add -f dist",
+  "git restore '*.json' '*env'",
 ])("`%s` passes", async (command) => expect(await decide(command)).toBe("none"));
 
 test.each([

@@ -2,7 +2,8 @@ import { isListed } from "../programs/options.ts";
 
 /**
  * What a library function does with its arguments. `write`, `remove` and `directory` concern the first;
- * `copy` and `move` go from the first to the second; `all` removes or changes each; `path` joins them.
+ * `copy` and `move` go from the first to the second; `all` changes each, and `removeAll` removes each;
+ * `path` joins them.
  */
 export type Behaviour =
   | "open"
@@ -14,6 +15,7 @@ export type Behaviour =
   | "move"
   | "link"
   | "all"
+  | "removeAll"
   | "run"
   | "evaluate"
   | "path"
@@ -46,7 +48,8 @@ const FUNCTIONS: [Behaviour, string][] = [
     "renameSync os.rename fs.rename promises.rename File.rename Deno.rename renames os.replace shutil.move Copy.move moveSync mv",
   ],
   ["link", "symlinkSync linkSync symlink os.link fs.link ln_s ln_sf"],
-  ["all", "unlink File.delete chmod chown utime"],
+  ["all", "chmod chown utime"],
+  ["removeAll", "unlink File.delete"],
   [
     "run",
     "system os.popen popen Popen subprocess.run subprocess.call check_call check_output getoutput execSync execFileSync execFile spawnSync spawn child_process.exec shell_exec passthru os.execute",

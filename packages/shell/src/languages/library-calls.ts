@@ -58,9 +58,11 @@ export function applyBehaviour(
       copyTo(call, from, isInside ? `${to}/${from.split("/").at(-1)}` : to);
       break;
     }
-    case "all": {
+    case "all":
+    case "removeAll": {
+      const change = behaviour === "all" ? "write" : "remove";
       const paths = args.filter((arg) => !arg.keyword && !/^(\d|undef)/.test(arg.name ?? ""));
-      for (const path of paths.length > 0 ? paths : [undefined]) call.write(pathOf(path));
+      for (const path of paths.length > 0 ? paths : [undefined]) call[change](pathOf(path));
       break;
     }
     case "run": {

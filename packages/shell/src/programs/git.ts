@@ -1,4 +1,5 @@
 import { dirname } from "node:path";
+import { isKnown } from "../analysis/unknowns.ts";
 import { hasWildcard } from "../patterns/pattern.ts";
 import type { Call } from "./call.ts";
 import { mv } from "./copying.ts";
@@ -17,19 +18,30 @@ function changePaths(call: Call, pathspecs: string[], change: "writeTree" | "rem
   }
 }
 
+/** A restore from the index reaches only tracked files, whatever else a wildcard fits. */
+function narrowToTracked(call: Call, pathspecs: string[]): string[] {
+  return pathspecs.flatMap((pathspec) => {
+    const isPlainGlob = hasWildcard(pathspec) && isKnown(pathspec) && !pathspec.startsWith(":");
+    return isPlainGlob ? trackedFiles(call, [pathspec]) : [pathspec];
+  });
+}
+
 const checkout: Handler = (call, args) => {
   const options = new Options(args, { valued: "-b -B --orphan --conflict" });
   const [first = ""] = options.operands;
   const isBranch =
     options.has("-b -B --orphan") ||
     !(call.exists(first) || hasWildcard(first) || (call.exists(dirname(first)) && /\.\w*[a-z]\w*$|^\./i.test(first)));
-  changePaths(call, options.operands.slice(options.beforeDashes ?? (isBranch ? 1 : 0)), "writeTree");
+  const revisions = options.beforeDashes ?? (isBranch ? 1 : 0);
+  const pathspecs = options.operands.slice(revisions);
+  changePaths(call, revisions > 0 ? pathspecs : narrowToTracked(call, pathspecs), "writeTree");
 };
 
 const restore: Handler = (call, args) => {
   const options = new Options(args, { valued: "-s --source --conflict" });
   const isIndexOnly = options.has("-S --staged") && !options.has("-W --worktree");
-  changePaths(call, isIndexOnly ? [] : options.operands, "writeTree");
+  const pathspecs = isIndexOnly ? [] : options.operands;
+  changePaths(call, options.has("-s --source") ? pathspecs : narrowToTracked(call, pathspecs), "writeTree");
 };
 
 const remove: Handler = (call, args) => {

@@ -90,7 +90,10 @@ const restore: Finder = (run, workspace) => {
 
 const forcedSwitch: Finder = (run, workspace) => {
   const isForced = run.call.has("-f", "--force", "--discard-changes");
-  return isForced ? resetTo(run.call.operands[0] ?? "HEAD", [], run, workspace) : [];
+  if (isForced && run.call.has("--orphan")) return resetTo("HEAD", [], run, workspace);
+  const [target] = run.call.operands;
+  // Unlike a checkout, a switch to a new branch with no start point leaves the files alone.
+  return isForced && target !== undefined ? resetTo(target, [], run, workspace) : [];
 };
 
 const clean: Finder = (run, workspace) => {

@@ -88,9 +88,14 @@ function deleteBranches(names: string[], run: GitRun, workspace: Workspace): Los
   });
 }
 
+/** Whether the command first merges a branch, or gives its commits another name. */
 function isKeptEarlier(branch: string, { earlier, isChained }: Workspace): boolean {
-  const merges = earlier.filter(({ call }) => call.subcommand === "merge" && !call.has("--squash", "--no-commit"));
-  return isChained && merges.some(({ call }) => call.operands.includes(branch));
+  const keeps = ({ call }: GitRun): boolean => {
+    if (call.subcommand === "merge") return call.operands.includes(branch) && !call.has("--squash", "--no-commit");
+    const createsRef = /^(branch|tag)$/.test(call.subcommand) && call.args.length === 2 && call.operands.length === 2;
+    return createsRef && call.operands[1] === branch;
+  };
+  return isChained && earlier.some(keeps);
 }
 
 function deleteRemoteBranches(run: GitRun, workspace: Workspace): Loss[] {
