@@ -3,7 +3,7 @@ import { dirname, join } from "node:path";
 import { expect } from "vitest";
 import { CLI, projectAt } from "./support/project.ts";
 import { expectNone, expectOnce, IDLE } from "./support/requests.ts";
-import { scenario, scenarioOn } from "./support/scenario.ts";
+import { findOwnProcesses, scenario, scenarioOn } from "./support/scenario.ts";
 
 const STYLE = "Indent with two spaces.";
 const configWith = (content) => ({
@@ -45,7 +45,7 @@ async function expectNoEffect(session, project) {
   expect(project.read(".cuecard/.gitignore")).toBeUndefined();
 }
 
-scenario("ODD-1: it works from a subdirectory, under an odd name", async ({ host, scratch, setUp, start }) => {
+scenario("it works from a subdirectory, under an odd name", async ({ host, scratch, setUp, start }) => {
   const folder = "side work (old) & new";
   const cli = copyRuntime(join(scratch, folder, "cuecard"));
   const project = await setUp({ ...PROJECT, folder: `${folder}/app`, cli });
@@ -55,7 +55,7 @@ scenario("ODD-1: it works from a subdirectory, under an odd name", async ({ host
   await expectGuarded(await start(project), project, STYLE);
 });
 
-scenario("WKT-1: a new linked worktree uses its own config", async ({ setUp, start }) => {
+scenario("a new linked worktree uses its own config", async ({ setUp, start }) => {
   const main = await setUp(PROJECT);
   await main.git("worktree", "add", "--quiet", "trees/fix");
   const worktree = projectAt(join(main.root, "trees/fix"), main.home);
@@ -63,7 +63,7 @@ scenario("WKT-1: a new linked worktree uses its own config", async ({ setUp, sta
   expectNone(await expectGuarded(await start(worktree), worktree, "Indent with tabs."), STYLE);
 });
 
-scenario("DUP-3: installed twice, and for the user too, each block arrives once", async ({ host, setUp, start }) => {
+scenario("installed twice, and for the user too, each block arrives once", async ({ host, setUp, start }) => {
   const project = await setUp(PROJECT);
   await project.cuecard("init", "--yes", "--host", host.id);
   const [own, users] = USER_HOOK_FILES[host.id];
@@ -88,10 +88,27 @@ scenario("for a teammate without cuecard, the host works as if it had no hooks",
   await expectNoEffect(await start(clone), clone);
 });
 
-scenarioOn("codex", "TRU-1: doctor says whether the user has approved the hooks", async ({ setUp, start }) => {
+scenarioOn("codex", "doctor says whether the user has approved the hooks", async ({ setUp, start }) => {
   const project = await setUp(PROJECT);
   const isTrusted = async () => (await project.cuecard("doctor")).hosts.find(({ id }) => id === "codex").trusted;
   expect(await isTrusted()).toBe(false);
   await start(project);
   expect(await isTrusted()).toBe(true);
 });
+
+scenario("with the resident off, blocks arrive and guards hold", async ({ scratch, setUp, start }) => {
+  const project = await setUp({ ...PROJECT, config: { ...PROJECT.config, resident: false } });
+  await expectGuarded(await start(project), project, STYLE);
+  expect(findOwnProcesses(scratch)).toEqual([]);
+});
+
+for (const id of ["claude-code", "codex", "gemini"]) {
+  scenarioOn(id, "one resident serves all the events of a turn", async ({ scratch, setUp, start }) => {
+    const session = await start(await setUp(PROJECT));
+    const seen = [];
+    const look = async () => void seen.push(findOwnProcesses(scratch).filter((line) => line.includes("--resident")));
+    await session.prompt("Begin.", [IDLE, look, IDLE, IDLE, look, IDLE]);
+    expect(seen[0]).toHaveLength(1);
+    expect(seen[1]).toEqual(seen[0]);
+  });
+}

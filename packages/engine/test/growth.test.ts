@@ -1,4 +1,4 @@
-import { readdirSync, statSync, utimesSync } from "node:fs";
+import { readdirSync, readFileSync, renameSync, rmSync, statSync, utimesSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
 import { block, onDisk, plugin, sender } from "./support.ts";
@@ -45,4 +45,30 @@ test("a ledger expires after thirty days, and users' data never does", async () 
     utimesSync(join(root, ".cuecard", name), 0, 0);
   expect((await sender(engine, "two")("start")).context).toContain("Stays.");
   expect(readdirSync(join(root, ".cuecard/conversations"))).toEqual(["two.json"]);
+});
+
+test("a conversation that starts 500 subagents keeps its own ledger", async () => {
+  const { root, engine, send } = onDisk({ "cuecard.yaml": "blocks: [{ name: Note, content: Once. }]" });
+  expect((await send("start")).context).toContain("Once.");
+  for (let index = 0; index < 500; index++) await send("start", { agent: `child-${index}` });
+  // The daily sweep is then due.
+  rmSync(join(root, ".cuecard/cache/swept"), { force: true });
+  await sender(engine, "other")("start");
+  expect(readdirSync(join(root, ".cuecard/conversations")).length).toBeLessThan(400);
+  expect((await send("prompt")).context).toBe("");
+});
+
+test("after a failed commit, saving resumes once the state directory is repaired", async () => {
+  const counter = plugin("p", { observe: ({ state }) => state.worktree.set((state.worktree.get() ?? 0) + 1) });
+  const { root, write, send } = onDisk({ "cuecard.yaml": "plugins: { p: }" }, { plugins: [counter] });
+  const [directory, aside] = [join(root, ".cuecard"), join(root, "aside")];
+  await send("start");
+  renameSync(directory, aside);
+  write({ ".cuecard": "a file" });
+  expect((await send("prompt")).diagnostics).toMatchObject([{ code: "state_unwritable" }]);
+  rmSync(directory);
+  renameSync(aside, directory);
+  await send("prompt");
+  await send("prompt");
+  expect(JSON.parse(readFileSync(join(directory, "data/p.json"), "utf8")).value).toBeGreaterThanOrEqual(3);
 });

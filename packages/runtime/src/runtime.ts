@@ -60,6 +60,13 @@ const MOST_PROJECTS = 16;
 
 const render = (output: object | undefined): string | undefined => output && `${JSON.stringify(output)}\n`;
 
+async function routeTo(definition: HostDefinition | undefined, request: HookRequest): Promise<Route | undefined> {
+  const adapter = await definition?.adapter();
+  if (!definition || adapter?.kind !== "hook") return undefined;
+  const { started = request.cwd, current } = adapter.findDirectories(request);
+  return { request, definition, adapter, root: findProjectRoot(started, current) };
+}
+
 /** Answers hosts' events. All state is in files, so any number of runtimes may serve a project at once. */
 export class Runtime {
   readonly installation: Installation;
@@ -91,11 +98,12 @@ export class Runtime {
   /** Finds the host and the project of a request. Undefined where no hook host has that id. */
   async route(request: HookRequest): Promise<Route | undefined> {
     const named = await this.#findHost(request.host, request.cwd, request.env);
-    const definition = HOST_DEFINITIONS.find((each) => each.recognises?.(request)) ?? named;
-    const adapter = await definition?.adapter();
-    if (!definition || adapter?.kind !== "hook") return undefined;
-    const { started = request.cwd, current } = adapter.findDirectories(request);
-    return { request, definition, adapter, root: findProjectRoot(started, current) };
+    const route = await routeTo(HOST_DEFINITIONS.find((each) => each.recognises?.(request)) ?? named, request);
+    if (route?.root === undefined) return route;
+    // A host that the config adds may be running a built-in one's entry. `answer` meets any failure here again.
+    const project = await this.open(route.root, { env: request.env, dryRun: true }).catch(() => undefined);
+    const added = project?.definitions.slice(HOST_DEFINITIONS.length).find((each) => each.recognises?.(request));
+    return added ? routeTo(added, request) : route;
   }
 
   /** The second half of `handle`. It never throws. */

@@ -18,7 +18,7 @@ export interface Repository {
 
 function emptyProject(): Omit<Repository, "governed" | "ungoverned"> {
   const root = scratchDirectory();
-  const env = { HOME: scratchDirectory(), CLAUDE_PROJECT_DIR: root, GEMINI_PROJECT_DIR: root };
+  const env = { HOME: scratchDirectory(), XDG_RUNTIME_DIR: scratchDirectory(), CLAUDE_PROJECT_DIR: root, GEMINI_PROJECT_DIR: root };
   const cuecard = (...args: string[]): string => run([process.execPath, CLI, ...args], { cwd: root, env });
   return { root, env, cuecard };
 }
@@ -86,13 +86,4 @@ export function generateTranscript(megabytes: number): string {
   }
   appendFileSync(path, `${JSON.stringify({ type: "event_msg", payload: { type: "task_started" } })}\n`);
   return path;
-}
-
-/** A repository as `cuecard init --no-map` leaves it: the default plugins, with no specs, rules or map to keep track of. */
-export function starterRepository(): Repository {
-  const { root, env, cuecard } = emptyProject();
-  writeFileSync(join(root, "a.ts"), "");
-  run(["git", "init", "--quiet"], { cwd: root, env });
-  cuecard("init", "--no-map", "--host", "claude-code", "--host", "codex", "--host", "gemini");
-  return { root, env, cuecard, governed: () => join(root, "a.ts"), ungoverned: join(root, "a.ts") };
 }

@@ -12,13 +12,13 @@ const SETTINGS = {
 type Settings = { hooks: { SessionStart: { hooks: { command: string }[] }[] } };
 
 /** Sends one event to a host's installed entry, through the shell as the host does, and gives the output. */
-export type Send = (session: string, name: string, fields?: object, env?: Record<string, string>) => string;
+export type Send = (session: string, name: string, fields?: object) => string;
 
 export function senderOf(repository: Repository, host: keyof typeof SETTINGS, transcript: string): Send {
   const { root } = repository;
   const settings = JSON.parse(readFileSync(join(root, SETTINGS[host]), "utf8")) as Settings;
   const entry = settings.hooks.SessionStart[0]?.hooks[0]?.command ?? "";
-  return (session, name, fields, env) => {
+  return (session, name, fields) => {
     const payload = {
       session_id: `${host}-${session}`,
       transcript_path: transcript,
@@ -26,7 +26,7 @@ export function senderOf(repository: Repository, host: keyof typeof SETTINGS, tr
       hook_event_name: name,
       ...fields,
     };
-    return run(["sh", "-c", entry], { cwd: root, input: JSON.stringify(payload), env: { ...repository.env, ...env } });
+    return run(["sh", "-c", entry], { cwd: root, input: JSON.stringify(payload), env: repository.env });
   };
 }
 
@@ -46,17 +46,16 @@ export const shellCall = (command: string): object => ({ tool_name: "Bash", tool
 
 const fileCall = (tool: string, path: string): object => ({ tool_name: tool, tool_input: { file_path: path } });
 
-/** What Claude Code's hooks do in a day. `env` is added to the timed call's environment. */
+/** What Claude Code's hooks do in a day. */
 export function claudeCodeWork(
   repository: Repository,
   transcript: string,
   label: string,
-  env?: Record<string, string>,
 ) {
   const send = senderOf(repository, "claude-code", transcript);
   const start = (session: string): string => send(session + label, "SessionStart", { source: "startup" });
   const timed = (session: string, pattern: RegExp, name: string, fields: object): void =>
-    expecting(pattern, send(session + label, name, fields, env));
+    expecting(pattern, send(session + label, name, fields));
   const read = fileCall("Read", repository.governed(0));
   const ungoverned = fileCall("Read", repository.ungoverned);
   start("day");

@@ -1,65 +1,49 @@
-import { readFileSync, writeFileSync } from "node:fs";
+import { writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { countTokens } from "gpt-tokenizer/encoding/o200k_base";
 import { inProcessWork } from "../hooks/in-process.ts";
-import { generateRepository, generateTranscript, type Repository, starterRepository } from "../hooks/repository.ts";
+import { generateRepository, generateTranscript, type Repository } from "../hooks/repository.ts";
+import { endResidents, memoryRows } from "../hooks/resident.ts";
 import { claudeCodeWork, expecting, quietPrompt, SHELL_COMMAND, senderOf, shellCall } from "../hooks/work.ts";
-import { emptyNode, median, medians, type Row, run, type Suite, scratchDirectory, type Timed } from "../measure.ts";
+import { emptyNode, medians, type Row, run, type Suite, type Timed } from "../measure.ts";
 import { npmTool } from "../npm-tool.ts";
 
-const TITLES: Record<string, [title: string, target: number]> = {
-  quiet: ["nothing to say: a read", 1.4],
-  ungoverned: ["nothing to say: a read that checks every spec", 1.4],
-  prompt: ["nothing to say: a prompt", 1.4],
-  codex: ["nothing to say: a prompt, Codex", 1.4],
-  gemini: ["nothing to say: a prompt, Gemini CLI", 1.4],
-  shell: ["shell command judged, and passed", 1.6],
-  stopped: ["shell command that reads a file, and is stopped", 1.6],
-  read: ["governed read", 1.6],
-  note: ["post-edit note", 1.6],
-  start: ["start", 1.6],
+const WORK: Record<string, [title: string, target: number]> = {
+  quiet: ["nothing to say: a read under a spec that the agent has met", 0.3],
+  ungoverned: ["nothing to say: a read that no spec governs", 0.3],
+  prompt: ["nothing to say: a prompt", 0.3],
+  codex: ["nothing to say: a prompt, Codex", 0.3],
+  gemini: ["nothing to say: a prompt, Gemini CLI", 0.3],
+  shell: ["a shell command that passes", 0.4],
+  stopped: ["a shell command that reads a file, and is stopped", 0.4],
+  read: ["a governed read", 0.4],
+  note: ["a post-edit note", 0.4],
+  start: ["a new conversation's start", 0.6],
+  first: ["the first event, which also starts the resident", Number.NaN],
 };
 
-const ratioRow = (work: string, ratio: number, target: number, detail: string): Row => ({
-  work,
-  figure: `${ratio.toFixed(ratio < 1 ? 3 : 2)} × (${detail})`,
-  target: `${target} ×`,
-  met: ratio <= target,
-});
+const LARGE_TARGET = 0.5;
 
-function hookWork(repository: Repository, transcript: string): Record<string, Timed> {
+function ratioRow(work: string, time: number, empty: number, target?: number): Row {
+  const ratio = time / empty;
+  const figure = `${ratio.toFixed(2)} × (${time.toFixed(1)} / ${empty.toFixed(1)} ms)`;
+  return target === undefined ? { work, figure } : { work, figure, target: `${target.toFixed(2)} ×`, met: ratio <= target };
+}
+
+/** `retarget` gives a row's target from its usual one. */
+function timeRows(times: Record<string, number>, prefix: string, retarget = (target: number) => target): Row[] {
+  return Object.entries(WORK).flatMap(([name, [title, target]]) => {
+    const time = times[name];
+    return time === undefined ? [] : ratioRow(prefix + title, time, times.empty ?? Number.NaN, retarget(target));
+  });
+}
+
+function hookWork(repository: Repository, transcript: string, label = ""): Record<string, Timed> {
   return {
-    ...claudeCodeWork(repository, transcript, ""),
+    ...claudeCodeWork(repository, transcript, label),
     codex: quietPrompt(senderOf(repository, "codex", transcript), "UserPromptSubmit"),
     gemini: quietPrompt(senderOf(repository, "gemini", transcript), "BeforeAgent"),
   };
-}
-
-async function starterRows(transcript: string, rounds: number): Promise<Row[]> {
-  const { quiet, prompt, codex, gemini, shell } = hookWork(starterRepository(), transcript);
-  const work = { empty: emptyNode(), quiet, prompt, codex, gemini, shell } as Record<string, Timed>;
-  return timeRows(await medians(work, rounds), "as init leaves it: ");
-}
-
-async function filePluginRow(transcript: string, rounds: number): Promise<Row> {
-  const repository = starterRepository();
-  const plugin = 'export default { name: "mine", apiVersion: 1, blocks: () => [] };';
-  writeFileSync(join(repository.root, "mine.mjs"), plugin);
-  repository.cuecard("add", "./mine.mjs");
-  const { quiet } = claudeCodeWork(repository, transcript, "");
-  const times = await medians({ empty: emptyNode(), quiet }, rounds);
-  const work = "as init leaves it, with a file plugin that runs: nothing to say: a read";
-  return { work, figure: `${(times.quiet / times.empty).toFixed(2)} ×` };
-}
-
-function timeRows(times: Record<string, number>, prefix: string, target?: number): Row[] {
-  const empty = times.empty ?? Number.NaN;
-  return Object.entries(TITLES)
-    .filter(([name]) => name in times)
-    .map(([name, [title, own]]) => {
-      const time = times[name] ?? Number.NaN;
-      return ratioRow(prefix + title, time / empty, target ?? own, `${time.toFixed(1)} / ${empty.toFixed(1)} ms`);
-    });
 }
 
 function safetyNet({ root, env }: Repository): Timed {
@@ -72,95 +56,61 @@ function safetyNet({ root, env }: Repository): Timed {
   return { run: () => judge(SHELL_COMMAND) };
 }
 
+/** The first event of a host process, and every kind of event with `resident: false`, beside the nearest peer. */
+async function oneShotRows(repository: Repository, transcript: string, rounds: number): Promise<Row[]> {
+  const send = senderOf(repository, "claude-code", transcript);
+  const baselines = { empty: emptyNode(), rival: safetyNet(repository) };
+  const first: Timed = {
+    before: () => endResidents(repository),
+    run: (round) => expecting(/Project map/, send(`first${round}`, "SessionStart", { source: "startup" })),
+  };
+  // The resident that has just been started must not slow whatever is timed next.
+  const empty = { ...baselines.empty, before: () => endResidents(repository) };
+  const firstTimes = await medians({ ...baselines, empty, first }, rounds);
+  writeFileSync(join(repository.root, "cuecard.local.yaml"), "resident: false\n");
+  const times = await medians({ ...baselines, ...hookWork(repository, transcript, "-one-shot") }, rounds);
+  return [firstTimes, times].flatMap((each) => [
+    ratioRow("cc-safety-net 2.4.5, on the shell command that passes", each.rival, each.empty),
+    ...timeRows(each, each === times ? "resident: false: " : "", () => each.rival / each.empty),
+  ]);
+}
+
 function tokenRows(repository: Repository, transcript: string): Row[] {
   const send = senderOf(repository, "claude-code", transcript);
-  const tokensOf = (output: string): number =>
-    countTokens(
-      (JSON.parse(output || "{}") as { hookSpecificOutput?: { additionalContext?: string } }).hookSpecificOutput
-        ?.additionalContext ?? "",
-    );
-  const row = (work: string, tokens: number, target: number): Row => ({
-    work,
-    figure: `${tokens}`,
-    target: `${target}`,
-    met: tokens <= target,
-  });
-  const without = tokensOf(send("bare", "SessionStart", { source: "startup" }));
+  const count = (session: string, name: string, fields: object): string => {
+    const output = JSON.parse(send(session, name, fields) || "{}") as { hookSpecificOutput?: { additionalContext?: string } };
+    return String(countTokens(output.hookSpecificOutput?.additionalContext ?? ""));
+  };
+  const without = count("bare", "SessionStart", { source: "startup" });
   repository.cuecard("map", "init");
   return [
-    row("tokens at the start, without the map", without, 500),
-    row("tokens at the start, with the map", tokensOf(send("mapped", "SessionStart", { source: "startup" })), 2000),
-    row(
-      "tokens on a turn where nothing changed",
-      tokensOf(send("mapped", "UserPromptSubmit", { prompt: "Go on." })),
-      0,
-    ),
+    { work: "tokens at the start, without the map", figure: without },
+    { work: "tokens at the start, with the map", figure: count("mapped", "SessionStart", { source: "startup" }) },
+    { work: "tokens on a turn where nothing changed", figure: count("mapped", "UserPromptSubmit", { prompt: "Go on." }) },
   ];
 }
 
-function memoryRow(repository: Repository, transcript: string): Row {
-  const probe = join(scratchDirectory(), "peak.cjs");
-  // VmHWM, because on Linux maxRSS starts from the peak of the process that forked.
-  writeFileSync(
-    probe,
-    `const fs = require("fs"), { reallyExit } = process, status = "/proc/self/status";
-     const peak = () => fs.existsSync(status) ? /VmHWM:\\s*(\\d+)/.exec(fs.readFileSync(status, "utf8"))[1] : process.resourceUsage().maxRSS;
-     const save = () => fs.writeFileSync(__filename + ".kb", String(peak()));
-     process.on("exit", save).reallyExit = (code) => (save(), reallyExit.call(process, code));`,
-  );
-  const env = { NODE_OPTIONS: `--require ${JSON.stringify(probe)}` };
-  const peakOf = (work: Timed): number =>
-    median(
-      [0, 1, 2, 3, 4].map((round) => {
-        work.before?.(round);
-        writeFileSync(`${probe}.kb`, "NaN");
-        work.run(round);
-        return Number(readFileSync(`${probe}.kb`, "utf8")) / 1024;
-      }),
-    );
-  const empty = peakOf({ run: () => run(emptyNode().argv, { env }) });
-  const most = Math.max(...Object.values(claudeCodeWork(repository, transcript, "-memory", env)).map(peakOf));
-  return ratioRow(
-    "peak memory, the most of any of these",
-    most / empty,
-    1.5,
-    `${most.toFixed(0)} / ${empty.toFixed(0)} MB`,
-  );
-}
-
-/** `--rounds N` sets the runs a median is of; `--large no` leaves out the repository of ten times the size. */
+/** `--rounds N` sets the runs a median is of. `--only` takes some of resident, memory, one-shot and large, with commas. */
 const suite: Suite = async (options) => {
-  const rounds = Number(options.rounds ?? 101);
+  const rounds = Number(options.rounds ?? 51);
+  const isWanted = (part: string): boolean => options.only?.split(",").includes(part) ?? true;
   const repository = generateRepository(2500, 300);
   const transcript = generateTranscript(0.05);
-  const tokens = tokenRows(repository, transcript);
-  const times: Record<string, number> = await medians(
-    { empty: emptyNode(), ...hookWork(repository, transcript), rival: safetyNet(repository) },
-    rounds,
-  );
-  const { empty = Number.NaN, shell = Number.NaN, rival = Number.NaN } = times;
-  const inProcess = await medians(await inProcessWork(repository), rounds * 5, 20);
-  const rows = [
-    ...timeRows(times, ""),
-    {
-      work: "cc-safety-net 2.4.5, the same command",
-      figure: `${(rival / empty).toFixed(2)} ×`,
-      target: "slower than ours",
-      met: shell < rival,
-    },
-    ...Object.entries(inProcess).map(([name, time]) =>
-      ratioRow(`in process: ${name}`, time / empty, 0.05, `${time.toFixed(2)} ms`),
-    ),
-    memoryRow(repository, transcript),
-    ...tokens,
-    ...(await starterRows(transcript, rounds)),
-    await filePluginRow(transcript, rounds),
-  ];
-  if (options.large === "no") return rows;
-  const large = generateRepository(25_000, 3000);
-  large.cuecard("map", "init");
-  const largeTimes = await medians({ empty: emptyNode(), ...hookWork(large, generateTranscript(50)) }, rounds);
-  return [...rows, ...timeRows(largeTimes, "ten times the size: ", 2)];
+  const rows = tokenRows(repository, transcript);
+  if (isWanted("resident")) {
+    const times = await medians({ empty: emptyNode(), ...hookWork(repository, transcript) }, rounds);
+    const inProcess = Object.entries(await medians(await inProcessWork(repository), rounds * 5, 20));
+    rows.push(...timeRows(times, ""), ...inProcess.map(([name, time]) => ratioRow(`in process: ${name}`, time, times.empty)));
+  }
+  if (isWanted("memory")) rows.push(...(await memoryRows(repository, transcript)));
+  if (isWanted("one-shot")) rows.push(...(await oneShotRows(repository, transcript, rounds)));
+  if (isWanted("large")) {
+    const large = generateRepository(25_000, 3000);
+    large.cuecard("map", "init");
+    const times = await medians({ empty: emptyNode(), ...hookWork(large, generateTranscript(50)) }, rounds);
+    rows.push(...timeRows(times, "ten times the size: ", (target) => Math.max(target, LARGE_TARGET)));
+  }
+  return rows;
 };
 
 export default suite;

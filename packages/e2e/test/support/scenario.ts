@@ -1,8 +1,9 @@
+import { execFileSync } from "node:child_process";
 import { mkdirSync, mkdtempSync, realpathSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { HOSTS } from "@cuecard/hosts";
-import { test } from "vitest";
+import { expect, test } from "vitest";
 import { openSession } from "../../src/index.ts";
 import { createProject } from "./project.ts";
 
@@ -32,8 +33,16 @@ export function scenarioOn(id, title, body) {
     } finally {
       await Promise.all(sessions.map((session) => session.close()));
     }
+    // Before the scratch directory goes, so that it is the host's end that ends them.
+    await expect.poll(() => findOwnProcesses(scratch), { timeout: 20_000 }).toEqual([]);
     rmSync(scratch, { recursive: true, force: true, maxRetries: 5 });
   });
+}
+
+/** The command lines of cuecard's processes that work on anything under `scratch`. */
+export function findOwnProcesses(scratch) {
+  const lines = execFileSync("ps", ["-A", "-ww", "-o", "args="], { encoding: "utf8" }).split("\n");
+  return lines.filter((line) => /cuecard(-hook)?\.cjs/.test(line) && line.includes(scratch));
 }
 
 function keepRecords(directory, sessions) {

@@ -5,6 +5,7 @@ const looking = ["preview", "explain", "log", "doctor", "plugins", "help", "inje
 /** The commands of the CLI itself, declared as a plugin declares its own. An option counts wherever it stands. */
 export const CLI_COMMANDS: DeclaredCommand[] = [
   { path: ["init", "--runtime"], access: "user", effect: "changes" },
+  { path: ["mcp"], access: "cli", effect: "unknown" },
   { path: ["allow"], access: "user", effect: "none" },
   ...["uninstall", "add", "remove"].map(
     (word): DeclaredCommand => ({ path: [word], access: "user", effect: "changes" }),
