@@ -10,13 +10,20 @@ const [DEFINITION, CHECK] = Array.from(page.matchAll(/^```js\n(.*?)^```$/gms), (
 
 function withAcme(hosts: unknown = ["./acme-host.mjs"]) {
   const blocks = [{ name: "Freeze", content: "No </acme-note> upgrades." }];
-  const box = sandbox({ "cuecard.yaml": { hosts, plugins: VAULT, blocks }, "acme-host.mjs": DEFINITION, "check.mjs": CHECK });
+  const box = sandbox({
+    "cuecard.yaml": { hosts, plugins: VAULT, blocks },
+    "acme-host.mjs": DEFINITION,
+    "check.mjs": CHECK,
+  });
   symlinkSync(join(WORKSPACE, "packages/runtime/node_modules"), join(box.root, "node_modules"));
   return box;
 }
 
 test("the guide's host passes the conformance kit", async () => {
-  expect(await withAcme().start([process.execPath, "check.mjs"], { input: "" }).ended).toMatchObject({ status: 0, stderr: "" });
+  expect(await withAcme().start([process.execPath, "check.mjs"], { input: "" }).ended).toMatchObject({
+    status: 0,
+    stderr: "",
+  });
 });
 
 test("the guide's host is installed, gets each block once, is guarded, and is uninstalled", async () => {

@@ -26,7 +26,9 @@ test("plan mode judges each cuecard command by the effect that it declares", () 
 });
 
 test("every command of the CLI's own is declared", () => {
-  const listed = sandbox().json("--help").commands.map(({ path }) => path[0]);
+  const listed = sandbox()
+    .json("--help")
+    .commands.map(({ path }) => path[0]);
   const declared = CLI_COMMANDS.map(({ path }) => path[0]);
   expect(listed.filter((word) => !declared.includes(word))).toEqual(["openspec"]);
 });

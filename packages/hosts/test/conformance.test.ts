@@ -44,9 +44,12 @@ function recordedFor(id: string) {
   });
 }
 
-test.each(HOST_DEFINITIONS.map((host) => [host.capabilities.id, host]))("%s conforms on its recorded payloads", async (id, host) => {
-  expect(await checkHost(host, recordedFor(id))).toEqual([]);
-});
+test.each(HOST_DEFINITIONS.map((host) => [host.capabilities.id, host]))(
+  "%s conforms on its recorded payloads",
+  async (id, host) => {
+    expect(await checkHost(host, recordedFor(id))).toEqual([]);
+  },
+);
 
 test("the kit names a lost refusal, a wrong event and an installer that leaves something behind", async () => {
   const [sound] = HOST_DEFINITIONS;
@@ -60,7 +63,9 @@ test("the kit names a lost refusal, a wrong event and an installer that leaves s
     adapter: async () => ({ ...adapter, parse: mute }),
     installer: async () => ({ patches: [{ file: "a.json", add: () => "entry", remove: (text) => text }] }),
   };
-  const recorded = recordedFor("claude-code").map((each) => (each.name === "Stop" ? { ...each, event: { kind: "prompt" } } : each));
+  const recorded = recordedFor("claude-code").map((each) =>
+    each.name === "Stop" ? { ...each, event: { kind: "prompt" } } : each,
+  );
   expect(await checkHost(faulty, recorded)).toEqual(
     expect.arrayContaining([
       "Uninstalling leaves something in a.json.",

@@ -18,7 +18,12 @@ export interface Repository {
 
 function emptyProject(): Omit<Repository, "governed" | "ungoverned"> {
   const root = scratchDirectory();
-  const env = { HOME: scratchDirectory(), XDG_RUNTIME_DIR: scratchDirectory(), CLAUDE_PROJECT_DIR: root, GEMINI_PROJECT_DIR: root };
+  const env = {
+    HOME: scratchDirectory(),
+    XDG_RUNTIME_DIR: scratchDirectory(),
+    CLAUDE_PROJECT_DIR: root,
+    GEMINI_PROJECT_DIR: root,
+  };
   const cuecard = (...args: string[]): string => run([process.execPath, CLI, ...args], { cwd: root, env });
   return { root, env, cuecard };
 }

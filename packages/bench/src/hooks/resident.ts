@@ -12,7 +12,9 @@ const LEVEL_MARGIN = 1.1;
 
 function findResidents({ root }: Repository): number[] {
   const lines = run(["ps", "-A", "-ww", "-o", "pid=,args="]).split("\n");
-  return lines.filter((line) => line.includes(" --resident ") && line.includes(root)).map((line) => Number.parseInt(line, 10));
+  return lines
+    .filter((line) => line.includes(" --resident ") && line.includes(root))
+    .map((line) => Number.parseInt(line, 10));
 }
 
 /** Leaves the repository as a new host process finds it. */
@@ -46,5 +48,7 @@ export async function memoryRows(repository: Repository, transcript: string): Pr
   const isLevel = Math.max(...samples.slice(-3)) <= Math.max(...samples.slice(2, 5)) * LEVEL_MARGIN;
   const course = samples.map((sample) => sample.toFixed(0)).join(", ");
   const figure = `${ratio.toFixed(2)} × (each 1,000: ${course} MB; empty ${empty.toFixed(0)} MB)`;
-  return [{ work: "the resident's memory after 10,000 events", figure, target: "level, 3 ×", met: isLevel && ratio <= 3 }];
+  return [
+    { work: "the resident's memory after 10,000 events", figure, target: "level, 3 ×", met: isLevel && ratio <= 3 },
+  ];
 }

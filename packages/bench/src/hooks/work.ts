@@ -47,11 +47,7 @@ export const shellCall = (command: string): object => ({ tool_name: "Bash", tool
 const fileCall = (tool: string, path: string): object => ({ tool_name: tool, tool_input: { file_path: path } });
 
 /** What Claude Code's hooks do in a day. */
-export function claudeCodeWork(
-  repository: Repository,
-  transcript: string,
-  label: string,
-) {
+export function claudeCodeWork(repository: Repository, transcript: string, label: string) {
   const send = senderOf(repository, "claude-code", transcript);
   const start = (session: string): string => send(session + label, "SessionStart", { source: "startup" });
   const timed = (session: string, pattern: RegExp, name: string, fields: object): void =>

@@ -27,7 +27,9 @@ const LARGE_TARGET = 0.5;
 function ratioRow(work: string, time: number, empty: number, target?: number): Row {
   const ratio = time / empty;
   const figure = `${ratio.toFixed(2)} × (${time.toFixed(1)} / ${empty.toFixed(1)} ms)`;
-  return target === undefined ? { work, figure } : { work, figure, target: `${target.toFixed(2)} ×`, met: ratio <= target };
+  return target === undefined
+    ? { work, figure }
+    : { work, figure, target: `${target.toFixed(2)} ×`, met: ratio <= target };
 }
 
 /** `retarget` gives a row's target from its usual one. */
@@ -78,7 +80,9 @@ async function oneShotRows(repository: Repository, transcript: string, rounds: n
 function tokenRows(repository: Repository, transcript: string): Row[] {
   const send = senderOf(repository, "claude-code", transcript);
   const count = (session: string, name: string, fields: object): string => {
-    const output = JSON.parse(send(session, name, fields) || "{}") as { hookSpecificOutput?: { additionalContext?: string } };
+    const output = JSON.parse(send(session, name, fields) || "{}") as {
+      hookSpecificOutput?: { additionalContext?: string };
+    };
     return String(countTokens(output.hookSpecificOutput?.additionalContext ?? ""));
   };
   const without = count("bare", "SessionStart", { source: "startup" });
@@ -86,7 +90,10 @@ function tokenRows(repository: Repository, transcript: string): Row[] {
   return [
     { work: "tokens at the start, without the map", figure: without },
     { work: "tokens at the start, with the map", figure: count("mapped", "SessionStart", { source: "startup" }) },
-    { work: "tokens on a turn where nothing changed", figure: count("mapped", "UserPromptSubmit", { prompt: "Go on." }) },
+    {
+      work: "tokens on a turn where nothing changed",
+      figure: count("mapped", "UserPromptSubmit", { prompt: "Go on." }),
+    },
   ];
 }
 
@@ -100,7 +107,10 @@ const suite: Suite = async (options) => {
   if (isWanted("resident")) {
     const times = await medians({ empty: emptyNode(), ...hookWork(repository, transcript) }, rounds);
     const inProcess = Object.entries(await medians(await inProcessWork(repository), rounds * 5, 20));
-    rows.push(...timeRows(times, ""), ...inProcess.map(([name, time]) => ratioRow(`in process: ${name}`, time, times.empty)));
+    rows.push(
+      ...timeRows(times, ""),
+      ...inProcess.map(([name, time]) => ratioRow(`in process: ${name}`, time, times.empty)),
+    );
   }
   if (isWanted("memory")) rows.push(...(await memoryRows(repository, transcript)));
   if (isWanted("one-shot")) rows.push(...(await oneShotRows(repository, transcript, rounds)));
