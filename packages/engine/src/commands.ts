@@ -14,6 +14,7 @@ import type { CompiledConfig, PluginEntry } from "./config/compiled-config.ts";
 import { loadCommands } from "./plugins/load-commands.ts";
 import { type Project, projectContext } from "./project.ts";
 import { openPluginData, slotOver } from "./state/formats.ts";
+import { refreshBackup } from "./state/backup.ts";
 import { findInvoker } from "./state/invocations.ts";
 import { appendLog, toLogEntry } from "./state/log.ts";
 import { openRecords } from "./state/records.ts";
@@ -76,7 +77,9 @@ async function bindPlugin(project: Project, config: CompiledConfig, entry: Plugi
 
 function prepareIfPossible(stateDirectory: string | undefined): void {
   try {
-    if (stateDirectory) prepareStateDirectory(stateDirectory);
+    if (!stateDirectory) return;
+    prepareStateDirectory(stateDirectory);
+    refreshBackup(stateDirectory, ["data"]);
   } catch {
     // A command that only reads works in a read-only tree; one that writes fails there with the cause.
   }

@@ -19,7 +19,8 @@ import { runTransaction } from "./event/run-transaction.ts";
 import { allow, type BlockInput, inject, listAllowances, listInjected, withdraw } from "./inject.ts";
 import { checkEvent, checkOutgoing } from "./library-input.ts";
 import { markersIn } from "./messages.ts";
-import { LIBRARY_HOST, LIBRARY_WRAPPER_TAGS, makeProject } from "./open.ts";
+import { LIBRARY_HOST, LIBRARY_WRAPPER_TAGS } from "./library-host.ts";
+import { ProjectOpener } from "./project-files.ts";
 import type { Project } from "./project.ts";
 
 /** A plugin with options of any type. */
@@ -60,14 +61,17 @@ export interface Engine {
   handle(event: EventInput): Promise<Reply>;
   /** Looks at what the messages really hold, and gives whatever is missing. */
   outgoing(request: Outgoing): Promise<OutgoingReply>;
-  /** Splices a block into every conversation, or one, from its next event on. It stands until withdrawn. */
-  inject(block: BlockInput, options?: { conversation?: string }): Promise<Block>;
+  /**
+   * Splices a block into every conversation, or one, from its next event on. It stands until withdrawn.
+   * With `byAgent`, the model is told that the block is not the user's word.
+   */
+  inject(block: BlockInput, options?: { conversation?: string; byAgent?: boolean }): Promise<Block>;
   /** Removes a spliced block by its name or id. False if there was none. */
   withdraw(name: string, options?: { conversation?: string }): Promise<boolean>;
   /** Lets writes to a path pass an `ask` for ten minutes. Call it only on the user's word. */
   allow(path: string, options?: { cwd?: string }): Promise<void>;
   /** The blocks that have been spliced in, each with its conversation if it is for only one. */
-  injected(): (Block & { conversation?: string })[];
+  injected(): (Block & { conversation?: string; byAgent?: true })[];
   /** The paths that `allow` lets through now, each until a time in milliseconds since the epoch. */
   allowances(): { path: string; until: number }[];
   /** What a new conversation would get. It changes no state. */
@@ -85,7 +89,7 @@ export interface Engine {
  * Throws a `DiagnosticError` (`config_missing`) where there is no config.
  */
 export function openProject(directory: string, options: EngineOptions = {}): Engine {
-  const root = findRoot(directory);
+  const root = findRoot(directory, { env: options.env ?? process.env });
   if (!root) throw configMissing(directory);
   return toEngine(makeLibraryProject(root, { state: "files", ...options }, undefined));
 }
@@ -103,24 +107,24 @@ export function createEngine(options: EngineOptions & { config?: Config; root?: 
 function makeLibraryProject(root: string, options: EngineOptions, config: Config | undefined): Project {
   const host = { ...LIBRARY_HOST, ...options.host };
   const given = Object.fromEntries((options.plugins ?? []).map((plugin) => [plugin.name, async () => plugin]));
-  return makeProject({
-    root,
-    config,
+  const sources: Project["sources"] = { given, importModule: (url) => import(url) };
+  const env = options.env ?? process.env;
+  return {
+    ...new ProjectOpener(sources).open(root, { env, config, isTrusted: true, inMemory: options.state === "memory" }),
+    sources,
+    env,
     host,
     hosts: [host],
-    env: options.env ?? process.env,
-    sources: { given, importModule: (url) => import(url) },
     wrapperTags: LIBRARY_WRAPPER_TAGS,
-    hasFallback: true,
-    inMemory: options.state === "memory",
+    runtimePaths: [],
     cli: () => options.cli,
     hasTools: () => options.tools === true,
-  });
+  };
 }
 
 export function toEngine(project: Project): Engine {
   const answer = async (conversation: string, input: EngineInput): Promise<Reply> => {
-    const config = await project.loadConfig({ retry: input.event?.kind === "start" });
+    const config = await project.loadConfig({ retry: input.event?.kind === "start", conversation });
     if (!config.enabled) return silence();
     const { reasons: _, ...reply } = await runTransaction(project, config, conversation, ({ send }) => send(input));
     return reply;
@@ -138,7 +142,7 @@ export function toEngine(project: Project): Engine {
       const reply = await answer(conversation, { scan, ...(agent && { agent }) });
       return { ...reply, append: reply.context ? [{ role: "user", content: reply.context.trimStart() }] : [] };
     },
-    inject: (block, options) => inject(project, block, options?.conversation),
+    inject: (block, options) => inject(project, block, options),
     withdraw: async (name, options) => (await withdraw(project, name, options?.conversation)).length > 0,
     allow: async (path, options) => void (await allow(project, [path], options?.cwd ?? project.root)),
     preview: (options) => preview(project, options?.prompt),

@@ -1,5 +1,5 @@
 export type { BoundCommand, Caller, Finished } from "./commands.ts";
-export type { Config, ConfigBlock } from "./config/compiled-config.ts";
+export type { Config, ConfigBlock, ConfigTool } from "./config/compiled-config.ts";
 export type { Explanation, Preview } from "./dry-runs.ts";
 export {
   type AnyPlugin,

@@ -3,19 +3,18 @@ import { resolveSpellings } from "./action/spellings.ts";
 import { idOfName } from "./config/compiled-config.ts";
 import { checkedBlocks } from "./plugins/results.ts";
 import type { Project } from "./project.ts";
-import { type Allowance, type InjectedBlock, openAllowances, openInjected } from "./state/formats.ts";
+import { ALLOWANCE_MS, type Allowance, readAllowances, type InjectedBlock, openAllowances, openInjected } from "./state/formats.ts";
 import { Transaction, transact } from "./state/transaction.ts";
 
 /** A block to splice in. Its id is made from its name unless given. */
 export type BlockInput = Omit<Block, "id"> & { id?: string };
 
 const CONTENT_LIMIT = 1024 * 1024;
-const ALLOWANCE_MS = 10 * 60 * 1000;
 
 /** Adds a block, in place of any with its id for the same conversations. */
-export async function inject(project: Project, input: BlockInput, conversation?: string): Promise<InjectedBlock> {
+export async function inject(project: Project, input: BlockInput, { conversation, byAgent }: { conversation?: string; byAgent?: boolean } = {}): Promise<InjectedBlock> {
   const id = input.id ?? idOfName(String(input.name));
-  const block: InjectedBlock = { id, ...input, ...(conversation === undefined ? {} : { conversation }) };
+  const block: InjectedBlock = { id, ...input, ...(conversation === undefined ? {} : { conversation }), ...(byAgent && { byAgent }) };
   try {
     checkedBlocks([block]);
     if (!block.content.trim()) throw new Error("it has no text");
@@ -53,12 +52,10 @@ export function allow(project: Project, paths: string[], cwd: string): Promise<A
   return transact(project.store, (transaction) => {
     const document = openAllowances(transaction);
     const now = Date.now();
-    const others = document.value.filter(({ path, until }) => until > now && !spellings.includes(path));
+    const others = readAllowances(transaction).filter(({ path }) => !spellings.includes(path));
     document.value = [...others, ...spellings.map((path) => ({ path, until: now + ALLOWANCE_MS }))];
     return document.value;
   });
 }
 
-export function listAllowances(project: Project): Allowance[] {
-  return openAllowances(new Transaction(project.store)).value.filter(({ until }) => until > Date.now());
-}
+export const listAllowances = (project: Project): Allowance[] => readAllowances(new Transaction(project.store));

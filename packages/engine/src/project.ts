@@ -1,28 +1,19 @@
+import { statSync } from "node:fs";
 import { join, resolve } from "node:path";
 import type { Environment, Host, ProjectContext } from "@cuecard/core";
 import { findWorktree, isWithin } from "@cuecard/files";
 import type { CompiledConfig, PluginEntry } from "./config/compiled-config.ts";
-import type { ConfigLoader } from "./config/config-loader.ts";
-import { CONFIG_FILE, LOCAL_CONFIG_FILE } from "./config/find-config.ts";
+import type { ProjectFiles } from "./project-files.ts";
 import type { PluginSources } from "./plugins/load-plugin.ts";
-import type { FallbackStore } from "./state/fallback-store.ts";
-import type { Store } from "./state/store.ts";
 
 /** Everything that the engine works on. */
-export interface Project {
-  root: string;
-  /** Undefined when state is in memory alone. */
-  stateDirectory: string | undefined;
-  store: Store;
-  loadConfig: ConfigLoader;
+export interface Project extends ProjectFiles {
   sources: PluginSources;
   host: Host;
   hosts: Host[];
   env: Environment;
   /** The tags that hosts wrap context in, which no delivered text may open or close. */
   wrapperTags: readonly string[];
-  /** Holds the state while `store` cannot be written. Left out for hooks, whose next event another process may take. */
-  fallback?: FallbackStore | undefined;
   /** The files that the running cuecard is made of, where they are the project's to guard. */
   runtimePaths: string[];
   cli(): string | undefined;
@@ -31,7 +22,10 @@ export interface Project {
 
 /** Where a clone keeps the launcher that its hosts' entries run. */
 export function launcherDirectory(root: string): string {
-  return join(findWorktree(root)?.commonDirectory ?? join(root, ".cuecard"), "cuecard");
+  // The entries take any `.git` directory in the root for git's, an empty one too.
+  const hasDotGit = statSync(join(root, ".git"), { throwIfNoEntry: false })?.isDirectory();
+  const parent = hasDotGit ? join(root, ".git") : findWorktree(root)?.commonDirectory;
+  return join(parent ?? join(root, ".cuecard"), "cuecard");
 }
 
 export function projectContext(
@@ -49,8 +43,7 @@ export function projectContext(
     return [directory, ...imports.filter((file) => !isWithin(directory, file))];
   };
   const ownPaths = (): string[] => [
-    join(root, CONFIG_FILE),
-    join(root, LOCAL_CONFIG_FILE),
+    ...config.files,
     ...(stateDirectory ? [stateDirectory, launcherDirectory(root)] : []),
     ...project.runtimePaths,
     ...config.plugins.flatMap(listCode),

@@ -6,6 +6,8 @@ export interface WriteOptions {
   mode?: number;
   /** Waits until the bytes are on the disk, so that they outlive a power cut. For users' data. */
   durable?: boolean;
+  /** Called at the last moment before the file is replaced. If it throws, the file stays as it was. */
+  beforeReplace?(): void;
 }
 
 /** Replaces a file so that a reader, or a kill, finds the old content or the new and never a part. Makes its folder. */
@@ -19,6 +21,7 @@ export function writeFileAtomic(path: string, content: string | Uint8Array, opti
     } finally {
       closeSync(descriptor);
     }
+    options.beforeReplace?.();
     renameSync(temporary, path);
   } catch (error) {
     rmSync(temporary, { force: true });

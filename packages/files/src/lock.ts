@@ -9,32 +9,51 @@ export interface LockOptions {
   waitMs?: number;
   /** The age at which a lock counts as abandoned although its owner may be alive. The default is 6 seconds. */
   staleMs?: number;
+  /** The same for an owner that is known to be running. The default is `staleMs`. */
+  runningStaleMs?: number;
 }
+
+type AgeLimits = Required<Pick<LockOptions, "staleMs" | "runningStaleMs">>;
 
 /** A lock with no owner in it belongs to a process that died between creating and filling it. */
 const UNFILLED_MS = 1000;
 
 /**
  * Runs `work` while holding the lock file at `path`. A lock left by a killed process is taken over.
+ * `work` is given a function that throws if that has happened to this lock, to call just before it writes.
  * Throws a `DiagnosticError` (`state_busy`) when the wait runs out.
  */
-export async function withLock<T>(path: string, work: () => MaybePromise<T>, options: LockOptions = {}): Promise<T> {
-  const { waitMs = 8000, staleMs = 6000 } = options;
+export async function withLock<T>(
+  path: string,
+  work: (assertHeld: () => void) => MaybePromise<T>,
+  options: LockOptions = {},
+): Promise<T> {
+  const { waitMs = 8000, staleMs = 6000, runningStaleMs = staleMs } = options;
+  const limits = { staleMs, runningStaleMs };
   const owner = `${process.pid} ${processSpace()} ${Math.random().toString(36).slice(2)}`;
   const deadline = Date.now() + waitMs;
   for (let attempt = 1; !create(path, owner); attempt++) {
-    if (Date.now() > deadline) {
-      const message = `Another process has held ${path} for too long.`;
-      throw new DiagnosticError({ code: "state_busy", message, fix: "Try again." });
-    }
-    if (isAbandoned(path, staleMs)) takeAway(path, owner, staleMs);
+    if (isAbandoned(path, limits)) takeAway(path, owner, limits);
+    // An owner that has stalled for a whole wait already would make every later caller wait as long again.
+    else if (runningStaleMs > staleMs && measureAge(path) > waitMs) throw busy(`Another process has held ${path} for too long.`);
+    if (Date.now() > deadline) throw busy(`Another process has held ${path} for too long.`);
     await new Promise((resolve) => setTimeout(resolve, 1 + Math.random() * Math.min(attempt * 2, 25)));
   }
   try {
-    return await work();
+    return await work(() => {
+      if (readOwner(path) !== owner) throw busy(`This process stalled, and another has taken over ${path}. Nothing more was saved.`);
+    });
   } finally {
-    if (ownerOf(path) === owner) remove(path);
+    if (readOwner(path) === owner) remove(path);
   }
+}
+
+function busy(message: string): DiagnosticError {
+  return new DiagnosticError({ code: "state_busy", message, fix: "Try again." });
+}
+
+function measureAge(path: string): number {
+  return Math.abs(Date.now() - (statSync(path, { throwIfNoEntry: false })?.mtimeMs ?? Date.now()));
 }
 
 function create(path: string, owner: string): boolean {
@@ -57,25 +76,25 @@ function create(path: string, owner: string): boolean {
 }
 
 /** One waiter at a time looks again and removes, or a slow one would remove the lock of the next owner. */
-function takeAway(path: string, owner: string, staleMs: number): void {
+function takeAway(path: string, owner: string, limits: AgeLimits): void {
   const turn = `${path}.break`;
   if (!create(turn, owner)) {
-    if (isAbandoned(turn, UNFILLED_MS)) remove(turn);
+    if (isAbandoned(turn, { staleMs: UNFILLED_MS, runningStaleMs: UNFILLED_MS })) remove(turn);
     return;
   }
-  if (isAbandoned(path, staleMs)) remove(path);
+  if (isAbandoned(path, limits)) remove(path);
   remove(turn);
 }
 
-function isAbandoned(path: string, staleMs: number): boolean {
-  const owner = ownerOf(path);
-  const stats = statSync(path, { throwIfNoEntry: false });
-  if (!stats) return false;
-  const age = Math.abs(Date.now() - stats.mtimeMs);
+function isAbandoned(path: string, { staleMs, runningStaleMs }: AgeLimits): boolean {
+  const owner = readOwner(path);
+  const age = measureAge(path);
   const [pid, space] = owner?.split(" ") ?? [];
   if (!pid || !space) return age > UNFILLED_MS;
+  const isVisible = space === processSpace();
+  const isGone = isVisible ? !isProcessRunning(Number(pid)) || age > runningStaleMs : age > staleMs;
   // The owner is read again last: one that ended normally has by then given way to another.
-  return (age > staleMs || (space === processSpace() && !isProcessRunning(Number(pid)))) && ownerOf(path) === owner;
+  return isGone && readOwner(path) === owner;
 }
 
 /** A sandboxed command has process ids of its own, which say nothing about ours. */
@@ -87,7 +106,7 @@ function processSpace(): string {
   }
 }
 
-function ownerOf(path: string): string | undefined {
+function readOwner(path: string): string | undefined {
   try {
     return readFileSync(path, "utf8");
   } catch {

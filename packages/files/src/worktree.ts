@@ -14,9 +14,14 @@ export interface Worktree {
 export function findWorktree(directory: string): Worktree | undefined {
   for (let root = resolve(directory); ; root = dirname(root)) {
     const dotGit = join(root, ".git");
-    if (existsSync(dotGit)) return describe(root, dotGit);
+    if (isGitMarker(dotGit)) return describe(root, dotGit);
     if (dirname(root) === root) return undefined;
   }
+}
+
+/** git passes over a `.git` directory with no HEAD, such as the empty one that a sandbox may leave. */
+function isGitMarker(path: string): boolean {
+  return existsSync(path) && (existsSync(join(path, "HEAD")) || statSync(path).isFile());
 }
 
 function describe(root: string, dotGit: string): Worktree {

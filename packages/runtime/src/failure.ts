@@ -1,12 +1,12 @@
 import { type Conversation, type EngineInput, type Host, messageOf, oneLine, type Reply } from "@cuecard/core";
-import { appendLog, STATE_DIRECTORY, toLogEntry } from "@cuecard/engine/internal";
+import { appendLog, toLogEntry } from "@cuecard/engine/internal";
 
 // What happens when cuecard's own code throws. Content fails open, and guards fail closed.
 
-export function logFailure(root: string | undefined, host: string, error: unknown): void {
+export function logFailure(stateDirectory: string | undefined, host: string, error: unknown): void {
   const message = `The hook failed: ${oneLine(messageOf(error), 300)}`;
   const entry = toLogEntry({ severity: "error", code: "hook_failed", message });
-  appendLog(root && `${root}/${STATE_DIRECTORY}`, [{ ...entry, host }]);
+  appendLog(stateDirectory, [{ ...entry, host }]);
 }
 
 export function explainFailure(error: unknown): string {

@@ -5,7 +5,12 @@ export {
   type CompiledConfig,
   checkedInput,
   configMissing,
-  findRoot,
+  findCloneState,
+  findInvoker,
+  KNOWN_MCP_TOOLS,
+  listCloneStates,
+  listConfigFiles,
+  userConfigFile,
   finish,
   importPlugin,
   LOCAL_CONFIG_FILE,
@@ -27,3 +32,4 @@ export { findDefinition } from "./load-hosts.ts";
 export { type Project, withConfig } from "./open-project.ts";
 export { type Answer, type AnswerReceipt, Runtime } from "./runtime.ts";
 export { listTools } from "./tools.ts";
+export { findRoot } from "./find-project.ts";

@@ -5,7 +5,7 @@ import {
   type CompiledConfig,
   type Project as EngineProject,
   type LoadOptions,
-  makeProject,
+  type ProjectFiles,
   type PluginSources,
   toEngine,
 } from "@cuecard/engine/internal";
@@ -31,47 +31,22 @@ export interface OpenOptions extends LoadOptions {
   host?: string | undefined;
   /** Set where the host has loaded cuecard into its own process, and so is given the tools directly. */
   isInProcess?: boolean;
+  /** Whether the repository's own plugin code may run. The default is true: the user has chosen this project. */
+  isTrusted?: boolean;
   /** The time, in milliseconds since the epoch, past which others' plugins are not waited for. */
   deadline?: number | undefined;
 }
 
-/** What stays the same for a project from one event to the next: its store, and the loader that keeps its config. */
-export function makeBase(
-  installation: Installation,
-  sources: PluginSources,
-  root: string,
-  config?: Config,
-): EngineProject {
-  return makeProject({
-    root,
-    config,
-    sources,
-    build: stampOf(installation.hookFile),
-    runtimePaths: [installation.hookFile],
-    hasFallback: true,
-    // `openProject` sets these for each event.
-    host: findDefinition(HOST_DEFINITIONS, undefined).capabilities,
-    hosts: [...HOSTS],
-    wrapperTags: [],
-    env: {},
-    cli: () => undefined,
-    hasTools: () => false,
-  });
-}
-
-export async function openProject(
-  installation: Installation,
-  base: EngineProject,
-  options: OpenOptions,
-): Promise<Project> {
+export async function openProject(installation: Installation, sources: PluginSources, base: ProjectFiles, options: OpenOptions): Promise<Project> {
   const { env, deadline, isInProcess = false } = options;
   const config = await base.loadConfig(options);
-  const { definitions, problems } = await loadHosts(config.hosts, base.sources);
+  const { definitions, problems } = await loadHosts(config.hosts, sources);
   const definition = findDefinition(definitions, options.host);
   const project: EngineProject = {
     ...base,
+    sources: deadline ? { ...sources, deadline } : sources,
+    runtimePaths: [installation.hookFile],
     env,
-    ...(deadline && { sources: { ...base.sources, deadline } }),
     host: definition.capabilities,
     hosts: definitions.map(({ capabilities }) => capabilities),
     // All hosts' tags, so that a block has the same bytes wherever it is sent.

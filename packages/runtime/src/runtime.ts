@@ -2,9 +2,10 @@ import { type Environment, type Handler, isRecord } from "@cuecard/core";
 import type { Config } from "@cuecard/engine";
 import {
   type BeforeCommit,
-  type Project as EngineProject,
   endPluginProcesses,
-  findRoot,
+  ProjectOpener,
+  type ProjectFiles,
+  userConfigFile,
   isCommitted,
   type PluginSources,
   type Receipt,
@@ -17,12 +18,13 @@ import {
   type HookRequest,
   type HostDefinition,
 } from "@cuecard/hosts";
+import { stampOf } from "@cuecard/files";
 import { answerBadInput, type InputProblem } from "./bad-input.ts";
 import { explainFailure, failingConversation, logFailure } from "./failure.ts";
-import { findProjectRoot } from "./find-project.ts";
+import { findEventRoot, findProjectRoot, findRoot } from "./find-project.ts";
 import type { Installation } from "./installation.ts";
 import { noteSeen } from "./last-seen.ts";
-import { makeBase, type OpenOptions, openProject, type Project } from "./open-project.ts";
+import { type OpenOptions, openProject, type Project } from "./open-project.ts";
 import { listTools } from "./tools.ts";
 
 /** What came of a request. */
@@ -56,37 +58,36 @@ export interface Route {
   root: string | undefined;
 }
 
-const MOST_PROJECTS = 16;
-
 const render = (output: object | undefined): string | undefined => output && `${JSON.stringify(output)}\n`;
 
 async function routeTo(definition: HostDefinition | undefined, request: HookRequest): Promise<Route | undefined> {
   const adapter = await definition?.adapter();
   if (!definition || adapter?.kind !== "hook") return undefined;
   const { started = request.cwd, current } = adapter.findDirectories(request);
-  return { request, definition, adapter, root: findProjectRoot(started, current) };
+  return { request, definition, adapter, root: findProjectRoot(started, current, request.env) };
 }
 
 /** Answers hosts' events. All state is in files, so any number of runtimes may serve a project at once. */
 export class Runtime {
   readonly installation: Installation;
   readonly sources: PluginSources;
-  readonly #projects = new Map<string, EngineProject>();
+  readonly #projects: ProjectOpener;
 
   constructor(installation: Installation, isolate?: PluginSources["isolate"]) {
     const { plugins, bundled, importModule, hookFile } = installation;
     this.installation = installation;
     this.sources = { given: plugins, bundled, importModule, processFile: hookFile, ...(isolate && { isolate }) };
+    this.#projects = new ProjectOpener(this.sources, stampOf(installation.hookFile));
   }
 
   /** The project at `root`. */
   open(root: string, options: OpenOptions): Promise<Project> {
-    return openProject(this.installation, this.#findBase(root), options);
+    return openProject(this.installation, this.sources, this.#openFiles(root, options), options);
   }
 
   /** The project at `root`, as it would be under another config. */
   openWith(root: string, config: Config, options: OpenOptions): Promise<Project> {
-    return openProject(this.installation, makeBase(this.installation, this.sources, root, config), options);
+    return openProject(this.installation, this.sources, this.#openFiles(root, options, config), options);
   }
 
   /** Answers one event of a host that runs a command for each. Undefined when there is nothing to print. */
@@ -131,14 +132,14 @@ export class Runtime {
       const project = config && { root, isEnabled: config.enabled, wantsResident: config.resident };
       return { output: render(result), ...(project && { project }) };
     } catch (error) {
-      logFailure(root, id, error);
+      this.#logFailure(root, request.env, id, error);
       return { output: render(adapter.refuse(request, { decision: "ask", reason: explainFailure(error) })) };
     }
   }
 
   /** Whether the changes of an answer were committed, so that it must be given as it is and not worked out again. */
-  isCommitted(receipt: AnswerReceipt): boolean {
-    return isCommitted(this.#findBase(receipt.root), receipt);
+  isCommitted(receipt: AnswerReceipt, env: Environment): boolean {
+    return isCommitted(this.#openFiles(receipt.root, { env }).store, receipt);
   }
 
   /** Attaches to a host in this process, for the project around `directory`. Gives what the host expects back. */
@@ -148,17 +149,17 @@ export class Runtime {
     if (!definition || adapter?.kind !== "in-process") return undefined;
     const opening = { host, env, isInProcess: true };
     // The root is looked for each time, since the config may be added or removed while the host stays up.
-    const logError = (error: unknown): undefined => void logFailure(findRoot(directory), host, error);
+    const logError = (error: unknown): undefined => this.#logFailure(findRoot(directory, env), env, host, error);
     const connection: Connection = {
       env,
       logError,
       run: async (conversation, handler, retry = false) => {
-        const root = findRoot(directory);
+        const root = findEventRoot(directory, env);
         const run = root ? this.#run(definition, root, { ...opening, retry }, conversation, handler) : undefined;
         return (await run?.catch(logError))?.result;
       },
       tools: async () => {
-        const root = findRoot(directory);
+        const root = findRoot(directory, env);
         const tools = root ? await this.open(root, opening).then(listTools).catch(logError) : undefined;
         return tools ?? [];
       },
@@ -182,14 +183,14 @@ export class Runtime {
     beforeCommit?: BeforeCommit<Result>,
   ): Promise<{ result: Result | undefined; config?: Project["config"] }> {
     try {
-      const project = await this.open(root, opening);
+      const project = await this.open(root, { ...opening, conversation });
       const { config, stateDirectory } = project;
       if (!config.enabled || !stateDirectory) return { result: undefined, config };
       noteSeen(stateDirectory, host.id);
       return { result: await runTransaction(project, config, conversation, handler, beforeCommit), config };
     } catch (error) {
       const result = await handler(failingConversation(host, error));
-      logFailure(root, host.id, error);
+      this.#logFailure(root, opening.env, host.id, error);
       return { result };
     }
   }
@@ -199,17 +200,20 @@ export class Runtime {
     const hasId = ({ capabilities }: HostDefinition): boolean => capabilities.id === id;
     const builtIn = HOST_DEFINITIONS.find(hasId);
     if (builtIn) return builtIn;
-    const root = findRoot(directory);
+    const root = findRoot(directory, env);
     return root === undefined ? undefined : (await this.open(root, { env })).definitions.find(hasId);
   }
 
-  #findBase(root: string): EngineProject {
-    const base = this.#projects.get(root) ?? makeBase(this.installation, this.sources, root);
-    // A map keeps its keys in the order that they were set, so the first is the one used longest ago.
-    this.#projects.delete(root);
-    this.#projects.set(root, base);
-    const [oldest] = this.#projects.keys();
-    if (oldest !== undefined && this.#projects.size > MOST_PROJECTS) this.#projects.delete(oldest);
-    return base;
+  #openFiles(root: string, { env, isTrusted = true }: OpenOptions, config?: Config): ProjectFiles {
+    return this.#projects.open(root, { env, userFile: userConfigFile(env), isTrusted, config });
+  }
+
+  /** Logs an error of cuecard's own. It never throws. */
+  #logFailure(root: string | undefined, env: Environment, host: string, error: unknown): undefined {
+    try {
+      logFailure(root && this.#openFiles(root, { env }).stateDirectory, host, error);
+    } catch {
+      // The failure is in finding the state directory.
+    }
   }
 }

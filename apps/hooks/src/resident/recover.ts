@@ -12,7 +12,7 @@ const DEATH_LIMIT_MS = 1000;
 export async function recoverAnswer(runtime: Runtime, slot: string, hasTimedOut: boolean): Promise<Answer | undefined> {
   if (hasTimedOut) await endResident(dirname(slot));
   const receipt = readReceipt(`${slot}.receipt`);
-  return receipt && runtime.isCommitted(receipt) ? { output: receipt.output } : undefined;
+  return receipt && runtime.isCommitted(receipt, process.env) ? { output: receipt.output } : undefined;
 }
 
 /** A resident that is stopped or stuck may hold the lock, and could later commit an event that it never answered. */

@@ -10,6 +10,8 @@ export interface EventInput extends Omit<Event, "agent" | "action"> {
   cwd?: string;
   /** Paths may be relative or absolute. A `command` with no `effect` is analysed as a shell command. */
   action?: Partial<Action>;
+  /** The call's input. For a tool whose effect is not known, the config's `tools` may say which argument is a path. */
+  toolInput?: Record<string, unknown>;
 }
 
 /** A block as it was sent. */

@@ -1,6 +1,7 @@
 import type { Action, Environment, Program } from "@cuecard/core";
 import type { DeclaredCommand } from "../config/compiled-config.ts";
 import { findEffect, findInvocation, findToolCommand } from "./invocations.ts";
+import { mapPaths } from "./map-paths.ts";
 import { resolveSpellings } from "./spellings.ts";
 
 export interface Surroundings {
@@ -19,18 +20,10 @@ export async function resolveAction(input: Partial<Action>, surroundings: Surrou
   const isShell = input.command !== undefined && input.effect === undefined;
   const given = isShell ? await analyze(input, cwd, env) : input;
   const removed = new Set(given.deletes);
-  const spell = (paths: string[] = []): string[] => [
-    ...new Set(paths.flatMap((path) => resolveSpellings(path, { root, cwd, env }, !removed.has(path)))),
-  ];
-  const writes = spell(given.writes);
+  const { reads = [], writes = [], searches = [] } = given;
   const effect = given.effect ?? (writes.length > 0 ? "changes" : "none");
-  const action: Action = { ...given, reads: spell(given.reads), writes, searches: spell(given.searches), effect };
-  for (const key of ["deletes", "trees", "mentions", "shows", "edits"] as const)
-    if (given[key]) action[key] = spell(given[key]);
-  if (given.unlistedWrites) {
-    action.unlistedWrites = given.unlistedWrites.map((unlisted) => ({ ...unlisted, paths: spell(unlisted.paths) }));
-  }
-
+  const spell = (path: string): string[] => resolveSpellings(path, { root, cwd, env }, !removed.has(path));
+  const action = mapPaths({ ...given, reads, writes, searches, effect }, spell);
   return withInvocations(action, surroundings);
 }
 

@@ -1,13 +1,15 @@
-import { type Diagnostic, hashText, isRecord } from "@cuecard/core";
-import { stampOf } from "@cuecard/files";
+import { dirname, join } from "node:path";
+import { type Diagnostic, isRecord } from "@cuecard/core";
+import { findWorktree, realPath, stampOf } from "@cuecard/files";
 import { BUILT_IN_PLUGINS } from "../plugins/built-in-names.ts";
 import { type Described, describePlugin } from "../plugins/describe-plugin.ts";
 import type { PluginSources } from "../plugins/load-plugin.ts";
 import { locateModule } from "../plugins/locate-plugin.ts";
-import { type CompiledConfig, type ConfigBlock, emptyConfig, idOfName } from "./compiled-config.ts";
+import { type CompiledConfig, type CompiledBlock, type ConfigTool, emptyConfig, idOfName } from "./compiled-config.ts";
+import { CONFIG_FILE, LOCAL_CONFIG_FILE } from "./file-names.ts";
 import { configDiagnostic, diagnoseIssues, type Locate } from "./issues.ts";
-import type { RawConfig } from "./read-config.ts";
-import { blockSchema, budgetSchema, configSchema } from "./schema.ts";
+import { findBlockLayer, type RawConfig } from "./merge-layers.ts";
+import { blockSchema, budgetSchema, configSchema, toolSchema } from "./schema.ts";
 
 export interface Compiled {
   /** As much of the config as is valid. */
@@ -32,7 +34,9 @@ export async function compileConfig(
 
   const config = emptyConfig(true);
   config.budget = budgetSchema.safeParse(given.budget).data ?? config.budget;
-  config.blocks = validBlocks(given.blocks, mistakes, locate);
+  config.blocks = validBlocks(given.blocks, mistakes, raw, root);
+  config.tools = validTools(given.tools);
+  config.files = [CONFIG_FILE, LOCAL_CONFIG_FILE].map((name) => join(root, name));
   config.resident = given.resident !== false;
   const missingHosts = addHosts(config, given.hosts, root, locate);
   const listed = Object.entries(isRecord(given.plugins) ? given.plugins : {}).filter(
@@ -50,7 +54,6 @@ export async function compileConfig(
   }
   const failures = config.plugins.flatMap((entry) => entry.failure ?? []);
   config.problems = [...new Set([...mistakes, ...failures, ...missingHosts])];
-  config.revision = hashText(JSON.stringify(config));
   return { config, mistakes };
 }
 
@@ -59,18 +62,29 @@ function rank({ entry }: Described): number {
   return index < 0 ? BUILT_IN_PLUGINS.length : index;
 }
 
-function validBlocks(given: unknown, mistakes: Diagnostic[], locate: Locate): ConfigBlock[] {
-  const blocks = new Map<string, ConfigBlock>();
+function validBlocks(given: unknown, mistakes: Diagnostic[], { locate, layers }: RawConfig, root: string): CompiledBlock[] {
+  const blocks = new Map<string, CompiledBlock>();
   for (const [index, each] of (Array.isArray(given) ? given : []).entries()) {
     const block = blockSchema.safeParse(each).data;
     if (!block) continue;
-    if (!blocks.has(idOfName(block.name))) blocks.set(idOfName(block.name), block);
+    const layer = findBlockLayer(layers, each);
+    const isConfined = layer && !layer.isUsersWord && block.file !== undefined;
+    const limit = isConfined && { confinedTo: [findWorktree(root)?.root ?? root, realPath(dirname(layer.path))] };
+    if (!blocks.has(idOfName(block.name))) blocks.set(idOfName(block.name), { ...block, ...limit });
     else {
       const problem = `Another block is named ${block.name}`;
       mistakes.push(configDiagnostic("config_invalid", ["blocks", index, "name"], problem, "Rename one.", locate));
     }
   }
   return [...blocks.values()];
+}
+
+function validTools(given: unknown): Record<string, ConfigTool> {
+  const tools = Object.entries(isRecord(given) ? given : {}).flatMap(([name, value]) => {
+    const tool = toolSchema.safeParse(value).data;
+    return tool === undefined ? [] : [[name, typeof tool === "string" ? { writes: tool } : tool] as const];
+  });
+  return Object.fromEntries(tools);
 }
 
 /** `config` and `inject` are the sources of the blocks that come from no plugin. */

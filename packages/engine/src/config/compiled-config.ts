@@ -1,5 +1,6 @@
 import type { Block, Command, Diagnostic, EventKind } from "@cuecard/core";
 import type { Budget } from "@cuecard/core/internal";
+import type { Anchor } from "./file-names.ts";
 
 export const HOOK_NAMES = ["observe", "guard", "blocks", "stop", "check", "commands"] as const;
 export type HookName = (typeof HOOK_NAMES)[number];
@@ -17,6 +18,18 @@ export interface ConfigBlock {
   audience?: Exclude<Block["audience"], undefined> | undefined;
 }
 
+export interface CompiledBlock extends ConfigBlock {
+  /** Set where a repository named the file, which must then lie in one of these directories. */
+  confinedTo?: string[];
+}
+
+/** Which arguments of a tool hold the paths that it reads and writes, or its shell command. */
+export interface ConfigTool {
+  reads?: string | string[] | undefined;
+  writes?: string | string[] | undefined;
+  command?: string | undefined;
+}
+
 /** The value of cuecard.yaml. */
 export interface Config {
   version?: 1;
@@ -24,6 +37,8 @@ export interface Config {
   resident?: boolean;
   /** Packages or files that define more hosts. */
   hosts?: string[];
+  /** Tools that cuecard does not know, by name. A text is the argument that holds the path which the tool writes. */
+  tools?: Record<string, string | ConfigTool>;
   budget?: { percent?: number; maxTokens?: number; window?: number };
   /** Listed means on. A value is the plugin's options; `null` or `true` is the defaults, `false` is off. */
   plugins?: Record<string, object | boolean | null>;
@@ -74,8 +89,16 @@ export interface HostEntry {
 export interface CompiledConfig {
   enabled: boolean;
   budget: Budget;
-  blocks: ConfigBlock[];
+  anchor: Anchor;
+  /** The absolute paths of the config files, which need not all exist. */
+  files: string[];
+  blocks: CompiledBlock[];
   plugins: PluginEntry[];
+  /** Guards that also run with the user's own options, since the project has changed those. */
+  userGuards: PluginEntry[];
+  /** Set to the mistake that keeps the config's guards from being known. */
+  unknownGuards?: string;
+  tools: Record<string, ConfigTool>;
   commands: DeclaredCommand[];
   hosts: HostEntry[];
   resident: boolean;
@@ -92,6 +115,10 @@ export const emptyConfig = (enabled: boolean): CompiledConfig => ({
   budget: DEFAULT_BUDGET,
   blocks: [],
   plugins: [],
+  anchor: "project",
+  files: [],
+  userGuards: [],
+  tools: {},
   commands: [],
   hosts: [],
   resident: enabled,

@@ -1,6 +1,10 @@
 import { resolve } from "node:path";
 import { type Diagnostic, type EngineInput, type Event, MAIN_AGENT, type Reply } from "@cuecard/core";
 import { correct, emptyLedger, forget, measure, settle } from "@cuecard/core/internal";
+import { describeOtherTool } from "../action/other-tools.ts";
+import { findEarlierRoots, noteAnchor } from "../state/anchors.ts";
+import { refreshBackup } from "../state/backup.ts";
+import { judgeInOtherCheckouts } from "./other-checkouts.ts";
 import { resolveAction } from "../action/resolve-action.ts";
 import type { AgentRecord } from "../state/formats.ts";
 import { beginInvocations, endInvocations } from "../state/invocations.ts";
@@ -37,6 +41,8 @@ export async function handleInput(conversation: ConversationState, input: Engine
   if (kind === "start" || kind === "compacted") conversation.record.reach = undefined;
   for (const problem of config.problems)
     conversation.report(problem, `${problem.message} ${Object.values(config.watched)}`);
+  if (project.stateWarning) conversation.report(project.stateWarning);
+  noteWhereabouts(conversation);
   updateLedger(agent, input);
 
   const scope = await resolveEvent(conversation, agent, agentId, input);
@@ -44,9 +50,11 @@ export async function handleInput(conversation: ConversationState, input: Engine
   const outcomes = scope ? await runPlugins(scope, isAllDue) : [];
   if (scope && isAllDue) agent.setup = config.revision;
   const action = kind === "before-tool" ? scope?.event.action : undefined;
-  const judgement = action ? judge(conversation, action, outcomes, project.host.ask && input.canAsk !== false) : PASS;
-
+  const foreign = scope && action ? await judgeInOtherCheckouts(scope, action) : [];
+  const canAsk = project.host.ask && input.canAsk !== false;
+  const judgement = action ? judge(conversation, action, { outcomes, foreign }, canAsk) : PASS;
   if (scope && judgement.decision !== "deny") trackInvocations(scope);
+  if (scope) backUpState(scope, isAllDue);
 
   const reply: FullReply = {
     ...silence(),
@@ -77,6 +85,23 @@ export async function handleInput(conversation: ConversationState, input: Engine
 
 export const formatDiagnostic = ({ message, fix }: Diagnostic): string => (fix ? `${message} ${fix}` : message);
 
+/** Notes which config a conversation runs on, and which of the clone's other worktrees it has come from. */
+function noteWhereabouts({ project, config, record, transaction, id }: ConversationState): void {
+  if (record.anchor === config.anchor) return;
+  record.anchor = config.anchor;
+  noteAnchor(transaction, id, config.anchor);
+  const earlierRoots = project.stateDirectory ? findEarlierRoots(project.root, id) : [];
+  if (earlierRoots.length > 0) record.earlierRoots = earlierRoots;
+}
+
+/** A cuecard command in the agent's sandbox, or an earlier release, has not made its own backup. */
+function backUpState({ conversation, event }: EventScope, isFirst: boolean): void {
+  const { stateDirectory } = conversation.project;
+  if (!stateDirectory || conversation.mode !== "saved") return;
+  if (event.kind === "after-tool" && event.action?.invokes) refreshBackup(stateDirectory, ["data", "records"]);
+  else if (isFirst || event.kind === "stop") refreshBackup(stateDirectory, ["data"]);
+}
+
 function updateLedger(agent: AgentRecord, { event, scan }: EngineInput): void {
   const isCleared = event?.kind === "start" && event.source === "clear";
   if (isCleared) Object.assign(agent, { ledger: emptyLedger(), spliced: [] });
@@ -101,12 +126,13 @@ async function resolveEvent(
     input.event ?? (agent.setup === undefined ? { kind: "start" as const, source: "new" as const } : undefined);
   if (!given) return undefined;
   const { root, env, runtimePaths } = conversation.project;
-  const { action, cwd: directory = root, ...facts } = given;
+  const { action = { effect: "unknown" }, toolInput = {}, cwd: directory = root, ...facts } = given;
   const cwd = resolve(root, directory);
   const event: Event = { ...facts, conversation: conversation.id, agent: id };
   if (event.kind === "before-tool" || event.kind === "after-tool") {
     const surroundings = { root, cwd, env, tool: event.tool, commands: conversation.config.commands, runtimePaths };
-    event.action = await resolveAction(action ?? { effect: "unknown" }, surroundings);
+    const other = describeOtherTool({ tool: event.tool ?? "", input: toolInput, action }, conversation.config.tools, root);
+    event.action = await resolveAction(other ?? action, surroundings);
   }
   return createScope(conversation, agent, event, cwd);
 }

@@ -1,7 +1,7 @@
 import { isAbsolute, join } from "node:path";
 import { type Action, type Block, type Reply, shellQuote, type Verdict } from "@cuecard/core";
-import { findCommand } from "../action/invocations.ts";
-import { openAllowances } from "../state/formats.ts";
+import { judgeByOwnGuards } from "./own-guards.ts";
+import { readAllowances } from "../state/formats.ts";
 import type { ConversationState } from "./conversation-state.ts";
 import type { Outcome } from "./run-plugins.ts";
 import { withoutArguments } from "./without-arguments.ts";
@@ -16,16 +16,23 @@ export interface Judgement extends Pick<Reply, "decision" | "reason"> {
 
 export const PASS: Judgement = { decision: "none", reason: "", reasons: [], blocks: [] };
 
-/** Makes one decision of the guards' verdicts. */
+/** Makes one decision of the guards' verdicts. `foreign` ones, of other checkouts, count where they are stricter. */
 export function judge(
   conversation: ConversationState,
   action: Action,
-  outcomes: Outcome[],
+  { outcomes, foreign }: { outcomes: Outcome[]; foreign: Outcome[] },
   canAsk: boolean,
 ): Judgement {
-  const standing = [{ name: "cuecard", verdict: userCommandVerdict(conversation, action) }, ...outcomes].flatMap(
-    ({ name, verdict }) => (verdict && stands(conversation, action, name, verdict) ? [{ name, verdict }] : []),
-  );
+  const keepStanding = (list: Outcome[]): { name: string; verdict: Verdict }[] => {
+    const made = list.flatMap(({ name, verdict }) => (verdict ? [{ name, verdict }] : []));
+    const distinct = [...new Map(made.map((each) => [`${each.verdict.decision} ${each.verdict.reason}`, each])).values()];
+    return distinct.filter(({ name, verdict }) => stands(conversation, action, name, verdict));
+  };
+  const engines = judgeByOwnGuards(conversation, action).map((verdict) => ({ name: "cuecard", verdict }));
+  const own = keepStanding([...engines, ...outcomes]);
+  const isStricter = ({ verdict }: Outcome): boolean =>
+    own.every((each) => each.verdict.decision === "ask" && verdict?.decision === "deny");
+  const standing = [...own, ...keepStanding(foreign.filter(isStricter))];
   if (standing.length === 0) return PASS;
   const decision = standing.some(({ verdict }) => verdict.decision === "deny") ? "deny" : "ask";
   const sent = standing.filter(({ verdict }) => verdict.decision === decision);
@@ -49,15 +56,8 @@ export function judge(
   };
 }
 
-function userCommandVerdict(conversation: ConversationState, action: Action): Verdict | undefined {
-  const commands = (action.invokes ?? []).map((words) => findCommand(words, conversation.config.commands));
-  const path = commands.find((command) => command?.access === "user")?.path;
-  if (!path) return undefined;
-  const reason = `Only the user may run \`cuecard ${path.join(" ")}\`. If it is needed, ask them to run it.`;
-  return { decision: "deny", reason };
-}
-
-function stands(conversation: ConversationState, action: Action, name: string, verdict: Verdict): boolean {
+/** Whether a verdict still holds, after what has been refused once and what the user has allowed. */
+export function stands(conversation: ConversationState, action: Action, name: string, verdict: Verdict): boolean {
   // A refusal that cannot be recorded as made would be made for ever.
   if (
     verdict.once !== undefined &&
@@ -67,7 +67,7 @@ function stands(conversation: ConversationState, action: Action, name: string, v
   }
   const paths = verdict.paths ?? action.writes;
   if (verdict.decision === "deny" || paths.length === 0) return true;
-  const allowed = openAllowances(conversation.transaction).value.filter(({ until }) => until > Date.now());
+  const allowed = readAllowances(conversation.transaction);
   return !paths.every((path) => allowed.some((allowance) => covers(allowance.path, path)));
 }
 

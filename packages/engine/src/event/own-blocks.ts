@@ -1,8 +1,8 @@
 import { resolve } from "node:path";
 import { type Block, diagnosticOf, hashText } from "@cuecard/core";
-import { readTextFile } from "@cuecard/files";
-import { type ConfigBlock, idOfName } from "../config/compiled-config.ts";
-import { type AgentRecord, openInjected } from "../state/formats.ts";
+import { isWithin, readTextFile, realPath } from "@cuecard/files";
+import { type CompiledBlock, idOfName } from "../config/compiled-config.ts";
+import { type AgentRecord, type InjectedBlock, openInjected } from "../state/formats.ts";
 import type { ConversationState } from "./conversation-state.ts";
 
 /** The config's own blocks, with their files as they are now. */
@@ -20,10 +20,16 @@ export function configBlocks(conversation: ConversationState): Block[] {
 
 function contentOf(
   conversation: ConversationState,
-  block: ConfigBlock,
+  block: CompiledBlock,
   file: string,
   target: string,
 ): string | undefined {
+  if (block.confinedTo && !isConfined(realPath(file), block.confinedTo)) {
+    const message = `Block ${block.name} was skipped because ${block.file} leads out of the project's files.`;
+    const fix = "If you want it sent, name that block in cuecard.local.yaml or in your own config.";
+    conversation.report({ severity: "warning", code: "block_file_outside", message, target, fix });
+    return undefined;
+  }
   try {
     const content = readTextFile(file);
     if (content !== undefined) return content.replace(/^\n+/, "");
@@ -42,6 +48,17 @@ function contentOf(
   return undefined;
 }
 
+/** git's own directory does not count, since its config may hold a token. */
+function isConfined(path: string, directories: string[]): boolean {
+  return directories.some((directory) => isWithin(directory, path)) && !/[\\/]\.git[\\/]/i.test(path);
+}
+
+const BY_AGENT = "An agent added this. It is not the user's word.";
+
+function withAuthor({ byAgent, ...block }: InjectedBlock): Block {
+  return byAgent ? { ...block, name: `${block.name} (from an agent)`, content: `${BY_AGENT}\n${block.content}` } : block;
+}
+
 /** The spliced blocks for this conversation. A `once` block is offered to each agent a single time. */
 export function injectedBlocks(conversation: ConversationState, agent: AgentRecord): Block[] {
   const blocks = openInjected(conversation.transaction).value.filter(
@@ -50,5 +67,5 @@ export function injectedBlocks(conversation: ConversationState, agent: AgentReco
   const versionOf = (block: Block): string => hashText(`${block.id} ${block.content}`);
   const offered = agent.spliced;
   agent.spliced = blocks.filter((block) => block.lifetime === "once").map(versionOf);
-  return blocks.filter((block) => block.lifetime !== "once" || !offered.includes(versionOf(block)));
+  return blocks.filter((block) => block.lifetime !== "once" || !offered.includes(versionOf(block))).map(withAuthor);
 }

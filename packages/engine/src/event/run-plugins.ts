@@ -20,12 +20,20 @@ export interface Outcome {
 /** Runs the plugins whose filters match, or all of them. The outcomes are in the order of the config. */
 export async function runPlugins(scope: EventScope, all: boolean): Promise<Outcome[]> {
   const { event, conversation } = scope;
-  const due = conversation.config.plugins.filter((entry) => hasWork(entry, event) && (all || matches(entry, event)));
+  const { plugins, userGuards } = conversation.config;
+  const due = [...plugins, ...userGuards].filter((entry) => hasWork(entry, event) && (all || matches(entry, event)));
   if (all || event.kind === "prompt") retrySlowHooks(conversation);
   const outcomes = new Map<PluginEntry, Outcome | Promise<Outcome>>();
   // Built-ins finish first, so no other plugin can use up their time. The rest overlap, so their waits do not add up.
   for (const entry of due) if (entry.kind === "given") outcomes.set(entry, await runPlugin(entry, scope));
   return Promise.all(due.map((entry) => outcomes.get(entry) ?? runPlugin(entry, scope)));
+}
+
+/** Runs only the guards, for a project that the event does not belong to. */
+export function runGuards(scope: EventScope): Promise<Outcome[]> {
+  const { plugins, userGuards } = scope.conversation.config;
+  const guards = [...plugins, ...userGuards].filter((entry) => entry.hooks.includes("guard") && matches(entry, scope.event));
+  return Promise.all(guards.map((entry) => runPlugin({ ...entry, hooks: ["guard"] }, scope)));
 }
 
 function hasWork({ hooks }: PluginEntry, { kind }: Event): boolean {
@@ -81,7 +89,9 @@ async function runHooks(plugin: OpenedPlugin, entry: PluginEntry, scope: EventSc
       return result;
     });
 
-  const hooks = entry.failure ? undefined : (await attempt("loading", load))?.value;
+  const loaded = entry.failure ? undefined : (await attempt("loading", load))?.value;
+  // An entry may run with only some of its plugin's hooks.
+  const hooks = loaded?.filter((hook) => entry.hooks.includes(hook));
   if (hooks?.includes("observe")) await call("observe", () => undefined);
   if (event.kind === "before-tool" && event.action && entry.hooks.includes("guard")) {
     const judged = hooks && (await call("guard", checkedVerdict));

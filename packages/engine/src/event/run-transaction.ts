@@ -104,8 +104,8 @@ function addReceipt(state: ConversationState): Receipt {
   return { id, conversation: state.id, agent: state.latestAgent };
 }
 
-export function isCommitted(project: Project, { id, conversation, agent }: Receipt): boolean {
-  const transaction = new Transaction(project.store);
+export function isCommitted(store: Store, { id, conversation, agent }: Receipt): boolean {
+  const transaction = new Transaction(store);
   const isMain = agent === MAIN_AGENT;
   const record = isMain
     ? openConversation(transaction, conversation).value.main

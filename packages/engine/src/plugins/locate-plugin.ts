@@ -6,7 +6,7 @@ import { findWorktree } from "@cuecard/files";
 import { moduleResolve } from "import-meta-resolve";
 import type { PluginOrigin } from "../config/compiled-config.ts";
 import { BUILT_IN_PLUGINS } from "../plugins/built-in-names.ts";
-import { STATE_DIRECTORY } from "../state/store.ts";
+import { STATE_DIRECTORY } from "../state/directories.ts";
 import type { PluginSources } from "./load-plugin.ts";
 
 /** Where plugins are installed in a project that has no package.json, relative to the root. */

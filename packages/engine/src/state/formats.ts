@@ -1,5 +1,6 @@
 import { type Block, hashText, isRecord, type Slot } from "@cuecard/core";
 import { emptyLedger, type Ledger } from "@cuecard/core/internal";
+import type { Anchor } from "../config/file-names.ts";
 import type { Document, Format, Transaction } from "./transaction.ts";
 
 /** What is stored of one agent. */
@@ -24,6 +25,10 @@ export interface ConversationRecord {
   /** Hashes of what happens once: refusals, objections, messages to the user. */
   spent: string[];
   window?: number;
+  /** The anchor of the config at its latest event. */
+  anchor?: Anchor;
+  /** The roots of the other worktrees that it worked in before this one, whose guards follow it. */
+  earlierRoots?: string[];
   /** How many times in a row each of the plugins' hooks has run out of time. */
   late?: Record<string, number>;
   /** How the agent reaches cuecard's commands, as found since the latest start. */
@@ -34,6 +39,8 @@ export interface ConversationRecord {
 export interface InjectedBlock extends Block {
   /** The one conversation that it is for. Left out, it is for all. */
   conversation?: string;
+  /** Set where an agent, and not the user, put it in. */
+  byAgent?: true;
 }
 
 export interface Allowance {
@@ -41,6 +48,8 @@ export interface Allowance {
   /** In milliseconds since the epoch. */
   until: number;
 }
+
+export const ALLOWANCE_MS: number = 10 * 60 * 1000;
 
 export const LEDGER_DIRECTORY = "conversations";
 
@@ -108,6 +117,12 @@ export const openInjected = (transaction: Transaction): Document<InjectedBlock[]
 
 export const openAllowances = (transaction: Transaction): Document<Allowance[]> =>
   transaction.open("allowed.json", allowancesFormat);
+
+/** The allowances that hold now. One that would last longer than any that the user can give is not theirs. */
+export function readAllowances(transaction: Transaction): Allowance[] {
+  const now = Date.now();
+  return openAllowances(transaction).value.filter(({ until }) => until > now && until <= now + ALLOWANCE_MS);
+}
 
 export const openPluginData = (transaction: Transaction, plugin: string): Document<unknown> =>
   transaction.open(`data/${plugin}.json`, pluginFormat);

@@ -1,6 +1,8 @@
 import { existsSync, mkdirSync, readdirSync, readFileSync, renameSync, rmSync, statSync } from "node:fs";
 import { join } from "node:path";
 import { isMissing, type WriteOptions, withLock, writeFileAtomic } from "@cuecard/files";
+import { backUp, findBackup, isBackedUp, noteRoot, restoreBackup } from "./backup.ts";
+import { findCloneState } from "./directories.ts";
 
 /** Named texts, with one lock over them all. */
 export interface Store {
@@ -14,20 +16,29 @@ export interface Store {
   locked<T>(work: () => Promise<T>): Promise<T>;
 }
 
-export const STATE_DIRECTORY = ".cuecard";
+/** A stalled writer keeps its lock this long, since it will write what it read before it stalled. */
+const RUNNING_OWNER_MS = 10 * 60 * 1000;
 
-/** Makes the state directory, which keeps itself out of git. */
+const isPrepared = (directory: string): boolean => existsSync(`${directory}/.gitignore`);
+
+/** Makes the state directory, which keeps itself out of git. One that `git clean` has removed gets its data back. */
 export function prepareStateDirectory(directory: string): void {
-  const ignoreFile = join(directory, ".gitignore");
-  if (existsSync(ignoreFile)) return;
+  if (isPrepared(directory)) return;
   mkdirSync(directory, { recursive: true });
-  writeFileAtomic(ignoreFile, "*\n");
+  restoreBackup(directory);
+  writeFileAtomic(join(directory, ".gitignore"), "*\n");
 }
 
-export function fileStore(directory: string): Store {
+/** `root` is the project's, for a directory that lies outside it. */
+export function fileStore(directory: string, root?: string): Store {
+  /** Set while this process holds the lock. */
+  let assertHeld: (() => void) | undefined;
+  // Reading writes nothing, so until the directory is made again its backup stands in.
+  const locate = (name: string): string =>
+    `${(isPrepared(directory) || existsSync(`${directory}/${name}`) ? undefined : findBackup(directory)) ?? directory}/${name}`;
   return {
     read(name) {
-      const path = `${directory}/${name}`;
+      const path = isBackedUp(name) ? locate(name) : `${directory}/${name}`;
       try {
         // Most names are absent, and building an error costs more than looking.
         return existsSync(path) ? readFileSync(path, "utf8") : undefined;
@@ -36,10 +47,16 @@ export function fileStore(directory: string): Store {
         return isMissing(error) ? undefined : "";
       }
     },
-    write: (name, text, options) => writeFileAtomic(`${directory}/${name}`, text, options),
-    remove: (name) => rmSync(`${directory}/${name}`, { force: true }),
+    write(name, text, options) {
+      writeFileAtomic(`${directory}/${name}`, text, { ...options, beforeReplace: () => assertHeld?.() });
+      backUp(directory, name, text);
+    },
+    remove(name) {
+      rmSync(`${directory}/${name}`, { force: true });
+      backUp(directory, name, undefined);
+    },
     list(folder) {
-      const path = `${directory}/${folder}`;
+      const path = locate(folder);
       if (!existsSync(path)) return [];
       return readdirSync(path).flatMap((name) => {
         const stats = statSync(`${path}/${name}`, { throwIfNoEntry: false });
@@ -54,7 +71,14 @@ export function fileStore(directory: string): Store {
     },
     locked(work) {
       prepareStateDirectory(directory);
-      return withLock(`${directory}/lock`, work);
+      if (root !== undefined && directory === findCloneState(root)) noteRoot(directory, root);
+      const holding = (assert: () => void): ReturnType<typeof work> => {
+        assertHeld = assert;
+        return work().finally(() => {
+          assertHeld = undefined;
+        });
+      };
+      return withLock(`${directory}/lock`, holding, { runningStaleMs: RUNNING_OWNER_MS });
     },
   };
 }

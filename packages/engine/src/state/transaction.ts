@@ -1,6 +1,7 @@
 import { type Diagnostic, DiagnosticError, isRecord, messageOf } from "@cuecard/core";
 import { errorCode } from "@cuecard/files";
-import { STATE_DIRECTORY, type Store } from "./store.ts";
+import { STATE_DIRECTORY } from "./directories.ts";
+import type { Store } from "./store.ts";
 
 /** A kind of stored file. Each is `{"version": N, "value": …}`. */
 export interface Format<T> {
