@@ -1,5 +1,5 @@
 import type { DeliveredBlock } from "@cuecard/core";
-import type { Paint } from "./output.ts";
+import { type Paint, visible } from "./output.ts";
 
 /** Blocks as `--json` gives them. */
 export function blocksData(blocks: DeliveredBlock[]): object[] {
@@ -11,8 +11,8 @@ export function blocksText(blocks: DeliveredBlock[], messages: string[], paint: 
   return [
     ...blocks.map(
       ({ name, content, source, tokens }) =>
-        `${paint("bold", `# ${name}`)}  ${paint("dim", `(${source}, ${tokens} tokens)`)}\n${content}`,
+        `${paint("bold", `# ${visible(name)}`)}  ${paint("dim", `(${source}, ${tokens} tokens)`)}\n${visible(content)}`,
     ),
-    ...messages.map((message) => `${paint("dim", "Shown to you, not to the model:")} ${message}`),
+    ...messages.map((message) => `${paint("dim", "Shown to you, not to the model:")} ${visible(message)}`),
   ];
 }

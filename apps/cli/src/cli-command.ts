@@ -37,7 +37,7 @@ export const hostArgument = (description: string): Argument => ({
 
 /** The project around the working directory, as `host` meets it. Undefined where there is no config. It writes nothing. */
 export async function findProject({ runtime, cwd, env }: Invocation, host?: string): Promise<Project | undefined> {
-  const root = findRoot(cwd);
+  const root = findRoot(cwd, env);
   return root === undefined ? undefined : runtime.open(root, { host, env, dryRun: true });
 }
 

@@ -56,9 +56,17 @@ export function openOutput(json: boolean, isExclusive = json): Output {
   };
 }
 
+/** Control characters but for tabs and line ends, marks that reorder text, and tag characters, which take no space. */
+const HIDING = /[^\P{Cc}\t\n]|[\u202a-\u202e\u2066-\u2069\u{e0000}-\u{e007f}]/gu;
+
+/** A text with whatever a terminal would act on, or hide, written out. The reader must see all that the model does. */
+export function visible(text: string): string {
+  return text.replace(HIDING, (char) => `\\u{${char.codePointAt(0)?.toString(16)}}`);
+}
+
 function diagnosticText({ severity, code, message, fix }: Diagnostic, paint: Paint): string {
-  const head = `${paint(SEVERITY_STYLES[severity], `${severity}:`)} ${message} ${paint("dim", `(${code})`)}\n`;
-  return fix ? `${head}  ${paint("bold", "fix:")} ${fix}\n` : head;
+  const head = `${paint(SEVERITY_STYLES[severity], `${severity}:`)} ${visible(message)} ${paint("dim", `(${code})`)}\n`;
+  return fix ? `${head}  ${paint("bold", "fix:")} ${visible(fix)}\n` : head;
 }
 
 /** Rows with their columns lined up. Only the last column may hold colours. */

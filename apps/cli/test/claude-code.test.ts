@@ -69,6 +69,8 @@ describe("delivery", () => {
   test("PFX-1: another time and time zone give the same bytes", async () => {
     const box = sandbox({ "later.cjs": "const { now } = Date; Date.now = () => now() + 90 * 60_000;" });
     box.cli(["init", "--host", "claude-code"]);
+    // The second conversation would be told of the first one's recap.
+    box.cli(["remove", "recap"]);
     box.cli(["todo", "add", "Ship it"]);
     const later = { TZ: "Asia/Tokyo", NODE_OPTIONS: `--require ${join(box.root, "later.cjs")}` };
     const play = async (session: string, env: object) => {

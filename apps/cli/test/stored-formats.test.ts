@@ -43,6 +43,8 @@ test("a conversation of the first release goes on through its committed entries,
     expect(context).not.toMatch(/Staging|Aside|Freeze/);
     expect(message).not.toMatch(/damaged|newer/);
   }
+  // A compaction keeps what came with the latest tool call, so a prompt comes between.
+  await send("UserPromptSubmit");
   expect((await send("SessionStart-compact")).context).toMatch(
     /Ship 退款.*From the host.*No upgrades\..*Staging is down\..*For this one\./s,
   );

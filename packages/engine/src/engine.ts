@@ -17,11 +17,11 @@ import { check, type Explanation, explain, type Preview, preview } from "./dry-r
 import { silence } from "./event/handle-input.ts";
 import { runTransaction } from "./event/run-transaction.ts";
 import { allow, type BlockInput, inject, listAllowances, listInjected, withdraw } from "./inject.ts";
+import { LIBRARY_HOST, LIBRARY_WRAPPER_TAGS } from "./library-host.ts";
 import { checkEvent, checkOutgoing } from "./library-input.ts";
 import { markersIn } from "./messages.ts";
-import { LIBRARY_HOST, LIBRARY_WRAPPER_TAGS } from "./library-host.ts";
-import { ProjectOpener } from "./project-files.ts";
 import type { Project } from "./project.ts";
+import { ProjectOpener } from "./project-files.ts";
 
 /** A plugin with options of any type. */
 export type AnyPlugin = Pick<Plugin, "name" | "apiVersion">;

@@ -3,7 +3,14 @@ import { resolveSpellings } from "./action/spellings.ts";
 import { idOfName } from "./config/compiled-config.ts";
 import { checkedBlocks } from "./plugins/results.ts";
 import type { Project } from "./project.ts";
-import { ALLOWANCE_MS, type Allowance, readAllowances, type InjectedBlock, openAllowances, openInjected } from "./state/formats.ts";
+import {
+  ALLOWANCE_MS,
+  type Allowance,
+  type InjectedBlock,
+  openAllowances,
+  openInjected,
+  readAllowances,
+} from "./state/formats.ts";
 import { Transaction, transact } from "./state/transaction.ts";
 
 /** A block to splice in. Its id is made from its name unless given. */
@@ -12,9 +19,18 @@ export type BlockInput = Omit<Block, "id"> & { id?: string };
 const CONTENT_LIMIT = 1024 * 1024;
 
 /** Adds a block, in place of any with its id for the same conversations. */
-export async function inject(project: Project, input: BlockInput, { conversation, byAgent }: { conversation?: string; byAgent?: boolean } = {}): Promise<InjectedBlock> {
+export async function inject(
+  project: Project,
+  input: BlockInput,
+  { conversation, byAgent }: { conversation?: string; byAgent?: boolean } = {},
+): Promise<InjectedBlock> {
   const id = input.id ?? idOfName(String(input.name));
-  const block: InjectedBlock = { id, ...input, ...(conversation === undefined ? {} : { conversation }), ...(byAgent && { byAgent }) };
+  const block: InjectedBlock = {
+    id,
+    ...input,
+    ...(conversation === undefined ? {} : { conversation }),
+    ...(byAgent && { byAgent }),
+  };
   try {
     checkedBlocks([block]);
     if (!block.content.trim()) throw new Error("it has no text");

@@ -18,4 +18,3 @@ export const LIBRARY_HOST: Host = {
 
 /** The tags that agent loops commonly wrap context in. */
 export const LIBRARY_WRAPPER_TAGS: readonly string[] = ["system-reminder", "hook_context"];
-

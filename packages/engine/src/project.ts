@@ -3,8 +3,8 @@ import { join, resolve } from "node:path";
 import type { Environment, Host, ProjectContext } from "@cuecard/core";
 import { findWorktree, isWithin } from "@cuecard/files";
 import type { CompiledConfig, PluginEntry } from "./config/compiled-config.ts";
-import type { ProjectFiles } from "./project-files.ts";
 import type { PluginSources } from "./plugins/load-plugin.ts";
+import type { ProjectFiles } from "./project-files.ts";
 
 /** Everything that the engine works on. */
 export interface Project extends ProjectFiles {

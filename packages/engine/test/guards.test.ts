@@ -1,6 +1,6 @@
 import { createEngine } from "@cuecard/engine";
 import { afterEach, expect, test, vi } from "vitest";
-import { spellingsOf } from "../src/action/spellings.ts";
+import { resolveSpellings } from "../src/action/spellings.ts";
 import { block, codes, onDisk, plugin, sender } from "./support.ts";
 
 const WRITE = { action: { writes: ["a"] } };
@@ -153,5 +153,6 @@ test("an objection is raised once a cause, and never sends the agent back twice 
 // No public entry point can be given a Windows root on another system.
 test.each(["vault\\keys\\a.txt", "vault/keys\\a.txt", "C:\\repo\\vault\\keys\\a.txt", "c:/Repo/vault/keys/a.txt"])(
   "ODD-2: under Windows' rules, %s is vault/keys/a.txt to every guard and rule",
-  (path) => expect(spellingsOf(path, "C:\\repo", "C:\\repo", true)).toEqual(["vault/keys/a.txt"]),
+  (path) =>
+    expect(resolveSpellings(path, { root: "C:\\repo", cwd: "C:\\repo", env: {} }, true)).toEqual(["vault/keys/a.txt"]),
 );

@@ -35,13 +35,15 @@ export async function withLock<T>(
   for (let attempt = 1; !create(path, owner); attempt++) {
     if (isAbandoned(path, limits)) takeAway(path, owner, limits);
     // An owner that has stalled for a whole wait already would make every later caller wait as long again.
-    else if (runningStaleMs > staleMs && measureAge(path) > waitMs) throw busy(`Another process has held ${path} for too long.`);
+    else if (runningStaleMs > staleMs && measureAge(path) > waitMs)
+      throw busy(`Another process has held ${path} for too long.`);
     if (Date.now() > deadline) throw busy(`Another process has held ${path} for too long.`);
     await new Promise((resolve) => setTimeout(resolve, 1 + Math.random() * Math.min(attempt * 2, 25)));
   }
   try {
     return await work(() => {
-      if (readOwner(path) !== owner) throw busy(`This process stalled, and another has taken over ${path}. Nothing more was saved.`);
+      if (readOwner(path) !== owner)
+        throw busy(`This process stalled, and another has taken over ${path}. Nothing more was saved.`);
     });
   } finally {
     if (readOwner(path) === owner) remove(path);

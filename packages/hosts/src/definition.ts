@@ -31,6 +31,8 @@ export interface ToolMapping {
   directory?: string;
   /** For a tool that names no path and runs no command. The default is `none`. */
   effect?: Effect;
+  /** For a host that rewrites a path before it uses it: every path that one in `reads` or `writes` may become. */
+  resolvePath?(path: string, cwd: string | undefined): string[];
   /** For an input that the keys above cannot describe. It takes their place. */
   toAction?(input: Record<string, unknown>): Partial<Action>;
   /** When the host is to run the hook. The default is `both`: before a call, and after it. */

@@ -1,11 +1,20 @@
 import type { Diagnostic, Environment } from "@cuecard/core";
 
+/** Tools beyond a host's own whose calls need hooks. */
+export interface OtherTools {
+  /** Tools of any MCP server, by their names there. */
+  mcp: string[];
+  /** Tools that the config names, with or without their server. */
+  named: string[];
+}
+
 /** How the hosts are to reach cuecard. */
 export interface InstallOptions {
   /** A file made by `cuecard build`, relative to the worktree's root, to run in place of the installed cuecard. */
   runtime?: string | undefined;
   /** Also registers cuecard's MCP server. */
   mcp?: boolean | undefined;
+  otherTools?: OtherTools | undefined;
 }
 
 /** cuecard's part in one file. Both directions change nothing when done already. */

@@ -1,5 +1,5 @@
 import type { Environment } from "@cuecard/core";
-import { findFormerRoot, findRoot as findConfigRoot, userConfigFile } from "@cuecard/engine/internal";
+import { findRoot as findConfigRoot, findFormerRoot, userConfigFile } from "@cuecard/engine/internal";
 import { findWorktree } from "@cuecard/files";
 
 /** The root of the project around `directory`. With a config of the user's own, every repository is a project. */

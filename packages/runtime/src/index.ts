@@ -7,29 +7,29 @@ export {
   configMissing,
   findCloneState,
   findInvoker,
-  KNOWN_MCP_TOOLS,
-  listCloneStates,
-  listConfigFiles,
-  userConfigFile,
   finish,
   importPlugin,
+  KNOWN_MCP_TOOLS,
   LOCAL_CONFIG_FILE,
   LOG_FILES,
   type LogLine,
   launcherDirectory,
+  listCloneStates,
+  listConfigFiles,
   type PluginEntry,
   type PluginSources,
   prepareStateDirectory,
   STATE_DIRECTORY,
   unsavedDiagnostic,
   withPlugin,
+  userConfigFile,
 } from "@cuecard/engine/internal";
 export { INPUT_LIMIT_BYTES, type InputProblem } from "./bad-input.ts";
 export { findOnPath } from "./cli-words.ts";
+export { findRoot } from "./find-project.ts";
 export type { Installation } from "./installation.ts";
 export { lastSeen } from "./last-seen.ts";
 export { findDefinition } from "./load-hosts.ts";
 export { type Project, withConfig } from "./open-project.ts";
 export { type Answer, type AnswerReceipt, Runtime } from "./runtime.ts";
 export { listTools } from "./tools.ts";
-export { findRoot } from "./find-project.ts";

@@ -1,16 +1,16 @@
 import { join } from "node:path";
 import type { Diagnostic, Environment } from "@cuecard/core";
-import type { Config, Engine } from "@cuecard/engine";
+import type { Engine } from "@cuecard/engine";
 import {
   type CompiledConfig,
   type Project as EngineProject,
   type LoadOptions,
-  type ProjectFiles,
   type PluginSources,
+  type ProjectFiles,
   toEngine,
 } from "@cuecard/engine/internal";
-import { readTextFile, stampOf } from "@cuecard/files";
-import { HOST_DEFINITIONS, HOSTS, type HostDefinition } from "@cuecard/hosts";
+import { readTextFile } from "@cuecard/files";
+import type { HostDefinition } from "@cuecard/hosts";
 import { cliWords } from "./cli-words.ts";
 import type { Installation } from "./installation.ts";
 import { findDefinition, loadHosts } from "./load-hosts.ts";

@@ -3,14 +3,15 @@ import type { Config } from "@cuecard/engine";
 import {
   type BeforeCommit,
   endPluginProcesses,
-  ProjectOpener,
-  type ProjectFiles,
-  userConfigFile,
   isCommitted,
   type PluginSources,
+  type ProjectFiles,
+  ProjectOpener,
   type Receipt,
   runTransaction,
+  userConfigFile,
 } from "@cuecard/engine/internal";
+import { stampOf } from "@cuecard/files";
 import {
   type Connection,
   HOST_DEFINITIONS,
@@ -18,7 +19,6 @@ import {
   type HookRequest,
   type HostDefinition,
 } from "@cuecard/hosts";
-import { stampOf } from "@cuecard/files";
 import { answerBadInput, type InputProblem } from "./bad-input.ts";
 import { explainFailure, failingConversation, logFailure } from "./failure.ts";
 import { findEventRoot, findProjectRoot, findRoot } from "./find-project.ts";

@@ -90,7 +90,7 @@ describe("the guard under `plan on`", async () => {
     ["gh pr create --help", "none"],
     ['sed -n "$SCRIPT" src/a.ts', "ask"],
     ['cuecard openspec archive "x --help"', "ask"],
-    ["cuecard todo add x && cuecard plan status", "none"],
+    ["cuecard preview && cuecard plan status", "none"],
     ["cuecard todo list; ./build.sh", "ask"],
     ["cuecard openspec archive x", "ask"],
     ["cuecard plan off", "deny"],

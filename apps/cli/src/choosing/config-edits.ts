@@ -19,7 +19,7 @@ export const turnedOn = (listed: Listed): string[] =>
 
 /** The plugins of both config files together. Throws if one of them cannot be parsed. */
 export function listedPlugins(root: string): Listed {
-  const { value, problems } = readConfig(root);
+  const { value, problems } = readConfig(root, process.env);
   if (problems[0]) throw new DiagnosticError(problems[0]);
   return recordOf(recordOf(value).plugins);
 }

@@ -1,12 +1,12 @@
 import { accessSync, constants, existsSync, statSync } from "node:fs";
-import { join } from "node:path";
 import type { Diagnostic } from "@cuecard/core";
-import { CONFIG_FILE, configMissing, LOCAL_CONFIG_FILE, type Project, unsavedDiagnostic } from "@cuecard/runtime";
+import { isWithin, relativePath } from "@cuecard/files";
+import { configMissing, type Project, unsavedDiagnostic } from "@cuecard/runtime";
 import { shadowedCommands } from "../catalogue.ts";
 import { type CliCommand, findProject, type Invocation } from "../cli-command.ts";
 import { disabledStatus } from "../disabled-status.ts";
 import { installRoot } from "../install/clone.ts";
-import { type HostHealth, hostHealth } from "../install/health.ts";
+import { describeSite, type HostHealth, hostHealth } from "../install/health.ts";
 import { installedHosts, type KnownHost, loadHosts } from "../install/hosts.ts";
 import { checkResident } from "../install/resident-health.ts";
 import { columns, type Paint } from "../output.ts";
@@ -32,7 +32,7 @@ const command: CliCommand = {
     resident: { enabled: false, running: 0 },
   },
   async run(_input, invocation) {
-    const root = installRoot(invocation.cwd);
+    const root = installRoot(invocation);
     const known = await loadHosts(invocation);
     const project = await findProject(invocation, installedHosts(known, root)[0]?.id);
     const compiled = await project?.loadConfig({ dryRun: true, retry: true });
@@ -40,7 +40,8 @@ const command: CliCommand = {
       ? await projectProblems(invocation, project, known)
       : [configMissing(invocation.cwd).diagnostic];
 
-    const reports = known.map((host) => ({ title: host.title, ...hostHealth(host, root, invocation.env) }));
+    const site = await describeSite(invocation, root, project, known);
+    const reports = known.map((host) => ({ title: host.title, ...hostHealth(host, site) }));
     const hosts = reports.map(({ health }) => health);
     status.push(...reports.flatMap((report) => report.status));
     if (project && !hosts.some(({ installed }) => installed)) status.push(NOT_INSTALLED);
@@ -48,8 +49,14 @@ const command: CliCommand = {
     const resident = checkResident(project);
     status.push(...resident.status);
 
-    const files = [CONFIG_FILE, LOCAL_CONFIG_FILE].filter((file) => existsSync(join(root, file)));
-    const config = { files, enabled: compiled?.enabled ?? false, valid: compiled?.problems.length === 0 };
+    const files = (compiled?.files ?? [])
+      .filter(existsSync)
+      .map((path) => (isWithin(root, path) ? relativePath(root, path) : path));
+    const config = {
+      files,
+      enabled: compiled?.enabled ?? false,
+      valid: compiled?.problems.every(({ severity }) => severity !== "error") ?? false,
+    };
     const plugins = (compiled?.plugins ?? []).map(({ name, failure }) => ({ name, loaded: !failure }));
     const { paint } = invocation.output;
     const rows = [

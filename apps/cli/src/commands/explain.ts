@@ -3,6 +3,7 @@ import { blocksData, blocksText } from "../block-list.ts";
 import { type CliCommand, hostArgument } from "../cli-command.ts";
 import { disabledStatus } from "../disabled-status.ts";
 import { requireProjectAs } from "../install/hosts.ts";
+import { visible } from "../output.ts";
 
 const HEADLINES = {
   none: ["green", "none: cuecard leaves this to the host's own permissions."],
@@ -41,7 +42,7 @@ const command: CliCommand = {
     });
     const { paint } = invocation.output;
     const [style, headline] = HEADLINES[decision];
-    const lines = [paint(style, headline), ...reasons];
+    const lines = [paint(style, headline), ...reasons.map(visible)];
     if (decision === "ask" && !project.host.ask) {
       lines.push(`${project.host.title} cannot ask, so it is refused until you run cuecard allow.`);
     }

@@ -7,7 +7,7 @@ import { launcherPath, renderLauncher } from "@cuecard/hooks/launcher";
 import { HOSTS } from "@cuecard/hosts";
 import { CONFIG_FILE, configMissing } from "@cuecard/runtime";
 import { afterChange } from "../choosing/after-change.ts";
-import { type CliCommand, hostArgument, type Invocation } from "../cli-command.ts";
+import { type CliCommand, findProject, hostArgument, type Invocation } from "../cli-command.ts";
 import { excludePersonalFiles, installRoot, worktreeRoot } from "../install/clone.ts";
 import { Edits } from "../install/edits.ts";
 import { buildFirstMap } from "../install/first-map.ts";
@@ -17,6 +17,7 @@ import {
   installedHosts,
   installedRuntimes,
   type KnownHost,
+  listOtherTools,
   loadHosts,
   pickHosts,
 } from "../install/hosts.ts";
@@ -56,7 +57,7 @@ const command: CliCommand = {
   empty: { hosts: [], files: [] },
   async run(input, invocation) {
     const { env, output } = invocation;
-    const root = installRoot(invocation.cwd);
+    const root = installRoot(invocation);
     refuseHome(root);
     const hasConfig = existsSync(join(root, CONFIG_FILE));
     if (!hasConfig) refuseMisnamedConfig(root);
@@ -70,8 +71,8 @@ const command: CliCommand = {
     const edits = new Edits(root);
     if (!hasConfig) edits.put(CONFIG_FILE, starterConfig(root));
     const patches = hosts.flatMap(({ installer }) => installer.patches);
-    for (const patch of patches)
-      edits.change(patch.file, (text) => patch.add(text, { runtime, mcp: input.mcp === true }));
+    const options = { runtime, mcp: input.mcp === true, otherTools: listOtherTools(await findProject(invocation)) };
+    for (const patch of patches) edits.change(patch.file, (text) => patch.add(text, options));
     excludePersonalFiles(hosts, root, edits, true);
     if (!runtime && hosts.length > 0) {
       const path = launcherPath(root);
@@ -90,7 +91,7 @@ const command: CliCommand = {
       if (map.text) lines.push("", map.text);
       status.push(...(map.status ?? []));
       const titles = hosts.map(({ title }) => title).join(", ");
-      if (titles) lines.push("", `Installed for ${titles}. See what an agent is told with: cuecard preview`);
+      if (titles) lines.push("", `Installed in ${root} for ${titles}. See what an agent is told with: cuecard preview`);
     }
     status.push(...hosts.flatMap((host) => stepsLeft(host, root, env)));
     return { data: { hosts: hosts.map(({ id }) => id), files }, text: lines.join("\n"), status, exitCode: 0 };

@@ -1,7 +1,7 @@
 import { isDeepStrictEqual } from "node:util";
 import { DiagnosticError, nearestName } from "@cuecard/core";
 import { decodeText } from "@cuecard/files";
-import type { Project } from "@cuecard/runtime";
+import { findInvoker, type Project } from "@cuecard/runtime";
 import { type CliCommand, requireProject } from "../cli-command.ts";
 import { disabledStatus } from "../disabled-status.ts";
 
@@ -43,7 +43,11 @@ const command: CliCommand = {
       return { data: { block, removed: true }, text: `Withdrew "${block.name}".` };
     }
     const content = ((input.text as string | undefined) ?? (await readStdin())).replace(/^\n+/, "").trimEnd();
-    const block = await engine.inject({ name, content, lifetime: input.once ? "once" : "standing" }, scope);
+    const byAgent = !invocation.isInteractive && findInvoker(project.store, ["inject"], input) !== undefined;
+    const block = await engine.inject(
+      { name, content, lifetime: input.once ? "once" : "standing" },
+      { ...scope, byAgent },
+    );
     const reach = conversation === undefined ? "every conversation here" : `conversation ${conversation}`;
     const text = `"${name}" reaches ${reach} with its next event. Withdraw it with --remove.`;
     return { data: { block }, text, status: disabledStatus(project) };

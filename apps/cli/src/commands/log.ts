@@ -5,7 +5,7 @@ import { DiagnosticError, isRecord, oneLine } from "@cuecard/core";
 import { stampOf } from "@cuecard/files";
 import { LOG_FILES, type LogLine, STATE_DIRECTORY } from "@cuecard/runtime";
 import { type CliCommand, requireProject } from "../cli-command.ts";
-import type { Output, Paint } from "../output.ts";
+import { type Output, type Paint, visible } from "../output.ts";
 
 const DEFAULT_LIMIT = 100;
 const POLL_MS = 250;
@@ -45,8 +45,8 @@ const command: CliCommand = {
         fix: `Follow the JSON lines with: tail -F ${STATE_DIRECTORY}/${LOG_FILES[1]}`,
       });
     }
-    const { root } = await requireProject(invocation);
-    const files = LOG_FILES.map((file) => join(root, STATE_DIRECTORY, file));
+    const { stateDirectory = STATE_DIRECTORY } = await requireProject(invocation);
+    const files = LOG_FILES.map((file) => join(stateDirectory, file));
     const lines = files.flatMap(linesOf);
     const entries = lines.flatMap(entryOf).slice(-Number(input.limit ?? DEFAULT_LIMIT));
     const text = entries.map((entry) => entryText(entry, output.paint)).join("");
@@ -95,6 +95,6 @@ function entryOf(line: string): Entry[] {
 function entryText({ time, host, event, what, subject, code, tokens, why }: Entry, paint: Paint): string {
   const when = new Date(time).toLocaleString("sv");
   const cost = tokens === undefined ? "" : `, ${tokens} tokens`;
-  const origin = paint("dim", `${when}  ${[host, event].filter(Boolean).join(" ").padEnd(23)}`);
-  return `${origin}  ${paint(STYLES[what], what.padEnd(10))}  ${oneLine(`${subject ?? code}${cost}: ${why}`)}\n`;
+  const origin = paint("dim", `${when}  ${visible(oneLine([host, event].filter(Boolean).join(" "))).padEnd(23)}`);
+  return `${origin}  ${paint(STYLES[what], what.padEnd(10))}  ${visible(oneLine(`${subject ?? code}${cost}: ${why}`))}\n`;
 }

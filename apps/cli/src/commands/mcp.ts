@@ -35,7 +35,7 @@ const command: CliCommand = {
         return project ? listTools(project) : [];
       },
       watch(listener) {
-        const root = findRoot(invocation.cwd) ?? invocation.cwd;
+        const root = findRoot(invocation.cwd, invocation.env) ?? invocation.cwd;
         watchFiles([join(root, CONFIG_FILE), join(root, LOCAL_CONFIG_FILE)], listener);
       },
     });

@@ -5,7 +5,7 @@ import { recordOf, turnedOn } from "../choosing/config-edits.ts";
 import { type Cost, loadTimes, measureCost } from "../choosing/plugin-cost.ts";
 import { type PluginSummary, summaryOf } from "../choosing/plugin-summary.ts";
 import { type CliCommand, requireProject } from "../cli-command.ts";
-import { columns } from "../output.ts";
+import { columns, visible } from "../output.ts";
 
 interface Row extends PluginSummary, Partial<Cost> {
   description?: string;
@@ -21,9 +21,9 @@ const command: CliCommand = {
   examples: [["See which plugins are on", "cuecard plugins"]],
   empty: { plugins: [], off: [] },
   async run(_input, invocation) {
-    const root = findRoot(invocation.cwd);
+    const root = findRoot(invocation.cwd, invocation.env);
     if (root === undefined) throw configMissing(invocation.cwd);
-    const config = recordOf(readConfig(root).value);
+    const config = recordOf(readConfig(root, invocation.env).value);
     const on = config.enabled === false ? [] : turnedOn(recordOf(config.plugins));
     const loadMs = await loadTimes(root, invocation.runtime.sources, on);
     const project = await requireProject(invocation);
@@ -59,7 +59,7 @@ function table(plugins: Row[]): string {
     String(tokens ?? "-"),
     failure ? `does not run (${failure})` : optionsText(options),
   ]);
-  return columns([["name", "source", "version", "time", "tokens", "options"], ...rows]);
+  return visible(columns([["name", "source", "version", "time", "tokens", "options"], ...rows]));
 }
 
 function optionsText(options: unknown): string {

@@ -17,8 +17,8 @@ const command: CliCommand = {
   examples: [["Remove cuecard from every host", "cuecard uninstall"]],
   empty: { files: [] },
   async run(input, invocation) {
-    const { cwd, env, output } = invocation;
-    const root = installRoot(cwd);
+    const { env, output } = invocation;
+    const root = installRoot(invocation);
     const known = await loadHosts(invocation);
     const named = input.host as string[];
     const hosts = named.length > 0 ? pickHosts(known, named) : known;

@@ -8,7 +8,8 @@ import { installedHosts, type KnownHost } from "./hosts.ts";
 export const worktreeRoot = (directory: string): string => findWorktree(directory)?.root ?? directory;
 
 /** Where the config is, or would go. */
-export const installRoot = (cwd: string): string => findRoot(cwd) ?? worktreeRoot(cwd);
+export const installRoot = ({ cwd, env }: { cwd: string; env: Environment }): string =>
+  findRoot(cwd, env) ?? worktreeRoot(cwd);
 
 /** The clone's other projects that have hooks, in its other worktrees or folders. They share the launcher. */
 export function otherProjects(hosts: KnownHost[], root: string, env: Environment): string[] {

@@ -1,4 +1,4 @@
-import { join } from "node:path";
+import { basename, join } from "node:path";
 import { isRecord } from "@cuecard/core";
 import { writeFileAtomic } from "@cuecard/files";
 import { type PluginEntry, type Project, prepareStateDirectory, STATE_DIRECTORY, withPlugin } from "@cuecard/runtime";
@@ -46,6 +46,7 @@ async function projectSchema(project: Project): Promise<object> {
 /** Writes the schema where the config's first line tells editors to find it. */
 export async function writeProjectSchema(project: Project): Promise<void> {
   const schema = await projectSchema(project);
-  prepareStateDirectory(join(project.root, STATE_DIRECTORY));
-  writeFileAtomic(join(project.root, SCHEMA_FILE), `${JSON.stringify(schema, null, 2)}\n`);
+  const { stateDirectory = join(project.root, STATE_DIRECTORY) } = project;
+  prepareStateDirectory(stateDirectory);
+  writeFileAtomic(join(stateDirectory, basename(SCHEMA_FILE)), `${JSON.stringify(schema, null, 2)}\n`);
 }

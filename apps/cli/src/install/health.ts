@@ -1,13 +1,18 @@
 import { spawnSync } from "node:child_process";
+import { existsSync } from "node:fs";
 import { join } from "node:path";
 import { type Diagnostic, diagnosticOf, type Environment, type Host } from "@cuecard/core";
 import { readTextFile } from "@cuecard/files";
-import { installedRuntime } from "@cuecard/hosts/install";
+import { renderLauncher } from "@cuecard/hooks/launcher";
+import type { OtherTools } from "@cuecard/hosts";
+import { installedRuntime, LAUNCHER_FILE } from "@cuecard/hosts/install";
+import type { Project } from "@cuecard/runtime";
 import { lastSeen, STATE_DIRECTORY } from "@cuecard/runtime";
+import type { Invocation } from "../cli-command.ts";
 import { pluginsBuiltInto } from "../standalone/runtime-header.ts";
 import { worktreeRoot } from "./clone.ts";
 import { SIZE_LIMIT } from "./edits.ts";
-import type { KnownHost } from "./hosts.ts";
+import { type KnownHost, listOtherTools } from "./hosts.ts";
 
 export interface HostHealth {
   id: string;
@@ -23,6 +28,13 @@ export interface HostHealth {
 }
 
 const PROBE_LIMIT_MS = 15_000;
+
+/** A repository can hold a folder that looks like git's own directory, with a launcher in it. git then ignores that. */
+const NO_EMBEDDED_REPOSITORY = {
+  GIT_CONFIG_COUNT: "1",
+  GIT_CONFIG_KEY_0: "safe.bareRepository",
+  GIT_CONFIG_VALUE_0: "explicit",
+};
 
 /** What the user has still to do before the host runs the entries that `init` has written. */
 export function stepsLeft(host: KnownHost, root: string, env: Environment): Diagnostic[] {
@@ -45,11 +57,32 @@ function trustDiagnostic(host: KnownHost, trusted: boolean | undefined): Diagnos
   };
 }
 
-export function hostHealth(
-  host: KnownHost,
+/** The project whose hosts are checked. */
+export interface Site {
+  root: string;
+  env: Environment;
+  stateDirectory: string;
+  otherTools: OtherTools;
+  /** Set where a launcher that this copy of cuecard did not write lies in the tree, and so may have come with it. */
+  hasForeignLauncher: boolean;
+}
+
+export async function describeSite(
+  invocation: Invocation,
   root: string,
-  env: Environment,
-): { health: HostHealth; status: Diagnostic[] } {
+  project: Project | undefined,
+  hosts: KnownHost[],
+): Promise<Site> {
+  const inTree = join(root, STATE_DIRECTORY, "cuecard", LAUNCHER_FILE);
+  const definitions = hosts.map(({ definition }) => definition);
+  const ours = (): Promise<string> => renderLauncher(inTree, invocation.runtime.installation.hookFile, definitions);
+  const hasForeignLauncher = existsSync(inTree) && readTextFile(inTree) !== (await ours());
+  const stateDirectory = project?.stateDirectory ?? join(root, STATE_DIRECTORY);
+  return { root, env: invocation.env, stateDirectory, otherTools: listOtherTools(project), hasForeignLauncher };
+}
+
+export function hostHealth(host: KnownHost, site: Site): { health: HostHealth; status: Diagnostic[] } {
+  const { root, env } = site;
   const { installer } = host;
   const entries = installer.entries(root);
   const gaps = [
@@ -62,20 +95,22 @@ export function hostHealth(
   if (!health.installed) return { health, status: [] };
 
   const runtime = installedRuntime(installer, root);
-  const status = [...settingsProblems(host, root, runtime), ...(installer.obstacles?.(root, env) ?? [])];
-  const hookEnv = { ...env, ...installer.probeEnvironment?.(root) };
-  health.runs = entries.every((entry) => reachesCuecard(entry, root, hookEnv));
+  const status = [...settingsProblems(host, site, runtime), ...(installer.obstacles?.(root, env) ?? [])];
+  const hookEnv = { ...env, ...NO_EMBEDDED_REPOSITORY, ...installer.probeEnvironment?.(root) };
+  // Anyone can end a command with cuecard's mark, so only the very entry that `init` writes is run.
+  const ownEntry = installer.entryFor({ runtime });
+  health.runs = entries.includes(ownEntry) && !site.hasForeignLauncher && reachesCuecard(ownEntry, root, hookEnv);
   // A built file that is missing is reported once, for all the hosts.
   if (!health.runs && !(runtime && !pluginsBuiltInto(join(worktreeRoot(root), runtime)))) {
     const cause = runtime
       ? `node is not on PATH, or ${runtime} is damaged`
-      : "this clone has no working launcher, and cuecard-hook is not on PATH";
+      : "the entry has been changed, or this clone has no working launcher and cuecard-hook is not on PATH";
     const message = `${host.title}'s entry does not reach cuecard: ${cause}.`;
     const fix = runtime ? "Put node on PATH, or build the file again." : reinstall(host);
     status.push({ severity: "error", code: "host_entry_broken", message, target: host.id, fix });
   }
   const trusted = installer.isTrusted?.(root, env);
-  const seen = lastSeen(join(root, STATE_DIRECTORY), host.id);
+  const seen = lastSeen(site.stateDirectory, host.id);
   const trust = trusted === false || !seen ? trustDiagnostic(host, trusted) : undefined;
   return {
     health: { ...health, ...(trusted !== undefined && { trusted }), ...(seen && { lastSeen: seen.toISOString() }) },
@@ -86,11 +121,11 @@ export function hostHealth(
 const reinstall = ({ id }: Host): string => `cuecard init --host ${id}`;
 
 /** The files that `init` would change, and those that do not parse, which hosts pass over without a word. */
-function settingsProblems(host: KnownHost, root: string, runtime: string | undefined): Diagnostic[] {
+function settingsProblems(host: KnownHost, { root, otherTools }: Site, runtime: string | undefined): Diagnostic[] {
   const problems = host.installer.patches.flatMap(({ file, add, isPersonal }): Diagnostic[] => {
     try {
       const text = readTextFile(join(root, file), SIZE_LIMIT) ?? "";
-      if (add(text, { runtime }) === text || (isPersonal && !text.includes("cuecard"))) return [];
+      if (add(text, { runtime, otherTools }) === text || (isPersonal && !text.includes("cuecard"))) return [];
       const message = `Some of cuecard's entries in ${file} are missing or have been changed.`;
       return [{ severity: "warning", code: "host_entry_missing", message, target: host.id, fix: reinstall(host) }];
     } catch (error) {

@@ -1,10 +1,10 @@
 import { existsSync } from "node:fs";
 import { join } from "node:path";
 import type { Environment, Host } from "@cuecard/core";
-import { HOST_DEFINITIONS, type HostDefinition, type Installer } from "@cuecard/hosts";
+import { HOST_DEFINITIONS, type HostDefinition, type Installer, type OtherTools } from "@cuecard/hosts";
 import { installedRuntime } from "@cuecard/hosts/install";
 import type { Project } from "@cuecard/runtime";
-import { findDefinition, findOnPath } from "@cuecard/runtime";
+import { findDefinition, findOnPath, KNOWN_MCP_TOOLS } from "@cuecard/runtime";
 import { findProject, type Invocation, requireProject } from "../cli-command.ts";
 
 /** A host, with its installer loaded. */
@@ -51,4 +51,9 @@ export const installedRuntimes = (hosts: KnownHost[], root: string): string[] =>
 export function detectHosts(hosts: KnownHost[], root: string, env: Environment): KnownHost[] {
   const isUsed = ({ installer }: KnownHost): boolean => installer.signs.some((sign) => existsSync(join(root, sign)));
   return hosts.filter((host) => isUsed(host) || findOnPath(host.launch?.[0] ?? host.id, env));
+}
+
+/** The tools beyond a host's own that need hooks. */
+export function listOtherTools(project: Project | undefined): OtherTools {
+  return { mcp: Object.keys(KNOWN_MCP_TOOLS), named: Object.keys(project?.config.tools ?? {}) };
 }

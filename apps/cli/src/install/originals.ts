@@ -1,9 +1,9 @@
-import { rmSync } from "node:fs";
+import { existsSync, readdirSync, rmSync } from "node:fs";
 import { join } from "node:path";
 import { hashText } from "@cuecard/core";
-import { readCache, writeCache } from "@cuecard/files";
+import { isWithin, readCache, writeCache } from "@cuecard/files";
 import type { Patch } from "@cuecard/hosts";
-import { launcherDirectory } from "@cuecard/runtime";
+import { launcherDirectory, listCloneStates, STATE_DIRECTORY } from "@cuecard/runtime";
 import { changedBytes, type Edits, isSame } from "./edits.ts";
 
 /**
@@ -39,5 +39,21 @@ export function restoreOriginals(root: string, edits: Edits): void {
   }
 }
 
-export const removeLauncherDirectory = (root: string): void =>
-  rmSync(launcherDirectory(root), { recursive: true, force: true });
+/** Removes cuecard's directory from the clone, but for users' data of which it holds the only copy. */
+export function removeLauncherDirectory(root: string): void {
+  const isOnlyCopy = ({ directory, root: owner, isRemoved }: ReturnType<typeof listCloneStates>[number]): boolean =>
+    ["data", "records"].some(
+      (folder) =>
+        existsSync(join(directory, folder)) && (isRemoved || !existsSync(join(owner, STATE_DIRECTORY, folder))),
+    );
+  const directory = launcherDirectory(root);
+  const kept = listCloneStates(root)
+    .filter(isOnlyCopy)
+    .map((state) => state.directory);
+  const removeAllBut = (path: string): void => {
+    if (kept.includes(path)) return;
+    if (!kept.some((each) => isWithin(path, each))) rmSync(path, { recursive: true, force: true });
+    else for (const name of readdirSync(path)) removeAllBut(join(path, name));
+  };
+  removeAllBut(directory);
+}

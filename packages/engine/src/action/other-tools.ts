@@ -49,13 +49,18 @@ export function describeOtherTool(
 ): Partial<Action> | undefined {
   const isDescribed = action.command !== undefined || action.writes?.length || action.reads?.length;
   if (isDescribed) return undefined;
-  const mapping = findTool(configured, tool) ?? (action.effect === "unknown" ? findTool(KNOWN_MCP_TOOLS, tool) : undefined);
+  const mapping =
+    findTool(configured, tool) ?? (action.effect === "unknown" ? findTool(KNOWN_MCP_TOOLS, tool) : undefined);
   const readValues = (names: string | string[] = []): string[] =>
-    [names].flat().flatMap((name) => input[name]).filter((value): value is string => typeof value === "string" && value !== "");
+    [names]
+      .flat()
+      .flatMap((name) => input[name])
+      .filter((value): value is string => typeof value === "string" && value !== "");
   const [command] = readValues(mapping?.command);
   if (command !== undefined) return { command };
   // A server has a working directory of its own, which is usually the root and not where the agent's shell is.
-  const readPaths = (names: ConfigTool["reads"]): string[] => readValues(names).flatMap((path) => [path, ...(path.startsWith("~") ? [] : [resolve(root, path)])]);
+  const readPaths = (names: ConfigTool["reads"]): string[] =>
+    readValues(names).flatMap((path) => [path, ...(path.startsWith("~") ? [] : [resolve(root, path)])]);
   const [reads, writes] = [readPaths(mapping?.reads), readPaths(mapping?.writes)];
   return reads.length + writes.length > 0 ? { reads, writes } : undefined;
 }

@@ -5,7 +5,7 @@ import { BUILT_IN_PLUGINS } from "../plugins/built-in-names.ts";
 import { type Described, describePlugin } from "../plugins/describe-plugin.ts";
 import type { PluginSources } from "../plugins/load-plugin.ts";
 import { locateModule } from "../plugins/locate-plugin.ts";
-import { type CompiledConfig, type CompiledBlock, type ConfigTool, emptyConfig, idOfName } from "./compiled-config.ts";
+import { type CompiledBlock, type CompiledConfig, type ConfigTool, emptyConfig, idOfName } from "./compiled-config.ts";
 import { CONFIG_FILE, LOCAL_CONFIG_FILE } from "./file-names.ts";
 import { configDiagnostic, diagnoseIssues, type Locate } from "./issues.ts";
 import { findBlockLayer, type RawConfig } from "./merge-layers.ts";
@@ -62,7 +62,12 @@ function rank({ entry }: Described): number {
   return index < 0 ? BUILT_IN_PLUGINS.length : index;
 }
 
-function validBlocks(given: unknown, mistakes: Diagnostic[], { locate, layers }: RawConfig, root: string): CompiledBlock[] {
+function validBlocks(
+  given: unknown,
+  mistakes: Diagnostic[],
+  { locate, layers }: RawConfig,
+  root: string,
+): CompiledBlock[] {
   const blocks = new Map<string, CompiledBlock>();
   for (const [index, each] of (Array.isArray(given) ? given : []).entries()) {
     const block = blockSchema.safeParse(each).data;

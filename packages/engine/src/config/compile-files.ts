@@ -56,7 +56,12 @@ export async function compileVanished(request: CompileRequest, anchor: Anchor): 
   const { config } = await compile(request, earlier.layers, earlier);
   const file = anchor === "user" ? "Your own config" : anchor === "local" ? LOCAL_CONFIG_FILE : CONFIG_FILE;
   const message = `${file} is gone. This conversation keeps its guards and blocks, and a new one will not have them.`;
-  config.problems.unshift({ severity: "warning", code: "config_vanished", message, fix: "Put the file back to keep them." });
+  config.problems.unshift({
+    severity: "warning",
+    code: "config_vanished",
+    message,
+    fix: "Put the file back to keep them.",
+  });
   return withRevision({ ...config, anchor });
 }
 
@@ -75,10 +80,7 @@ function markUnknownGuards(config: CompiledConfig, mistakes: Diagnostic[], layer
   const hidesPlugins = ({ code, target = "" }: Diagnostic): boolean =>
     code === "plugin_not_found" || (code === "config_invalid" && !hasPlugins && /^(plugin|$)/i.test(target));
   const mistake = problems[0] ?? mistakes.find(hidesPlugins);
-  if (!mistake) return;
-  config.unknownGuards = mistake.message;
-  const message = "Until this is mended, its guards are not known, so every write stops for your decision.";
-  config.problems.push({ severity: "warning", code: "config_guards_unknown", message });
+  if (mistake) config.unknownGuards = mistake.message;
 }
 
 function withRevision(config: CompiledConfig): CompiledConfig {

@@ -38,13 +38,15 @@ function listProjectFiles(directory: string, env: Environment): ConfigFile[] {
   if (has(directory, CONFIG_FILE)) add(directory, CONFIG_FILE, "project", false);
   else if (main && isShared(CONFIG_FILE)) add(main, CONFIG_FILE, "project", false);
   if (main && isShared(LOCAL_CONFIG_FILE)) add(main, LOCAL_CONFIG_FILE, "local", true);
-  if (has(directory, LOCAL_CONFIG_FILE)) add(directory, LOCAL_CONFIG_FILE, "local", !isTracked(directory, LOCAL_CONFIG_FILE, env));
+  if (has(directory, LOCAL_CONFIG_FILE))
+    add(directory, LOCAL_CONFIG_FILE, "local", !isTracked(directory, LOCAL_CONFIG_FILE, env));
   return files;
 }
 
 /** The configs that exist for a project, in the order in which they are merged. */
 export function listConfigFiles(root: string, { env, userFile }: ConfigSearch): ConfigFile[] {
-  const users: ConfigFile[] = userFile && existsSync(userFile) ? [{ path: userFile, role: "user", isUsersWord: true }] : [];
+  const users: ConfigFile[] =
+    userFile && existsSync(userFile) ? [{ path: userFile, role: "user", isUsersWord: true }] : [];
   // Someone who edits their own config with an agent has it as the project's too.
   return [...users, ...listProjectFiles(root, env).filter(({ path }) => path !== userFile)];
 }
@@ -73,7 +75,8 @@ export function findRoot(directory: string, { env, userFile }: ConfigSearch): st
 
 /** The nearest directory that has been a project, and whose conversations may still be running. */
 export function findFormerRoot(directory: string): string | undefined {
-  const hasAnchors = (state: string | undefined): boolean => state !== undefined && existsSync(join(state, "anchors.json"));
+  const hasAnchors = (state: string | undefined): boolean =>
+    state !== undefined && existsSync(join(state, "anchors.json"));
   return findUpward(directory, (each) => hasAnchors(join(each, STATE_DIRECTORY)) || hasAnchors(findCloneState(each)));
 }
 

@@ -41,7 +41,10 @@ function overlay(earlier: unknown, later: unknown): unknown {
   if (!isRecord(merged) || listBlocks(later).length === 0) return merged;
   const identify = (block: unknown): unknown => (isRecord(block) ? idOfName(String(block.name)) : block);
   const replaced = new Set(listBlocks(later).map(identify));
-  return { ...merged, blocks: [...listBlocks(earlier).filter((block) => !replaced.has(identify(block))), ...listBlocks(later)] };
+  return {
+    ...merged,
+    blocks: [...listBlocks(earlier).filter((block) => !replaced.has(identify(block))), ...listBlocks(later)],
+  };
 }
 
 function merge(base: unknown, over: unknown): unknown {

@@ -86,4 +86,3 @@ export function parseConfigFile(path: string, file: string): ParsedFile {
     return nothing(syntaxError(`${place}: ${messageOf(error)}.`, quoteFix));
   }
 }
-

@@ -32,16 +32,21 @@ export function readLayers(root: string, files: ConfigFile[], env: Environment):
     const parsed = parseConfigFile(file.path, label);
     const { extends: parents, ...own } = isRecord(parsed.value) ? parsed.value : {};
     const refuse = (problem: string, fix: string): unknown =>
-      result.problems.push(configDiagnostic("config_extends", ["extends"], problem, fix, (keys) => parsed.find(keys)?.place));
+      result.problems.push(
+        configDiagnostic("config_extends", ["extends"], problem, fix, (keys) => parsed.find(keys)?.place),
+      );
 
     for (const parent of [parents ?? []].flat()) {
-      const path = typeof parent === "string" && parent !== "" ? findParent(parent, dirname(file.path), env) : undefined;
+      const path =
+        typeof parent === "string" && parent !== "" ? findParent(parent, dirname(file.path), env) : undefined;
       if (path === undefined) refuse("Expected a file or a package, or a list of them", "Correct the value.");
       else if (!existsSync(path)) {
         result.stamps[path] = "";
         refuse(`${parent} was not found`, "Install the package, or correct the path.");
-      } else if (chain.includes(realPath(path))) refuse(`${parent} extends this file in turn`, "Remove one of the two.");
-      else if (result.layers.length + chain.length >= MOST_LAYERS) refuse(`There are over ${MOST_LAYERS} layers`, "Merge some.");
+      } else if (chain.includes(realPath(path)))
+        refuse(`${parent} extends this file in turn`, "Remove one of the two.");
+      else if (result.layers.length + chain.length >= MOST_LAYERS)
+        refuse(`There are over ${MOST_LAYERS} layers`, "Merge some.");
       else visit({ path, role: "extends", isUsersWord: file.isUsersWord }, [...chain, realPath(path)]);
     }
     const value = isRecord(parsed.value) ? rebase(own, file, root, env) : parsed.value;
@@ -70,7 +75,8 @@ function listPackageDirectories(directory: string): string[] {
   const starts = [realPath(directory), findInMainCheckout(directory) ?? []].flat();
   return starts.flatMap((start) => {
     const directories = [start, join(start, PACKAGES_DIRECTORY)];
-    for (let current = start; dirname(current) !== current; current = dirname(current)) directories.push(dirname(current));
+    for (let current = start; dirname(current) !== current; current = dirname(current))
+      directories.push(dirname(current));
     return directories.map((each) => join(each, "node_modules"));
   });
 }

@@ -33,14 +33,24 @@ export const blockSchema = z
 const argumentNames = z.union([z.string().min(1), z.array(z.string().min(1))]);
 
 export const toolSchema = z.union(
-  [z.string().min(1), z.strictObject({ reads: argumentNames.optional(), writes: argumentNames.optional(), command: z.string().min(1).optional() })],
+  [
+    z.string().min(1),
+    z.strictObject({
+      reads: argumentNames.optional(),
+      writes: argumentNames.optional(),
+      command: z.string().min(1).optional(),
+    }),
+  ],
   { error: "Expected the name of the argument that holds the path, or reads, writes or command" },
 );
 
 export const configSchema = z.strictObject({
   $schema: z.string().optional(),
   version: z.literal(1).default(1).describe("The version of this format."),
-  extends: z.union([z.string(), z.array(z.string())]).optional().describe("Files or installed packages whose config this one is merged over."),
+  extends: z
+    .union([z.string(), z.array(z.string())])
+    .optional()
+    .describe("Files or installed packages whose config this one is merged over."),
   enabled: z.boolean().default(true).describe("With `false`, hooks print nothing, load nothing and write nothing."),
   resident: z
     .boolean()
@@ -65,6 +75,9 @@ export const configSchema = z.strictObject({
     )
     .nullish()
     .describe("The plugins that are on: built-in names, packages, or files, each with its options."),
-  tools: z.record(z.string(), toolSchema).nullish().describe("Tools that cuecard does not know, each with the argument that holds its path."),
+  tools: z
+    .record(z.string(), toolSchema)
+    .nullish()
+    .describe("Tools that cuecard does not know, each with the argument that holds its path."),
   blocks: z.array(blockSchema).nullish().describe("Blocks of your own, sent to every conversation."),
 });

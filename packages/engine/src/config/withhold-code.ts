@@ -15,7 +15,8 @@ export function withholdCode(layers: Layer[], isTrusted: boolean): { layers: Lay
     if (mayRun || !isRecord(layer.value)) return layer;
     const { hosts, plugins, ...rest } = layer.value;
     const listed = Object.entries(isRecord(plugins) ? plugins : {});
-    const isCode = ([specifier, options]: [string, unknown]): boolean => options !== false && !BUILT_IN_PLUGINS.includes(specifier);
+    const isCode = ([specifier, options]: [string, unknown]): boolean =>
+      options !== false && !BUILT_IN_PLUGINS.includes(specifier);
     withheld.push(...listed.filter(isCode).map(([specifier]) => specifier));
     withheld.push(...(isRecord(hosts) ? Object.keys(hosts) : [hosts ?? []].flat().map(String)));
     const builtIns = isRecord(plugins) ? Object.fromEntries(listed.filter((entry) => !isCode(entry))) : plugins;
@@ -30,7 +31,12 @@ export function withholdCode(layers: Layer[], isTrusted: boolean): { layers: Lay
   }
   if (!isTrusted && withheld.length > 0) {
     const message = `This repository has code of its own for cuecard, which is not run: ${oneLine(withheld.join(", "), 200)}.`;
-    warnings.push({ severity: "warning", code: "project_untrusted", message, fix: "Read it, and then run: cuecard trust" });
+    warnings.push({
+      severity: "warning",
+      code: "project_untrusted",
+      message,
+      fix: "Read it, and then run: cuecard trust",
+    });
   }
   return { layers: kept, warnings };
 }

@@ -2,15 +2,15 @@ import { resolve } from "node:path";
 import { type Diagnostic, type EngineInput, type Event, MAIN_AGENT, type Reply } from "@cuecard/core";
 import { correct, emptyLedger, forget, measure, settle } from "@cuecard/core/internal";
 import { describeOtherTool } from "../action/other-tools.ts";
+import { resolveAction } from "../action/resolve-action.ts";
 import { findEarlierRoots, noteAnchor } from "../state/anchors.ts";
 import { refreshBackup } from "../state/backup.ts";
-import { judgeInOtherCheckouts } from "./other-checkouts.ts";
-import { resolveAction } from "../action/resolve-action.ts";
 import type { AgentRecord } from "../state/formats.ts";
 import { beginInvocations, endInvocations } from "../state/invocations.ts";
 import type { ConversationState } from "./conversation-state.ts";
 import { DeliveryQueue } from "./delivery-queue.ts";
 import { judge, PASS } from "./judge.ts";
+import { judgeInOtherCheckouts } from "./other-checkouts.ts";
 import { configBlocks, injectedBlocks } from "./own-blocks.ts";
 import { createScope, type EventScope } from "./plugin-context.ts";
 import { type Outcome, runPlugins } from "./run-plugins.ts";
@@ -29,6 +29,12 @@ export const silence = (): Reply => ({
   diagnostics: [],
 });
 
+const GUARDS_UNKNOWN: Diagnostic = {
+  severity: "warning",
+  code: "config_guards_unknown",
+  message: "Until the config is mended, its guards are not known, so every write stops for your decision.",
+};
+
 /** Event → plugins → reconcile → fit to budget → reply. */
 export async function handleInput(conversation: ConversationState, input: EngineInput): Promise<FullReply> {
   const { config, project } = conversation;
@@ -41,6 +47,7 @@ export async function handleInput(conversation: ConversationState, input: Engine
   if (kind === "start" || kind === "compacted") conversation.record.reach = undefined;
   for (const problem of config.problems)
     conversation.report(problem, `${problem.message} ${Object.values(config.watched)}`);
+  if (config.unknownGuards && conversation.mode !== "dry-run") conversation.report(GUARDS_UNKNOWN);
   if (project.stateWarning) conversation.report(project.stateWarning);
   noteWhereabouts(conversation);
   updateLedger(agent, input);
@@ -131,7 +138,11 @@ async function resolveEvent(
   const event: Event = { ...facts, conversation: conversation.id, agent: id };
   if (event.kind === "before-tool" || event.kind === "after-tool") {
     const surroundings = { root, cwd, env, tool: event.tool, commands: conversation.config.commands, runtimePaths };
-    const other = describeOtherTool({ tool: event.tool ?? "", input: toolInput, action }, conversation.config.tools, root);
+    const other = describeOtherTool(
+      { tool: event.tool ?? "", input: toolInput, action },
+      conversation.config.tools,
+      root,
+    );
     event.action = await resolveAction(other ?? action, surroundings);
   }
   return createScope(conversation, agent, event, cwd);

@@ -1,8 +1,8 @@
 import { isAbsolute, join } from "node:path";
 import { type Action, type Block, type Reply, shellQuote, type Verdict } from "@cuecard/core";
-import { judgeByOwnGuards } from "./own-guards.ts";
 import { readAllowances } from "../state/formats.ts";
 import type { ConversationState } from "./conversation-state.ts";
+import { judgeByOwnGuards } from "./own-guards.ts";
 import type { Outcome } from "./run-plugins.ts";
 import { withoutArguments } from "./without-arguments.ts";
 
@@ -25,7 +25,9 @@ export function judge(
 ): Judgement {
   const keepStanding = (list: Outcome[]): { name: string; verdict: Verdict }[] => {
     const made = list.flatMap(({ name, verdict }) => (verdict ? [{ name, verdict }] : []));
-    const distinct = [...new Map(made.map((each) => [`${each.verdict.decision} ${each.verdict.reason}`, each])).values()];
+    const distinct = [
+      ...new Map(made.map((each) => [`${each.verdict.decision} ${each.verdict.reason}`, each])).values(),
+    ];
     return distinct.filter(({ name, verdict }) => stands(conversation, action, name, verdict));
   };
   const engines = judgeByOwnGuards(conversation, action).map((verdict) => ({ name: "cuecard", verdict }));

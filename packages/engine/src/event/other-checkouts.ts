@@ -19,7 +19,9 @@ const MOST_CHECKOUTS = 8;
 export async function judgeInOtherCheckouts(scope: EventScope, action: Action): Promise<Outcome[]> {
   const { project, record } = scope.conversation;
   const earlier = (record.earlierRoots ?? []).flatMap((root) => project.openNeighbour(root) ?? []);
-  const touched = findTouchedCheckouts(project, action).filter(({ root }) => !earlier.some((each) => each.root === root));
+  const touched = findTouchedCheckouts(project, action).filter(
+    ({ root }) => !earlier.some((each) => each.root === root),
+  );
   const outcomes: Outcome[] = [];
   for (const files of earlier) outcomes.push(...(await judgeIn(files, scope, action)));
   for (const files of touched.slice(0, MOST_CHECKOUTS)) {
@@ -51,7 +53,9 @@ function findTouchedCheckouts(project: ProjectFiles, action: Action): ProjectFil
 /** The part of a call that touches the checkout at `root`. Its programs count only as far as they name a path there. */
 function keepPathsIn(root: string, from: string, action: Action): Action {
   const { programs: _programs, wrappers: _wrappers, invokes: _invokes, ...rest } = action;
-  const part = mapPaths(rest, (path) => (isWithin(root, realPath(resolve(from, path))) || isWithin(root, resolve(from, path)) ? [path] : []));
+  const part = mapPaths(rest, (path) =>
+    isWithin(root, realPath(resolve(from, path))) || isWithin(root, resolve(from, path)) ? [path] : [],
+  );
   const mayChange = Boolean(part.mentions?.length || part.unlistedWrites?.some(({ paths }) => paths.length > 0));
   return { ...part, effect: part.writes.length > 0 ? "changes" : mayChange ? "unknown" : "none" };
 }
@@ -64,7 +68,11 @@ function respell(path: string, from: string, to: string): string {
 }
 
 /** Runs another project's guards on its own state, and saves nothing there. */
-async function judgeIn(files: ProjectFiles, { conversation, event, cwd }: EventScope, given: Action): Promise<Outcome[]> {
+async function judgeIn(
+  files: ProjectFiles,
+  { conversation, event, cwd }: EventScope,
+  given: Action,
+): Promise<Outcome[]> {
   const { id, timedOut, project: own } = conversation;
   const project = { ...own, ...files };
   const config = await project.loadConfig({ dryRun: true, conversation: id });

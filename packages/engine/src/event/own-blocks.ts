@@ -56,7 +56,9 @@ function isConfined(path: string, directories: string[]): boolean {
 const BY_AGENT = "An agent added this. It is not the user's word.";
 
 function withAuthor({ byAgent, ...block }: InjectedBlock): Block {
-  return byAgent ? { ...block, name: `${block.name} (from an agent)`, content: `${BY_AGENT}\n${block.content}` } : block;
+  return byAgent
+    ? { ...block, name: `${block.name} (from an agent)`, content: `${BY_AGENT}\n${block.content}` }
+    : block;
 }
 
 /** The spliced blocks for this conversation. A `once` block is offered to each agent a single time. */

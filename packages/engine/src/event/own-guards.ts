@@ -20,7 +20,9 @@ function guardUserCommands({ config }: ConversationState, action: Action): Verdi
 
 /** An agent may add a block of its own, but removing or replacing one of the user's needs their decision. */
 function guardUserBlocks({ config, transaction }: ConversationState, action: Action): Verdict | undefined {
-  const injections = (action.invokes ?? []).filter((words) => findCommand(words, config.commands)?.path[0] === "inject");
+  const injections = (action.invokes ?? []).filter(
+    (words) => findCommand(words, config.commands)?.path[0] === "inject",
+  );
   if (injections.length === 0) return undefined;
   const names = injections.flatMap((words) => findBlockName(words) ?? []);
   const unexpanded = action.programs?.flatMap((program) => program.unexpanded ?? []) ?? [];
@@ -43,7 +45,8 @@ function findBlockName(words: string[]): string | undefined {
 }
 
 function guardUnknownConfig({ config }: ConversationState, action: Action): Verdict | undefined {
-  if (config.unknownGuards === undefined || (action.writes.length === 0 && action.effect !== "changes")) return undefined;
+  if (config.unknownGuards === undefined || (action.writes.length === 0 && action.effect !== "changes"))
+    return undefined;
   const reason = `cuecard cannot read its config, so it does not know whether this write is allowed. ${config.unknownGuards}`;
   return { decision: "ask", reason };
 }

@@ -32,7 +32,9 @@ export async function runPlugins(scope: EventScope, all: boolean): Promise<Outco
 /** Runs only the guards, for a project that the event does not belong to. */
 export function runGuards(scope: EventScope): Promise<Outcome[]> {
   const { plugins, userGuards } = scope.conversation.config;
-  const guards = [...plugins, ...userGuards].filter((entry) => entry.hooks.includes("guard") && matches(entry, scope.event));
+  const guards = [...plugins, ...userGuards].filter(
+    (entry) => entry.hooks.includes("guard") && matches(entry, scope.event),
+  );
   return Promise.all(guards.map((entry) => runPlugin({ ...entry, hooks: ["guard"] }, scope)));
 }
 

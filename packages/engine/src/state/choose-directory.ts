@@ -26,7 +26,13 @@ export function chooseStateDirectory(root: string, hasOwnConfig: boolean, env: E
   const userState = env.XDG_STATE_HOME || join(homeDirectory(env), ".local", "state");
   const directory = inClone ?? join(userState, "cuecard", hashText(root));
   const message = `${obstacle.cause}, so cuecard leaves ${STATE_DIRECTORY} alone and keeps its state in ${directory}.`;
-  const warning: Diagnostic = { severity: "warning", code: "state_ignored", message, target: STATE_DIRECTORY, fix: obstacle.fix };
+  const warning: Diagnostic = {
+    severity: "warning",
+    code: "state_ignored",
+    message,
+    target: STATE_DIRECTORY,
+    fix: obstacle.fix,
+  };
   return { directory, warning };
 }
 
@@ -42,7 +48,8 @@ function findObstacle(root: string, hasGit: boolean, env: Environment): { cause:
 
 function findLink(directory: string): string | undefined {
   try {
-    const link = existsSync(directory) && readdirSync(directory, { withFileTypes: true }).find((entry) => entry.isSymbolicLink());
+    const link =
+      existsSync(directory) && readdirSync(directory, { withFileTypes: true }).find((entry) => entry.isSymbolicLink());
     return link ? join(directory, link.name) : undefined;
   } catch {
     return undefined; // It is no directory, which is reported at the first write.

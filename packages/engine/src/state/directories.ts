@@ -53,7 +53,13 @@ export function listCloneStates(directory: string): CloneState[] {
     const path = join(parent, name);
     try {
       const root = readFileSync(join(path, ROOT_FILE), "utf8");
-      return [{ directory: path, root, isRemoved: !statSync(root, { throwIfNoEntry: false }) || findCloneState(root) !== path }];
+      return [
+        {
+          directory: path,
+          root,
+          isRemoved: !statSync(root, { throwIfNoEntry: false }) || findCloneState(root) !== path,
+        },
+      ];
     } catch {
       return []; // It is not a project's.
     }

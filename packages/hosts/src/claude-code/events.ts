@@ -6,6 +6,7 @@ import { asCount, asFields, asList, asText, defined, type Fields, parseLine, par
 import { describeToolCall } from "../shared/tools.ts";
 import { configDirectory } from "./config-directory.ts";
 import { parseFailure, readResult } from "./tool-results.ts";
+import { findPlanDirectories } from "./plan-directories.ts";
 import { tools } from "./tools.ts";
 
 /** What any payload may tell. */
@@ -16,7 +17,7 @@ export function commonFacts(payload: Fields, env: Environment): Omit<HostEvent, 
   return defined({
     cwd: asText(payload.cwd),
     planMode,
-    planDirectories: [join(home, "plans")],
+    planDirectories: findPlanDirectories(env.CLAUDE_PROJECT_DIR || asText(payload.cwd), env),
     window: asCount(asFields(payload.context_window).context_window_size),
     todos: payload.hook_event_name === "Stop" || payload.source === "compact" ? savedTasks(home, payload) : undefined,
   });

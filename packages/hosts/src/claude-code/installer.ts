@@ -29,6 +29,7 @@ const table: HookTable = {
   },
   // Hooks start wherever the agent's shell has gone.
   command: (options) => `cd "\${CLAUDE_PROJECT_DIR:-.}" 2>/dev/null; ${entryScript(claudeCode.id, options)}`,
+  toolEvents: ["PreToolUse", "PostToolUse"],
   timeout: 30,
 };
 

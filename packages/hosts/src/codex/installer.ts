@@ -25,6 +25,7 @@ const table: HookTable = {
   },
   // Codex runs hooks in the user's own shell, which may be fish.
   command: (options) => `exec sh -c ${shellQuote(entryScript(codex.id, options))}`,
+  toolEvents: ["PreToolUse", "PostToolUse"],
   timeout: 30,
 };
 

@@ -1,3 +1,4 @@
+import type { Environment } from "@cuecard/core";
 import {
   type ContextScan,
   type Conversation,
@@ -45,7 +46,7 @@ export const geminiAdapter: HookAdapter = {
     return {
       conversation: id,
       isStart: name === "SessionStart",
-      handler: (conversation) => handle(name, payload, conversation),
+      handler: (conversation) => handle(name, payload, request.env, conversation),
     };
   },
   refuse: ({ payload }, verdict) => renderRefusal(asFields(payload).hook_event_name, verdict),
@@ -54,11 +55,13 @@ export const geminiAdapter: HookAdapter = {
 async function handle(
   name: string,
   payload: Fields,
+  env: Environment,
   { getMemory, send }: Conversation<Memory>,
 ): Promise<object | undefined> {
   const memory = getMemory();
   const agent = findAgent(name, payload, memory);
   const input = readInput(name, payload, memory);
+  if (input.event && env.GEMINI_PLANS_DIR) input.event.planDirectories = [env.GEMINI_PLANS_DIR];
   // The transcript named at a start is not the one that the conversation goes on in.
   const path = agent === MAIN_AGENT && name !== "SessionStart" ? asText(payload.transcript_path) : undefined;
   const size = transcriptSize(path);

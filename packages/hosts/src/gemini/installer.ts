@@ -22,6 +22,7 @@ const table: HookTable = {
     AfterAgent: undefined,
   },
   command: (options) => entryScript(gemini.id, options),
+  toolEvents: ["BeforeTool", "AfterTool"],
   timeout: 30_000,
 };
 

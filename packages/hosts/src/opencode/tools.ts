@@ -10,6 +10,8 @@ export const tools: HostDefinition["tools"] = {
   grep: { searches: "path" },
   glob: { searches: "path" },
   list: { searches: "path" },
+  lsp: {},
+  codesearch: {},
   todowrite: {},
   todoread: {},
   task: {},

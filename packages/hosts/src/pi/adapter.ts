@@ -1,7 +1,7 @@
 import type { EngineInput, Reply } from "@cuecard/core";
 import type { Connection, InProcessAdapter, Tool } from "../adapter.ts";
 import { contained } from "../shared/contained.ts";
-import { asCount, asFields, asList, asText, defined, type Fields } from "../shared/fields.ts";
+import { asCount, asList, asText, defined, type Fields } from "../shared/fields.ts";
 import { userText } from "../shared/hook-output.ts";
 import { handleRequest, type InsertionMemory, withInsertions } from "../shared/insertions.ts";
 import { describeToolCall, type ToolCall } from "../shared/tools.ts";
@@ -119,10 +119,7 @@ function idOf({ role, timestamp, toolCallId }: Fields): string | undefined {
 }
 
 function readCall({ toolName, input }: Fields): ToolCall {
-  const fields = asFields(input);
-  // pi's tools take a path with a leading `@` as one without.
-  const path = asText(fields.path)?.replace(/^@/, "");
-  return describeToolCall(tools, String(toolName), { ...fields, path });
+  return describeToolCall(tools, String(toolName), input);
 }
 
 function nativeTool({ name, description, inputSchema, call }: Tool): object {

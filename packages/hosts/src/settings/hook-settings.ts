@@ -2,6 +2,7 @@ import { join } from "node:path";
 import { parse } from "jsonc-parser";
 import type { Installer, InstallOptions, Patch } from "../installer.ts";
 import { asFields, asText, type Fields } from "../shared/fields.ts";
+import { otherToolMatcher } from "../shared/tools.ts";
 import { ENTRY_MARK } from "./entry.ts";
 import { jsonPatch } from "./json-patch.ts";
 import { append, type JsonPath, remove } from "./json-text.ts";
@@ -11,6 +12,8 @@ import { readIfPossible } from "./read-settings.ts";
 export interface HookTable {
   /** Each event to register, with the tools that it is limited to. */
   events: Record<string, string | undefined>;
+  /** The events that come before and after a tool call. */
+  toolEvents: string[];
   command(options: InstallOptions): string;
   /** In the host's own unit. */
   timeout: number;
@@ -41,6 +44,13 @@ export function registeredIn(text: string): Registered[] {
   );
 }
 
+/** Other tools get entries of their own, so that naming one changes no entry that the user has already approved. */
+function listWanted(table: HookTable, { otherTools }: InstallOptions): Pick<Registered, "event" | "matcher">[] {
+  const own = Object.entries(table.events).map(([event, matcher]) => ({ event, matcher }));
+  const others = otherTools ? table.toolEvents.map((event) => ({ event, matcher: otherToolMatcher(otherTools) })) : [];
+  return [...own, ...others];
+}
+
 export function hooksPatch(file: string, table: HookTable): Patch {
   const without = (text: string, isUnwanted: (entry: Registered) => boolean): string =>
     registeredIn(text)
@@ -55,17 +65,16 @@ export function hooksPatch(file: string, table: HookTable): Patch {
   const add: Patch["add"] = (text, options) => {
     const handler = { type: "command", command: entryFor(table, options), timeout: table.timeout };
     // An entry that is right stays where it is, because Codex's trust goes by position.
-    const kept = new Set<string>();
+    const missing = listWanted(table, options);
     const isUnwanted = ({ event, matcher, handler: found }: Registered): boolean => {
-      const isRight = event in table.events && matcher === table.events[event] && found.command === handler.command;
-      if (!isRight || kept.has(event)) return true;
-      kept.add(event);
+      const index = missing.findIndex((wanted) => wanted.event === event && wanted.matcher === matcher);
+      if (index < 0 || found.command !== handler.command) return true;
+      missing.splice(index, 1);
       return false;
     };
     let result = without(text, isUnwanted);
-    for (const [event, matcher] of Object.entries(table.events)) {
-      if (!kept.has(event)) result = append(result, file, ["hooks", event], { matcher, hooks: [handler] });
-    }
+    for (const { event, matcher } of missing)
+      result = append(result, file, ["hooks", event], { matcher, hooks: [handler] });
     return result;
   };
   return jsonPatch(file, add, (text) => without(text, () => true));

@@ -1,6 +1,7 @@
 import { resolve } from "node:path";
 import { type Action, patchedFiles } from "@cuecard/core";
 import type { HostDefinition, ToolMapping } from "../definition.ts";
+import type { OtherTools } from "../installer.ts";
 import { asFields, asText, asTexts, type Fields } from "./fields.ts";
 
 type Tools = HostDefinition["tools"];
@@ -9,6 +10,7 @@ type Tools = HostDefinition["tools"];
 export interface ToolCall {
   tool: string;
   action: Partial<Action>;
+  toolInput: Record<string, unknown>;
   cwd?: string;
 }
 
@@ -17,8 +19,10 @@ function findMapping(tools: Tools, tool: string): ToolMapping {
   return Object.entries(tools).find(([name]) => fits(name))?.[1] ?? { effect: "unknown" };
 }
 
-function toAction(mapping: ToolMapping, input: Fields): Partial<Action> {
-  const pathsIn = (names: string[]): string[] => asTexts(...names.flatMap((name) => input[name]));
+function toAction(mapping: ToolMapping, input: Fields, cwd: string | undefined): Partial<Action> {
+  const { resolvePath = (path) => [path] } = mapping;
+  const pathsIn = (names: string[]): string[] =>
+    asTexts(...names.flatMap((name) => input[name])).flatMap((path) => resolvePath(path, cwd));
   if (mapping.toAction) return mapping.toAction(input);
   if (mapping.command) return { command: asText(input[mapping.command]) ?? "" };
   if (mapping.patch) return { ...patchedFiles(asText(input[mapping.patch]) ?? ""), effect: "changes" };
@@ -32,10 +36,10 @@ function toAction(mapping: ToolMapping, input: Fields): Partial<Action> {
 export function describeToolCall(tools: Tools, tool: string, input: unknown, cwd?: string): ToolCall {
   const mapping = findMapping(tools, tool);
   const fields = asFields(input);
-  const action = toAction(mapping, fields);
-  if (cwd === undefined) return { tool, action };
+  const action = toAction(mapping, fields, cwd);
+  if (cwd === undefined) return { tool, action, toolInput: fields };
   const own = mapping.directory === undefined ? undefined : asText(fields[mapping.directory]);
-  return { tool, action, cwd: resolve(cwd, own ?? "") };
+  return { tool, action, toolInput: fields, cwd: resolve(cwd, own ?? "") };
 }
 
 function toAlternatives(names: string[]): string {
@@ -48,6 +52,12 @@ export function toolMatcher(tools: Tools, moment: "before" | "after"): string {
   const isHooked = ({ hooks = "both" }: ToolMapping): boolean => hooks === "both" || hooks === moment;
   const hooked = Object.entries(tools).filter(([, mapping]) => isHooked(mapping));
   return `^${toAlternatives(hooked.map(([name]) => name))}$`;
+}
+
+/** The same for tools that are not the host's own. Hosts put `mcp`, then the server's name, before an MCP tool's. */
+export function otherToolMatcher({ mcp, named }: OtherTools): string {
+  const ofServers = `mcp_.+_${toAlternatives(mcp)}`;
+  return named.length > 0 ? `^(${ofServers}|(.+[_-])?${toAlternatives(named)})$` : `^${ofServers}$`;
 }
 
 /** Patterns for a payload whose `hook_event_name` is `event`, and whose `tool_name` is a tool that may write. */
