@@ -1,5 +1,6 @@
 // Shared with cuecard's own runtime, which is released with it. Not public: any release may change it.
 export { CLI_COMMANDS } from "./action/cli-commands.ts";
+export { KNOWN_MCP_TOOLS } from "./action/other-tools.ts";
 export { checkedInput } from "./command-input.ts";
 export { bindCommands, finish } from "./commands.ts";
 export type { CompiledConfig, HostEntry, PluginEntry } from "./config/compiled-config.ts";
@@ -12,11 +13,10 @@ export { type BeforeCommit, isCommitted, type Receipt, runTransaction } from "./
 export { importFresh, importPlugin, type PluginSources } from "./plugins/load-plugin.ts";
 export { withPlugin } from "./plugins/open-plugin.ts";
 export { endPluginProcesses } from "./plugins/process/running.ts";
-export { KNOWN_MCP_TOOLS } from "./action/other-tools.ts";
+export { launcherDirectory, type Project } from "./project.ts";
 export { type ProjectFiles, ProjectOpener } from "./project-files.ts";
 export { findCloneState, listCloneStates, STATE_DIRECTORY } from "./state/directories.ts";
 export { findInvoker } from "./state/invocations.ts";
-export { launcherDirectory, type Project } from "./project.ts";
 export { appendLog, LOG_FILES, type LogLine, toLogEntry } from "./state/log.ts";
 export { prepareStateDirectory } from "./state/store.ts";
 export { unsavedDiagnostic } from "./state/unsaved.ts";

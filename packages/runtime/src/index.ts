@@ -21,8 +21,8 @@ export {
   prepareStateDirectory,
   STATE_DIRECTORY,
   unsavedDiagnostic,
-  withPlugin,
   userConfigFile,
+  withPlugin,
 } from "@cuecard/engine/internal";
 export { INPUT_LIMIT_BYTES, type InputProblem } from "./bad-input.ts";
 export { findOnPath } from "./cli-words.ts";

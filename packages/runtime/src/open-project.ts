@@ -37,7 +37,12 @@ export interface OpenOptions extends LoadOptions {
   deadline?: number | undefined;
 }
 
-export async function openProject(installation: Installation, sources: PluginSources, base: ProjectFiles, options: OpenOptions): Promise<Project> {
+export async function openProject(
+  installation: Installation,
+  sources: PluginSources,
+  base: ProjectFiles,
+  options: OpenOptions,
+): Promise<Project> {
   const { env, deadline, isInProcess = false } = options;
   const config = await base.loadConfig(options);
   const { definitions, problems } = await loadHosts(config.hosts, sources);

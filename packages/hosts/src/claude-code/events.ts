@@ -5,8 +5,8 @@ import { type HostEvent, parseStop } from "../shared/event-readers.ts";
 import { asCount, asFields, asList, asText, defined, type Fields, parseLine, parseTodos } from "../shared/fields.ts";
 import { describeToolCall } from "../shared/tools.ts";
 import { configDirectory } from "./config-directory.ts";
-import { parseFailure, readResult } from "./tool-results.ts";
 import { findPlanDirectories } from "./plan-directories.ts";
+import { parseFailure, readResult } from "./tool-results.ts";
 import { tools } from "./tools.ts";
 
 /** What any payload may tell. */
