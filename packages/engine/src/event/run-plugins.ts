@@ -93,7 +93,7 @@ async function runHooks(plugin: OpenedPlugin, entry: PluginEntry, scope: EventSc
 
   const loaded = entry.failure ? undefined : (await attempt("loading", load))?.value;
   // An entry may run with only some of its plugin's hooks.
-  const hooks = loaded?.filter((hook) => entry.hooks.includes(hook));
+  const hooks = loaded && entry.hooks.filter((hook) => loaded.includes(hook));
   if (hooks?.includes("observe")) await call("observe", () => undefined);
   if (event.kind === "before-tool" && event.action && entry.hooks.includes("guard")) {
     const judged = hooks && (await call("guard", checkedVerdict));

@@ -1,7 +1,7 @@
 import type { EngineInput, Reply } from "@cuecard/core";
 import type { Connection, InProcessAdapter, Tool } from "../adapter.ts";
 import { contained } from "../shared/contained.ts";
-import { asCount, asList, asText, defined, type Fields } from "../shared/fields.ts";
+import { asCount, asFields, asList, asText, defined, type Fields } from "../shared/fields.ts";
 import { userText } from "../shared/hook-output.ts";
 import { handleRequest, type InsertionMemory, withInsertions } from "../shared/insertions.ts";
 import { describeToolCall, type ToolCall } from "../shared/tools.ts";
