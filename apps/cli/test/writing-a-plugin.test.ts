@@ -23,12 +23,12 @@ test("each command in the guide prints what the guide shows", async () => {
   }
 });
 
-test("the guide's test passes on the libraries that come with a scaffold", async () => {
+test("the guide's tests pass on the libraries that come with a scaffold", async () => {
   const box = sandbox({ ...FILES, "package.json": {} });
   const kit = ["core", "files", "engine", "testkit"].map((name) => join(DIST, `kit/cuecard-${name}.tgz`));
   await runIn(box.root, ["npm", "install", "--offline", ...kit], box.env);
-  const argv = [process.execPath, "--test-reporter=tap", "tools/decisions.test.mjs"];
-  expect(await runIn(box.root, argv, box.env)).toContain("# pass 1");
+  const argv = [process.execPath, "--test-reporter=tap", "tools/plugins.test.mjs"];
+  expect(await runIn(box.root, argv, box.env)).toContain("# pass 2");
 });
 
 test.each([

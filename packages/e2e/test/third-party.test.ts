@@ -4,6 +4,7 @@ import { join } from "node:path";
 import { afterAll, beforeAll, expect } from "vitest";
 import { connect } from "../../../apps/cli/test/support/mcp-client.ts";
 import { runIn } from "../../../apps/cli/test/support/plugin-packages.ts";
+import { expectPluginProcesses, LOOPING, pluginSource } from "../../../apps/cli/test/support/plugin-processes.ts";
 import { scratchEnvironment } from "../src/index.ts";
 import { CLI, projectAt } from "./support/project.ts";
 import { expectOnce } from "./support/requests.ts";
@@ -55,3 +56,24 @@ scenario("a built file serves a fresh clone that has nothing installed", async (
   expectOnce(requests.at(-1), ANSWER);
   expect(existsSync(join(clone.root, "migrations"))).toBe(false);
 });
+
+scenario(
+  "a plugin that loops is cut off, another answers, and neither outlives the host",
+  async ({ scratch, setUp, start }) => {
+    const keeper = pluginSource(
+      "keeper",
+      `observe: ({ state }) => state.conversation.set(state.conversation.get() ?? "Kept in state."),
+     guard: ({ writes }, { state }) => (writes.length > 0 ? { decision: "deny", reason: state.conversation.get() } : undefined)`,
+    );
+    const project = await setUp({
+      config: { plugins: { "./faulty.mjs": null, "./keeper.mjs": null } },
+      files: { "faulty.mjs": LOOPING, "keeper.mjs": keeper },
+    });
+    const session = await start(project);
+    const requests = await session.prompt("Begin.", [{ shell: "touch made" }]);
+    expectOnce(requests.at(-1), "Kept in state.");
+    expect(project.read("made")).toBeUndefined();
+    await session.close();
+    await expectPluginProcesses({ base: scratch }, 0);
+  },
+);

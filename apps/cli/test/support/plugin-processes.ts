@@ -3,14 +3,14 @@ import { expect } from "vitest";
 import type { Sandbox } from "./sandbox.ts";
 
 /** The ids of the processes that run a sandbox's plugins, and of the programs that those have started. */
-export function listPluginProcesses(box: Sandbox): number[] {
+export function listPluginProcesses(box: Pick<Sandbox, "base">): number[] {
   const lines = execFileSync("ps", ["-A", "-ww", "-o", "pid=,args="], { encoding: "utf8" }).split("\n");
   return lines
     .filter((line) => / (--plugin-process|started-by-plugin) /.test(line) && line.includes(box.base))
     .map((line) => Number.parseInt(line, 10));
 }
 
-export async function expectPluginProcesses(box: Sandbox, count: number) {
+export async function expectPluginProcesses(box: Pick<Sandbox, "base">, count: number) {
   await expect.poll(() => listPluginProcesses(box).length, { timeout: 20_000 }).toBe(count);
 }
 

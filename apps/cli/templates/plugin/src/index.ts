@@ -9,7 +9,7 @@ export default definePlugin<Options>({
   apiVersion: 1,
   description: "Tells agents which paths are frozen, and stops a write there.",
 
-  // Loaded only when the config changes, which keeps zod out of every other event.
+  // Loaded only at a conversation's start and when the config changes, which keeps zod out of other events.
   options: async () => (await import("./options.ts")).schema,
 
   // A conversation's start and a compaction match every filter, so the block needs no event of its own.
