@@ -97,6 +97,19 @@ describe("a rewind", () => {
     expect(recap).not.toMatch(/Rust|gone|cargo/);
   });
 
+  test("that is told after the next prompt removes what lies before that prompt", async () => {
+    const { agent } = await converse("Fix the cart.", "Rewrite it in Rust.", "Add tips.");
+    await rewind(agent, "Fix the cart.", "Add tips.");
+    expect(await compact(agent)).toContain("first:\n- Fix the cart.\n- Add tips.\nBranch");
+  });
+
+  test("removes a prompt that a compaction had kept", async () => {
+    const { agent } = await converse("Fix the cart.", "Rewrite it in Rust.");
+    await compact(agent, { keptPrompts: ["Rewrite it in Rust."] });
+    await rewind(agent);
+    expect(await compact(agent)).toContain("first:\n- Fix the cart.\nBranch");
+  });
+
   test("brings back a failure whose fix it removed", async () => {
     const { agent } = await converse("Run the tests.");
     await finish(agent, "npm test", FAILURE);

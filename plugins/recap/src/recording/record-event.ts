@@ -9,7 +9,7 @@ import { readBranch } from "./branch.ts";
 import { findQuotedTurns } from "./carry-over.ts";
 import { inheritFromParent } from "./fork.ts";
 import { makePromptTurns } from "./prompt-turns.ts";
-import { hashPrompt, rewindTurns } from "./rewind.ts";
+import { dropRewoundTurns, hashPrompt } from "./rewind.ts";
 import { recordWork } from "./work.ts";
 
 /** In characters. A record that outgrows this is shrunk by a third, so that it is seldom shrunk. */
@@ -74,7 +74,7 @@ function recordRewind(context: RecapContext, owner: Owner): void {
   const { records } = context.state;
   const { keptPrompts } = context.event;
   const before = readTurns(records, owner.conversation);
-  const turns = keptPrompts ? rewindTurns(before, keptPrompts) : before;
+  const turns = keptPrompts ? dropRewoundTurns(before, keptPrompts) : before;
   if (turns.length < before.length) writeTurns(records, owner, turns);
   // The file may hold what was rewound. It is written again where a recap still applies.
   if (!context.dryRun) removeFullFiles(context, (name) => name === makeName(owner.conversation));

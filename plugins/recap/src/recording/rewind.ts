@@ -17,6 +17,18 @@ export function rewindTurns(turns: Turn[], keptPrompts: string[]): Turn[] {
 }
 
 /**
+ * The turns that are left after a rewind. A host may tell of one only after the prompt that has followed it. The last
+ * of `keptPrompts` is then the latest turn, and what was rewound lies before it.
+ */
+export function dropRewoundTurns(turns: Turn[], keptPrompts: string[]): Turn[] {
+  const left = rewindTurns(turns, keptPrompts);
+  const latest = turns.findLastIndex(({ promptHash, compaction }) => promptHash ?? compaction);
+  const isLate = left.length === turns.length && turns[latest]?.promptHash === hashPrompt(keptPrompts.at(-1) ?? "");
+  if (!isLate) return left;
+  return [...rewindTurns(turns.slice(0, latest), keptPrompts.slice(0, -1)), ...turns.slice(latest)];
+}
+
+/**
  * The index of the turn where the conversation stands. Prompts such as "yes" repeat, so the whole list is matched in
  * order: after the last compaction if it fits there, or else after an earlier one.
  */
@@ -25,6 +37,10 @@ function findPosition(turns: Turn[], kept: string[], recorded: Set<string | unde
   for (const start of [...compactions.reverse(), -1]) {
     const survivors = turns[start]?.compaction?.keptPrompts.filter((hash) => recorded.has(hash)) ?? [];
     const hasSurvivors = survivors.every((hash, index) => kept[index] === hash);
+    if (!hasSurvivors && kept.length === 0) {
+      // The rewind has taken back even the first prompt that this compaction kept.
+      return turns.slice(0, start).findLastIndex(({ promptHash }) => promptHash === survivors[0]) - 1;
+    }
     const position = matchInOrder(turns, hasSurvivors ? kept.slice(survivors.length) : kept, start);
     if (position !== undefined) return position;
   }
