@@ -82,6 +82,8 @@ describe("delivery", () => {
     };
     const first = await play("first", {});
     expect(first[0]).toContain("Ship it");
+    // A new conversation is otherwise told of the first one's recap.
+    box.cli(["recap", "forget", "--all"]);
     expect(await play("second", later)).toEqual(first);
   });
 

@@ -53,6 +53,16 @@ test.each(["SessionStart-compact", "SessionStart-resume"])(
   },
 );
 
+test("blocks come once when a resumed conversation is compacted before its first prompt", async () => {
+  const { send } = installed("codex", { blocks: [FREEZE] });
+  await send("SessionStart-startup");
+  let text = "";
+  for (const event of ["PostCompact", "SessionStart-resume", "SessionStart-compact", "UserPromptSubmit"]) {
+    text += (await send(event)).context;
+  }
+  expect(count(text, FREEZE.content)).toBe(1);
+});
+
 test("SUB-2: a subagent inherits its parent's blocks, and is sent none of them again", async () => {
   const { send } = installed("codex", { plugins: VAULT, blocks: [{ ...FREEZE, audience: "main" }] });
   await send("SessionStart-startup");

@@ -5,9 +5,10 @@ import { asFields, asText } from "../shared/fields.ts";
 import { hookOutput, hookRefusal } from "../shared/hook-output.ts";
 import { type ResetMemory, readSessionStart } from "../shared/session-start.ts";
 import { commonFacts, promptEvent, stopEvent, toolEvent } from "./events.ts";
-import { noteDelivery, type ScanMemory, scanTranscript } from "./scan-transcript.ts";
+import { type ForkMemory, readFork } from "./fork.ts";
+import { noteDelivery, type ScanMemory, scanTranscript, type TranscriptFindings } from "./scan-transcript.ts";
 
-interface Memory extends ScanMemory, ResetMemory {
+interface Memory extends ScanMemory, ForkMemory, ResetMemory {
   /** The ids of the background jobs that are running. */
   jobs: string[];
 }
@@ -32,15 +33,22 @@ export const claudeCodeAdapter: HookAdapter = {
   refuse: ({ payload }, verdict) => hookRefusal(asFields(payload).hook_event_name, verdict),
 };
 
-async function handle(
-  { request, name, payload, agent, event: own }: ParsedRequest,
-  conversation: Conversation<Memory>,
-): Promise<object | undefined> {
+async function handle(parsed: ParsedRequest, conversation: Conversation<Memory>): Promise<object | undefined> {
+  const { request, name, payload, agent } = parsed;
   const memory = conversation.getMemory(agent);
-  const event = { ...commonFacts(payload, request.env), ...own };
-  const { rewound, ...findings } = agent === MAIN_AGENT ? scanTranscript(name, payload, memory) : { rewound: false };
+  const event = { ...commonFacts(payload, request.env), ...parsed.event };
+  const { rewind, ...findings }: TranscriptFindings = agent === MAIN_AGENT ? scanTranscript(name, payload, memory) : {};
+
   const replies: Reply[] = [];
-  if (rewound) replies.push(await conversation.send({ ...findings, event: { kind: "compacted" }, deliver: false }));
+  for (const forked of readFork(parsed, memory))
+    replies.push(await conversation.send({ event: forked, deliver: false }));
+  // What went out now would go out again when that compaction is told the second time.
+  if (memory.fork?.isCompacted) findings.deliver = false;
+  if (rewind) {
+    const rewound = { kind: "compacted", cause: "rewind", keptPrompts: rewind.prompts } as const;
+    const scan = findings.scan ?? { markers: rewind.markers, settled: true };
+    replies.push(await conversation.send({ event: rewound, scan, deliver: false }));
+  }
   const reply = await conversation.send({ agent, event, ...findings });
   if (agent === MAIN_AGENT) noteDelivery(payload, reply, memory);
   for (const { id, status } of event.jobs ?? []) {

@@ -10,11 +10,14 @@ import {
   type Reply,
 } from "@cuecard/core";
 import type { HookAdapter } from "../adapter.ts";
+import type { HostEvent } from "../shared/event-readers.ts";
 import { asFields, asText, defined, type Fields } from "../shared/fields.ts";
 import { transcriptSize } from "../shared/transcript-file.ts";
 import { readStop, readToolInput } from "./events.ts";
+import { readLosses } from "./losses.ts";
 import { renderOutput, renderRefusal } from "./output.ts";
-import { newReplay, type Replay, replayOn } from "./transcript.ts";
+import { removeAdditions } from "./prompt-text.ts";
+import { newReplay, type Replay, replayOn } from "./replay.ts";
 
 interface Memory {
   replay: Replay;
@@ -65,10 +68,10 @@ async function handle(
   // The transcript named at a start is not the one that the conversation goes on in.
   const path = agent === MAIN_AGENT && name !== "SessionStart" ? asText(payload.transcript_path) : undefined;
   const size = transcriptSize(path);
-  const { scan, hasLost } = path && size ? scanTranscript(path, size, memory) : { scan: undefined, hasLost: false };
+  const { scan, losses } = path && size ? scanTranscript(path, size, memory) : { scan: undefined, losses: [] };
 
   const replies: Reply[] = [];
-  if (hasLost) replies.push(await send({ event: { kind: "compacted" }, ...defined({ scan }) }));
+  for (const event of losses) replies.push(await send({ event, ...defined({ scan }) }));
   const reply = await send({ ...input, agent, watched: agent === MAIN_AGENT, ...defined({ scan }) });
   if (agent === MAIN_AGENT && reply.blocks.length > 0) {
     const markers = [...(memory.pending?.markers ?? []), ...findMarkers(reply.context || reply.reason)];
@@ -98,13 +101,17 @@ function readInput(name: string, payload: Fields, memory: Partial<Memory>): Engi
     const source = payload.source === "resume" || payload.source === "clear" ? payload.source : "new";
     return { event: { ...where, kind: "start", source } };
   }
-  const prompt = asText(payload.prompt) ?? "";
+  const prompt = removeAdditions(asText(payload.prompt) ?? "");
   const typed = memory.objection === undefined || memory.objection !== hashText(prompt.trim());
   memory.objection = undefined;
   return { event: { ...where, kind: "prompt", prompt, typed } };
 }
 
-function scanTranscript(path: string, size: number, memory: Partial<Memory>): { scan: ContextScan; hasLost: boolean } {
+function scanTranscript(
+  path: string,
+  size: number,
+  memory: Partial<Memory>,
+): { scan: ContextScan; losses: HostEvent[] } {
   const { pending } = memory;
   const isSameFile = memory.replay?.path === path && memory.replay.offset <= size;
   const earlier = memory.replay && isSameFile ? memory.replay : newReplay(path);
@@ -114,5 +121,6 @@ function scanTranscript(path: string, size: number, memory: Partial<Memory>): { 
     memory.replay = replay;
   }
   if (settled) memory.pending = undefined;
-  return { scan: { markers: replay.carriers.flatMap(({ markers }) => markers), settled }, hasLost };
+  const markers = replay.carriers.flatMap((carrier) => carrier.markers);
+  return { scan: { markers, settled }, losses: hasLost ? readLosses(path, earlier.offset, size) : [] };
 }

@@ -1,12 +1,15 @@
 import { join } from "node:path";
-import { type EngineInput, MAIN_AGENT, type Reply } from "@cuecard/core";
+import { MAIN_AGENT, type Reply } from "@cuecard/core";
 import { homeDirectory } from "@cuecard/files";
 import type { Connection, InProcessAdapter, Tool } from "../adapter.ts";
 import { contained } from "../shared/contained.ts";
-import { asCount, asFields, asList, asText, asTexts, defined, type Fields } from "../shared/fields.ts";
+import type { HostEvent } from "../shared/event-readers.ts";
+import { asCount, asFields, asText, asTexts, defined, type Fields } from "../shared/fields.ts";
 import { userText } from "../shared/hook-output.ts";
-import { handleRequest, type InsertionMemory, withInsertions } from "../shared/insertions.ts";
+import { handleRequest, type InsertionMemory, reportFork, reportLoss, withInsertions } from "../shared/insertions.ts";
 import { describeToolCall } from "../shared/tools.ts";
+import { findFork } from "./fork.ts";
+import { describeMessages, identify, joinPrompt, selectContext } from "./messages.ts";
 import { type Client, type Session, Sessions } from "./sessions.ts";
 import { findApprovedPlan, readResult } from "./tool-results.ts";
 import { tools } from "./tools.ts";
@@ -17,10 +20,7 @@ interface PluginInput {
   worktree?: string;
 }
 
-interface Message {
-  info: Fields;
-  parts: Fields[];
-}
+type Message = { info: Fields; parts: Fields[] };
 
 /** OpenCode gives all its plugins the same input, so a second copy of the stub, such as the user's own, is known by it. */
 const served = new WeakSet<PluginInput>();
@@ -40,7 +40,7 @@ async function attach(connection: Connection, plugin: PluginInput): Promise<obje
     const message = userText(replies);
     if (message) await client.tui.showToast({ body: { message, variant: "info" } });
   });
-  const send = async (session: Session, event: NonNullable<EngineInput["event"]>): Promise<Reply | undefined> => {
+  const send = async (session: Session, event: HostEvent): Promise<Reply | undefined> => {
     const planMode = session.mode && session.mode.agent === "plan";
     const facts = { cwd: directory, planDirectories, ...defined({ planMode, window: session.window }) };
     const input = { agent: session.agent, event: { ...facts, ...event } };
@@ -53,6 +53,39 @@ async function attach(connection: Connection, plugin: PluginInput): Promise<obje
     const call = describeToolCall(tools, String(input.tool), asFields(output.args), directory);
     return send(await sessions.get(String(input.sessionID)), { kind: "before-tool", ...call });
   });
+
+  /** Tells the engine of a fork, a rewind or a compaction that the session's history shows. Gives the history. */
+  const reportHistory = contained(connection, async (id: string) => {
+    const session = await sessions.get(id);
+    const isFirstLook = session.isHistoryKnown === undefined;
+    session.isHistoryKnown = true;
+    const history = await sessions.listMessages(id);
+    if (!history) return undefined;
+    const fork = isFirstLook ? await findFork(sessions, id, history) : undefined;
+    const messages = describeMessages(selectContext(history));
+    const replies = await connection.run<InsertionMemory, Reply[]>(session.conversation, async (conversation) => [
+      ...(fork ? await reportFork(conversation, messages, session.agent, fork) : []),
+      ...(await reportLoss(conversation, messages, session.agent)),
+    ]);
+    void tell(replies ?? []);
+    return history;
+  });
+
+  const onPrompt = async (id: string, session: Session, prompt: string): Promise<void> => {
+    await session.report;
+    const history = session.isHistoryKnown ? undefined : await reportHistory(id);
+    if (!session.hasStarted) {
+      session.hasStarted = true;
+      const isNew = history ? history.length === 0 : sessions.isCreatedHere(id);
+      await send(session, { kind: "start", source: isNew ? "new" : "resume" });
+    }
+    const { command } = session;
+    session.command = undefined;
+    const isUsers = !session.sentBack && session.agent === MAIN_AGENT;
+    // A slash command gives two events: the words that the user typed, and what they became.
+    if (command) await send(session, { kind: "prompt", prompt: command, typed: isUsers });
+    await send(session, { kind: "prompt", prompt, typed: isUsers && !command && prompt !== "" });
+  };
 
   const onIdle = async (id: string): Promise<void> => {
     const session = await sessions.get(id);
@@ -81,21 +114,31 @@ async function attach(connection: Connection, plugin: PluginInput): Promise<obje
       if (typeof sessionID !== "string") return;
       if (type === "session.error") (await sessions.get(sessionID)).isWorking = false;
       if (type === "session.idle") await onIdle(sessionID);
+      if (type === "session.compacted") {
+        const session = await sessions.get(sessionID);
+        // The summary is no message to the user.
+        Object.assign(session, { answer: undefined, report: reportHistory(sessionID) });
+      }
+      // The turns that the user takes back are removed only at the next prompt or compaction.
+      if (type === "message.removed" || (type === "session.updated" && asFields(info).revert)) {
+        const session = await sessions.get(sessionID);
+        session.isHistoryKnown &&= false;
+      }
+    }),
+
+    "command.execute.before": contained(connection, async (input: Fields) => {
+      (await sessions.get(String(input.sessionID))).command = asTexts(`/${input.command}`, input.arguments).join(" ");
     }),
 
     "chat.message": contained(connection, async (input: Fields, output: Fields) => {
       const id = String(input.sessionID);
       const session = await sessions.get(id);
       const message = asFields(output.message);
-      const prompt = asTexts(...asList(output.parts).map((part) => !part.synthetic && part.text)).join("\n");
+      const prompt = joinPrompt(output.parts);
       session.mode = { agent: message.agent ?? input.agent, model: message.model ?? input.model };
       session.sentBack = session.sentBack === prompt;
       Object.assign(session, { isWorking: true, isCompacting: false, answer: undefined });
-      if (!session.hasStarted) {
-        session.hasStarted = true;
-        await send(session, { kind: "start", source: sessions.isCreatedHere(id) ? "new" : "resume" });
-      }
-      await send(session, { kind: "prompt", prompt, typed: !session.sentBack && session.agent === MAIN_AGENT });
+      await onPrompt(id, session, prompt);
     }),
 
     "chat.params": contained(connection, async (input: Fields) => {
@@ -131,7 +174,10 @@ async function attach(connection: Connection, plugin: PluginInput): Promise<obje
     }),
 
     "experimental.session.compacting": contained(connection, async (input: Fields) => {
-      (await sessions.get(String(input.sessionID))).isCompacting = true;
+      const id = String(input.sessionID);
+      const session = await sessions.get(id);
+      session.isCompacting = true;
+      if (!session.isHistoryKnown) await reportHistory(id);
     }),
 
     "experimental.chat.messages.transform": contained(
@@ -144,13 +190,14 @@ async function attach(connection: Connection, plugin: PluginInput): Promise<obje
           session.isCompacting = false;
           return;
         }
+        await session.report;
         const result = await connection.run<InsertionMemory, Awaited<ReturnType<typeof handleRequest>>>(
           session.conversation,
-          (conversation) => handleRequest(conversation, messages.map(idOf), { agent: session.agent }),
+          (conversation) => handleRequest(conversation, describeMessages(messages), session.agent),
         );
         if (!result) return;
         void tell(result.replies);
-        const pinned = withInsertions(messages, idOf, result.pins, (text, previous) =>
+        const pinned = withInsertions(messages, identify, result.pins, (text, previous) =>
           toMessage(text, previous, session),
         );
         messages.splice(0, messages.length, ...pinned);
@@ -159,11 +206,9 @@ async function attach(connection: Connection, plugin: PluginInput): Promise<obje
   };
 }
 
-const idOf = (message: Message): string => String(message.info.id);
-
 function toMessage(text: string, previous: Message, session: Session): Message {
   const { sessionID, time } = previous.info;
-  const id = `${idOf(previous)}cuecard`;
+  const id = `${identify(previous)}cuecard`;
   return {
     info: { ...session.mode, id, sessionID, time, role: "user" },
     parts: [{ id: `prt_${id}`, sessionID, messageID: id, type: "text", synthetic: true, text }],

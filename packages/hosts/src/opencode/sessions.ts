@@ -6,6 +6,7 @@ export interface Client {
   tui: { showToast(request: { body: { message: string; variant: "info" } }): Promise<unknown> };
   session: {
     get(request: { path: { id: string } }): Promise<{ data?: unknown }>;
+    list(): Promise<{ data?: unknown }>;
     messages(request: { path: { id: string } }): Promise<{ data?: unknown }>;
     promptAsync(request: { path: { id: string }; body: object }): Promise<unknown>;
   };
@@ -16,6 +17,12 @@ export interface Session {
   conversation: string;
   agent: string;
   hasStarted?: boolean;
+  /** Set once its history has been compared with what cuecard knows, and cleared when the user takes turns back. */
+  isHistoryKnown?: boolean;
+  /** The report of the latest compaction, which the next prompt and request wait for. */
+  report?: Promise<unknown>;
+  /** The slash command, as it was typed, that the next prompt is made from. */
+  command?: string | undefined;
   /** The agent and model of the latest prompt. */
   mode?: { agent?: unknown; model?: unknown };
   window?: number | undefined;
@@ -31,7 +38,8 @@ export interface Session {
 
 export class Sessions {
   readonly #client: Client;
-  readonly #parents = new Map<string, string | undefined>();
+  /** The sessions that were created in this process, as they were then. */
+  readonly #created = new Map<string, Fields>();
   readonly #sessions = new Map<string, Promise<Session>>();
 
   constructor(client: Client) {
@@ -39,12 +47,11 @@ export class Sessions {
   }
 
   created(info: unknown): void {
-    const { id, parentID } = asFields(info);
-    this.#parents.set(String(id), asText(parentID));
+    this.#created.set(String(asFields(info).id), asFields(info));
   }
 
   isCreatedHere(id: string): boolean {
-    return this.#parents.has(id);
+    return this.#created.has(id);
   }
 
   get(id: string): Promise<Session> {
@@ -53,27 +60,37 @@ export class Sessions {
     return session;
   }
 
+  async findTitle(id: string): Promise<string | undefined> {
+    return asText((await this.#describe(id)).title);
+  }
+
+  /** The project's sessions, the latest first. */
+  async list(): Promise<Fields[]> {
+    return asList(await ask(() => this.#client.session.list()));
+  }
+
   /** All the messages of a session, also those that were compacted. Undefined if OpenCode does not give them. */
   async listMessages(id: string): Promise<Fields[] | undefined> {
-    try {
-      const { data } = await this.#client.session.messages({ path: { id } });
-      return Array.isArray(data) ? asList(data) : undefined;
-    } catch {
-      return undefined;
-    }
+    const data = await ask(() => this.#client.session.messages({ path: { id } }));
+    return Array.isArray(data) ? asList(data) : undefined;
   }
 
   async #find(id: string): Promise<Session> {
-    const parent = this.#parents.has(id) ? this.#parents.get(id) : await this.#askForParent(id);
+    const parent = asText((await this.#describe(id)).parentID);
     if (parent === undefined) return { conversation: id, agent: MAIN_AGENT };
     return { conversation: (await this.get(parent)).conversation, agent: id };
   }
 
-  async #askForParent(id: string): Promise<string | undefined> {
-    try {
-      return asText(asFields((await this.#client.session.get({ path: { id } })).data).parentID);
-    } catch {
-      return undefined;
-    }
+  async #describe(id: string): Promise<Fields> {
+    return this.#created.get(id) ?? asFields(await ask(() => this.#client.session.get({ path: { id } })));
+  }
+}
+
+/** The data of a call to OpenCode. Undefined if the call fails, since no event is worth stopping for that. */
+async function ask(call: () => Promise<{ data?: unknown }>): Promise<unknown> {
+  try {
+    return (await call()).data;
+  } catch {
+    return undefined;
   }
 }

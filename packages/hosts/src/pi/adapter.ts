@@ -1,11 +1,20 @@
-import type { EngineInput, Reply } from "@cuecard/core";
+import { type Handler, MAIN_AGENT, type Reply } from "@cuecard/core";
 import type { Connection, InProcessAdapter, Tool } from "../adapter.ts";
 import { contained } from "../shared/contained.ts";
-import { asCount, asFields, asList, asText, defined, type Fields } from "../shared/fields.ts";
+import type { HostEvent } from "../shared/event-readers.ts";
+import { asCount, asFields, asList, asText, defined, type Fields, joinText } from "../shared/fields.ts";
 import { userText } from "../shared/hook-output.ts";
-import { handleRequest, type InsertionMemory, withInsertions } from "../shared/insertions.ts";
+import {
+  type ContextMessage,
+  handleRequest,
+  type InsertionMemory,
+  reportFork,
+  reportLoss,
+  withInsertions,
+} from "../shared/insertions.ts";
 import { describeToolCall, type ToolCall } from "../shared/tools.ts";
-import { joinText } from "./messages.ts";
+import { describeMessages, identify, readSessionId } from "./messages.ts";
+import { Prompts } from "./prompts.ts";
 import { parseCommandResult } from "./tool-results.ts";
 import { tools } from "./tools.ts";
 
@@ -19,7 +28,11 @@ interface PiContext {
   cwd: string;
   hasUI: boolean;
   model?: { contextWindow?: number };
-  sessionManager: { getSessionId(): string };
+  sessionManager: {
+    getSessionId(): string;
+    getHeader?(): { parentSession?: string } | null;
+    buildSessionProjection?(): { messages: unknown };
+  };
   ui: { notify(text: string, level: "info"): void; confirm(title: string, text: string): Promise<boolean> };
 }
 
@@ -42,7 +55,7 @@ async function attach(connection: Connection, pi: Pi): Promise<void> {
     const text = userText(replies);
     if (text) context.ui.notify(text, "info");
   });
-  const send = async (context: PiContext, event: NonNullable<EngineInput["event"]>): Promise<Reply | undefined> => {
+  const send = async (context: PiContext, event: HostEvent): Promise<Reply | undefined> => {
     const facts = { cwd: context.cwd, ...defined({ window: asCount(context.model?.contextWindow) }) };
     const input = { event: { ...facts, ...event }, canAsk: context.hasUI };
     const conversation = context.sessionManager.getSessionId();
@@ -53,18 +66,46 @@ async function attach(connection: Connection, pi: Pi): Promise<void> {
   const confirm = contained(connection, (context: PiContext, reason: string) =>
     context.ui.confirm("cuecard: allow this?", reason),
   );
+  const report = async (context: PiContext, handler: Handler<InsertionMemory, Reply[]>): Promise<void> => {
+    await tell(context, (await connection.run(context.sessionManager.getSessionId(), handler)) ?? []);
+  };
+  const prompts = new Prompts();
+  const sendPrompt = async (context: PiContext, prompt: string): Promise<void> => {
+    for (const event of prompts.take(prompt)) await send(context, event);
+  };
   let wasSentBack = false;
+  /** Set from a prompt's `before_agent_start` until its message is stored. */
+  let isPromptSent = false;
   let lastMessage: string | undefined;
 
   on("session_start", async ({ reason }, context) => {
     // Not while loading, when pi refuses to start if two copies of the stub bring the same tool.
     for (const tool of await connection.tools()) pi.registerTool(nativeTool(tool));
-    await send(context, { kind: "start", source: reason === "startup" || reason === "new" ? "new" : "resume" });
+    const messages = listContext(context) ?? [];
+    const parentFile = context.sessionManager.getHeader?.()?.parentSession;
+    if (parentFile !== undefined || reason === "fork") {
+      const fork = defined({ parent: parentFile && readSessionId(parentFile) });
+      await report(context, (conversation) => reportFork(conversation, messages, MAIN_AGENT, fork));
+    }
+    // `--continue` is a "startup" too.
+    const isNew = (reason === "startup" || reason === "new") && messages.length === 0;
+    await send(context, { kind: "start", source: isNew ? "new" : "resume" });
   });
+
+  for (const name of ["session_compact", "session_tree"]) {
+    on(name, async (_, context) => {
+      const messages = listContext(context);
+      if (messages) await report(context, (conversation) => reportLoss(conversation, messages, MAIN_AGENT));
+    });
+  }
+
+  on("input", async (event) => prompts.noteInput(event));
 
   on("before_agent_start", async ({ prompt, messageType }, context) => {
     wasSentBack = false;
-    await send(context, { kind: "prompt", prompt: asText(prompt) ?? "", typed: messageType !== "custom" });
+    isPromptSent = messageType !== "custom";
+    if (isPromptSent) await sendPrompt(context, asText(prompt) ?? "");
+    else await send(context, { kind: "prompt", prompt: asText(prompt) ?? "", typed: false });
   });
 
   on("tool_call", async (event, context) => {
@@ -80,17 +121,20 @@ async function attach(connection: Connection, pi: Pi): Promise<void> {
     await send(context, { kind: "after-tool", ...call, ...result, succeeded: event.isError !== true });
   });
 
-  on("message_end", async ({ message }) => {
+  on("message_end", async ({ message }, context) => {
     const { role, content } = asFields(message);
     if (role === "assistant") lastMessage = joinText(content) || undefined;
+    if (role !== "user") return;
+    // A prompt that is entered while the agent works gets no `before_agent_start`.
+    if (!isPromptSent) await sendPrompt(context, joinText(content));
+    isPromptSent = false;
   });
 
   on("context", async (event, context) => {
     const messages = asList(event.messages);
-    const ids = messages.flatMap((message) => idOf(message) ?? []);
     const result = await connection.run<InsertionMemory, Awaited<ReturnType<typeof handleRequest>>>(
       context.sessionManager.getSessionId(),
-      (conversation) => handleRequest(conversation, ids, {}),
+      (conversation) => handleRequest(conversation, describeMessages(messages), MAIN_AGENT),
     );
     await tell(context, result?.replies ?? []);
     if (!result?.pins.length) return undefined;
@@ -99,7 +143,7 @@ async function attach(connection: Connection, pi: Pi): Promise<void> {
       ...custom(content),
       timestamp,
     });
-    return { messages: withInsertions(messages, idOf, result.pins, toMessage) };
+    return { messages: withInsertions(messages, identify, result.pins, toMessage) };
   });
 
   on("agent_before_settle", async ({ outcome, entries }, context) => {
@@ -113,9 +157,10 @@ async function attach(connection: Connection, pi: Pi): Promise<void> {
 
 const custom = (content: string): Fields => ({ customType: CUSTOM_TYPE, content, display: false });
 
-/** Messages have no ids. Extensions' own get none here, since they may be made anew for each request. */
-function idOf({ role, timestamp, toolCallId }: Fields): string | undefined {
-  return role === "custom" ? undefined : `${role} ${timestamp} ${toolCallId ?? ""}`;
+/** What the next request would hold. Undefined on a version of pi that does not tell. */
+function listContext({ sessionManager }: PiContext): ContextMessage[] | undefined {
+  const projection = sessionManager.buildSessionProjection?.();
+  return projection && describeMessages(asList(projection.messages));
 }
 
 function readCall({ toolName, input }: Fields): ToolCall {

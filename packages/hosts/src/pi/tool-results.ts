@@ -1,7 +1,6 @@
 import { limitOutput } from "../shared/command-output.ts";
 import type { HostEvent } from "../shared/event-readers.ts";
-import { asFields, asText, defined, type Fields } from "../shared/fields.ts";
-import { joinText } from "./messages.ts";
+import { asFields, asText, defined, type Fields, joinText } from "../shared/fields.ts";
 
 /** The line that pi adds to the output of a command that has failed. */
 const STATUS_LINE = /(?:^|\n\n)Command (?:exited with code (\d+)|aborted|timed out.*|terminated.*)$/;

@@ -14,6 +14,11 @@ export const asList = (value: unknown): Fields[] => (Array.isArray(value) ? valu
 export const asTexts = (...values: unknown[]): string[] =>
   values.filter((value): value is string => typeof value === "string" && value !== "");
 
+/** The text of a message's content, which is a string or a list of parts. */
+export function joinText(content: unknown): string {
+  return asText(content) ?? asTexts(...asList(content).map(({ text }) => text)).join("\n");
+}
+
 export const asCount = (value: unknown): number | undefined =>
   typeof value === "number" && value > 0 ? value : undefined;
 

@@ -28,5 +28,5 @@ export async function readSessionStart(
   const waitMs = Math.min(COPIES_START_MS, startedAt + COPIES_START_MS - Date.now());
   if (waitMs > 0) await new Promise((resolve) => setTimeout(resolve, waitMs));
   memory.resetAt = Date.now();
-  return source === "compact" ? { kind: "compacted" } : { kind: "start", source: "clear" };
+  return source === "compact" ? { kind: "compacted", cause: "compaction" } : { kind: "start", source: "clear" };
 }
