@@ -7,6 +7,8 @@ export type Call =
   | { edit: string; old: string; new: string }
   | { shell: string }
   | { agent: string; steps: Step[] }
+  /** The host's question tool. The user chooses the first option. */
+  | { question: string; options: string[] }
   /** One of cuecard's tools, over MCP or native. */
   | { cuecard: string; input: object }
   /** Any tool, under the host's own name for it. */
@@ -23,6 +25,18 @@ export type Step = Call | Call[] | "overflow" | "stop" | ((request: ModelRequest
 export interface NativeCall {
   name: string;
   input: object | string;
+}
+
+/** The input that the question tools of Claude Code and OpenCode share. */
+export function makeQuestionInput({ question, options }: Extract<Call, { question: string }>): object {
+  const choices = options.map((label) => ({ label, description: "An option" }));
+  return { questions: [{ question, header: "Question", options: choices, multiSelect: false }] };
+}
+
+/** A question in that input. */
+export interface Question {
+  question: string;
+  options: { label: string }[];
 }
 
 /** What a host sent its model. */

@@ -1,7 +1,7 @@
 import { randomUUID } from "node:crypto";
 import { join, resolve } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
-import type { Call, NativeCall } from "../calls.ts";
+import { type Call, makeQuestionInput, type NativeCall, type Question } from "../calls.ts";
 import { anthropicWire } from "../wires/anthropic.ts";
 import { type Controls, type Driver, type Stage, writeSettings } from "./driver.ts";
 
@@ -12,7 +12,7 @@ interface Message {
   result?: string;
   user_message_uuids?: string[];
   request_id?: string;
-  request?: { tool_name?: string; decision_reason?: string };
+  request?: { tool_name?: string; decision_reason?: string; input?: { questions?: Question[] } };
   response?: { request_id?: string; error?: string };
 }
 
@@ -43,6 +43,7 @@ function translate(call: Call, cwd: string): NativeCall {
     return { name: "Edit", input: { file_path: resolve(cwd, call.edit), old_string: call.old, new_string: call.new } };
   }
   if ("shell" in call) return { name: "Bash", input: { command: call.shell } };
+  if ("question" in call) return { name: "AskUserQuestion", input: makeQuestionInput(call) };
   if ("agent" in call) {
     const input = {
       description: "Subtask",
@@ -91,7 +92,7 @@ async function open(stage: Stage): Promise<Controls> {
     for (;;) {
       const message = await host.take("the end of the turn", (next) => next.type === "control_request" || isEnd(next));
       if (message.is_error) throw new Error(`The turn failed: ${message.result}`);
-      if (message.type === "control_request") refuse(message);
+      if (message.type === "control_request") respond(message);
       else {
         session = message.session_id ?? session;
         return;
@@ -99,10 +100,20 @@ async function open(stage: Stage): Promise<Controls> {
     }
   }
 
-  function refuse({ request_id, request }: Message): void {
+  function answer(questions: Question[]): object {
+    const answers = Object.fromEntries(questions.map(({ question, options }) => [question, options[0]?.label]));
+    return { behavior: "allow", updatedInput: { questions, answers } };
+  }
+
+  function refuse(request: Message["request"]): object {
     const question = request?.decision_reason ?? `Allow ${request?.tool_name}?`;
     stage.asked(question);
-    const response = { behavior: "deny", message: `The user said no to: ${question}` };
+    return { behavior: "deny", message: `The user said no to: ${question}` };
+  }
+
+  function respond({ request_id, request }: Message): void {
+    const questions = request?.input?.questions;
+    const response = questions ? answer(questions) : refuse(request);
     host.send({ type: "control_response", response: { subtype: "success", request_id, response } });
   }
 

@@ -51,6 +51,7 @@ function translate(call: Call, cwd: string): NativeCall[] {
     );
   }
   if ("shell" in call) return shell(call.shell);
+  if ("question" in call) throw new Error("The answer to a question is not driven on Codex.");
   if ("agent" in call) {
     return [
       { name: "spawn_agent", input: { task_name: `task_${randomUUID().slice(0, 8)}`, message: call.agent } },
@@ -72,7 +73,7 @@ function marked(mark: string, text: string): string {
   return text.replace(/\n$/, "").replace(/^/gm, mark);
 }
 
-function configOf({ modelUrl, trusted, sandbox }: Stage): string {
+function renderConfig({ modelUrl, trusted, sandbox }: Stage): string {
   return `model_provider = "mock"
 approval_policy = "never"
 sandbox_mode = "${sandbox ? "workspace-write" : "danger-full-access"}"
@@ -95,7 +96,7 @@ ${trusted.map((folder) => `\n[projects.${JSON.stringify(folder)}]\ntrust_level =
 
 async function open(stage: Stage): Promise<Controls> {
   const config = join(stage.home, ".codex/config.toml");
-  writeFileAtomic(config, configOf(stage));
+  writeFileAtomic(config, renderConfig(stage));
   let host: HostProcess<Message>;
   let threadId = "";
   let model = "";

@@ -21,6 +21,7 @@ function translate(call: Call): NativeCall {
     return { name: "replace", input };
   }
   if ("shell" in call) return { name: "run_shell_command", input: { command: call.shell } };
+  if ("question" in call) throw new Error("Gemini CLI asks questions only on its screen.");
   if ("agent" in call) return { name: "invoke_agent", input: { agent_name: "generalist", prompt: call.agent } };
   return { name: "cuecard" in call ? `mcp_cuecard_${call.cuecard}` : call.tool, input: call.input };
 }

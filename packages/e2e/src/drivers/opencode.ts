@@ -3,7 +3,7 @@ import { type IncomingMessage, request } from "node:http";
 import { join, resolve } from "node:path";
 import { createInterface } from "node:readline";
 import { text as readText } from "node:stream/consumers";
-import type { Call, NativeCall } from "../calls.ts";
+import { type Call, makeQuestionInput, type NativeCall, type Question } from "../calls.ts";
 import type { HostProcess } from "../host-process.ts";
 import { waitFor } from "../wait.ts";
 import { chatCompletionsWire } from "../wires/chat-completions.ts";
@@ -20,6 +20,10 @@ export const opencode: Driver = {
   translate: (call, cwd) => [translate(call, cwd)],
   open,
 };
+
+interface Answer {
+  info: { parentID: string; error?: object };
+}
 
 const MODEL = { providerID: "mock", modelID: "mock" };
 
@@ -38,6 +42,7 @@ function translate(call: Call, cwd: string): NativeCall {
     return { name: "edit", input: { filePath: resolve(cwd, call.edit), oldString: call.old, newString: call.new } };
   }
   if ("shell" in call) return { name: "bash", input: { command: call.shell } };
+  if ("question" in call) return { name: "question", input: makeQuestionInput(call) };
   if ("agent" in call)
     return { name: "task", input: { description: "Subtask", prompt: call.agent, subagent_type: "general" } };
   return { name: "cuecard" in call ? call.cuecard : call.tool, input: call.input };
@@ -70,8 +75,16 @@ async function open(stage: Stage): Promise<Controls> {
     port = Number(line?.match(/:(\d+)/)?.[1]);
     // What the terminal interface would show comes as events. The stream breaks off when the host is stopped.
     createInterface({ input: await send("/event") })
-      .on("line", (event) => event.includes('"tui.toast.show"') && stage.log(event))
+      .on("line", onEvent)
       .on("error", (error) => stage.log(`/event: ${error.message}`));
+  }
+
+  function onEvent(line: string): void {
+    if (line.includes('"tui.toast.show"')) stage.log(line);
+    if (!line.includes('"question.asked"')) return;
+    const { id, questions }: { id: string; questions: Question[] } = JSON.parse(line.replace(/^data: /, "")).properties;
+    const answers = questions.map(({ options }) => [options[0]?.label]);
+    api(`/question/${id}/reply`, { answers }).catch((error: unknown) => stage.log(String(error)));
   }
 
   async function send(path: string, body?: object): Promise<IncomingMessage> {
@@ -98,8 +111,12 @@ async function open(stage: Stage): Promise<Controls> {
   await enter("/session");
   return {
     async prompt(text, planMode) {
-      const body = { model: MODEL, agent: planMode ? "plan" : "build", parts: [{ type: "text", text }] };
-      const { info } = await api<{ info: { parentID: string; error?: object } }>(`/session/${session}/message`, body);
+      const agent = planMode ? "plan" : "build";
+      // The terminal interface sends a slash command to an endpoint of its own.
+      const [, command, words = ""] = /^\/(\S+) ?(.*)$/s.exec(text) ?? [];
+      const { info } = await (command
+        ? api<Answer>(`/session/${session}/command`, { agent, command, arguments: words })
+        : api<Answer>(`/session/${session}/message`, { agent, model: MODEL, parts: [{ type: "text", text }] }));
       if (info.error) throw new Error(`The turn failed: ${JSON.stringify(info.error)}`);
       lastPrompt = info.parentID;
     },

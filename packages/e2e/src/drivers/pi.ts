@@ -30,6 +30,7 @@ function translate(call: Call): NativeCall {
   if ("edit" in call)
     return { name: "edit", input: { path: call.edit, edits: [{ oldText: call.old, newText: call.new }] } };
   if ("shell" in call) return { name: "bash", input: { command: call.shell } };
+  if ("question" in call) throw new Error("pi has no question tool.");
   if ("agent" in call) throw new Error("pi has no subagents.");
   return { name: "cuecard" in call ? call.cuecard : call.tool, input: call.input };
 }
