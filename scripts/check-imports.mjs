@@ -1,7 +1,8 @@
-// Checks that imports point one way: node scripts/check-imports.mjs [WORKSPACE].
+// Checks that imports point one way, between packages and within each: node scripts/check-imports.mjs [WORKSPACE].
 import { readdirSync, readFileSync } from "node:fs";
 import { isBuiltin } from "node:module";
 import { dirname, join, relative } from "node:path";
+import { findFilesInCircles } from "./import-circles.mjs";
 import { conclude, PRIVATE_SUBPATHS, workspacePackages } from "./packages.mjs";
 import { root } from "./workspace.mjs";
 
@@ -17,6 +18,9 @@ const MAY_IMPORT = {
 };
 const FOR_PLUGINS = ["core", "files"];
 const ON_TOP = /^(apps\/|packages\/(bench|e2e)$)/;
+
+/** A shell's grammar is recursive: a word may hold a command, which holds words. */
+const RECURSIVE = /^packages.shell.src.(syntax|powershell)./;
 
 const IMPORT = /^(?:(?:import|export)\b[^;"'`=]*?\bfrom|import) "([^"$]+)";|(?<!["'`\w.])import\("([^"$]+)"\)/gm;
 
@@ -45,13 +49,16 @@ function faultOf(specifier, file, { folder, directory, manifest }) {
 function faultsIn(owner, workspace) {
   const source = join(owner.directory, "src");
   const files = readdirSync(source, { recursive: true }).filter((name) => name.endsWith(".ts"));
-  return files.flatMap((name) => {
+  const circular = findFilesInCircles(files.map((name) => join(source, name))).map((file) => relative(workspace, file));
+  const circles = circular.filter((file) => !RECURSIVE.test(file)).map((file) => `${file} is in a circle of imports.`);
+  const faults = files.flatMap((name) => {
     const file = join(source, name);
     return [...readFileSync(file, "utf8").matchAll(IMPORT)].flatMap(([, fixed, lazy]) => {
       const fault = faultOf(fixed ?? lazy, file, owner);
       return fault ? `${relative(workspace, file)} imports ${fixed ?? lazy}: ${fault}.` : [];
     });
   });
+  return [...faults, ...circles];
 }
 
 const workspace = process.argv[2] ?? root;

@@ -36,6 +36,8 @@ test.each([
   ["plugins/a", 'export * from "../../b/src/index.ts";', "another package"],
   ["plugins/a", 'import "yaml";', "not among"],
   ["packages/hosts", 'import { x } from "@cuecard/engine";', "may import only"],
+  ["packages/core", 'export { x } from "./index.ts";', "circle of imports"],
+  ["apps/a", 'import { x } from "@cuecard/engine/internal";', "through the runtime"],
   ["packages/core", 'import { x } from "node:fs";', "no I/O"],
 ])("the import check refuses, in %s, %s", async (folder, source, fault) => {
   const box = sandbox({ [`${folder}/package.json`]: {}, [`${folder}/src/index.ts`]: source }, { git: false });

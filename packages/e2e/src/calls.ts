@@ -6,7 +6,8 @@ export type Call =
   | { write: string; content: string }
   | { edit: string; old: string; new: string }
   | { shell: string }
-  | { agent: string; steps: Step[] }
+  /** `inWorktree` gives the subagent a worktree of its own, where the host can. */
+  | { agent: string; steps: Step[]; inWorktree?: boolean }
   /** The host's question tool. The user chooses the first option. */
   | { question: string; options: string[] }
   /** One of cuecard's tools, over MCP or native. */

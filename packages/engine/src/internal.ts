@@ -6,7 +6,14 @@ export { bindCommands, finish } from "./commands.ts";
 export type { CompiledConfig, HostEntry, PluginEntry } from "./config/compiled-config.ts";
 export type { LoadOptions } from "./config/config-loader.ts";
 export { CONFIG_FILE, LOCAL_CONFIG_FILE } from "./config/file-names.ts";
-export { configMissing, findFormerRoot, findRoot, listConfigFiles, userConfigFile } from "./config/find-config.ts";
+export {
+  configMissing,
+  findFormerRoot,
+  findMisnamedConfig,
+  findRoot,
+  listConfigFiles,
+  userConfigFile,
+} from "./config/find-config.ts";
 export { toEngine } from "./engine.ts";
 export { formatDiagnostic } from "./event/handle-input.ts";
 export { type BeforeCommit, isCommitted, type Receipt, runTransaction } from "./event/run-transaction.ts";

@@ -7,6 +7,7 @@ export {
   configMissing,
   findCloneState,
   findInvoker,
+  findMisnamedConfig,
   finish,
   importPlugin,
   KNOWN_MCP_TOOLS,

@@ -5,7 +5,7 @@ import { type CommandInput, type Diagnostic, DiagnosticError } from "@cuecard/co
 import { isWithin, relativePath } from "@cuecard/files";
 import { launcherPath, renderLauncher } from "@cuecard/hooks/launcher";
 import { HOSTS } from "@cuecard/hosts";
-import { CONFIG_FILE, configMissing } from "@cuecard/runtime";
+import { CONFIG_FILE, configMissing, findMisnamedConfig } from "@cuecard/runtime";
 import { afterChange } from "../choosing/after-change.ts";
 import { type CliCommand, findProject, hostArgument, type Invocation } from "../cli-command.ts";
 import { excludePersonalFiles, installRoot, worktreeRoot } from "../install/clone.ts";
@@ -108,8 +108,7 @@ function refuseHome(root: string): void {
 
 /** A starter config beside a cuecard.yml would hide that the user's own is not read. */
 function refuseMisnamedConfig(root: string): void {
-  const error = configMissing(root);
-  if (error.diagnostic.fix?.startsWith("Rename")) throw error;
+  if (findMisnamedConfig(root)) throw configMissing(root);
 }
 
 function runtimePath(file: string, root: string, cwd: string): string {

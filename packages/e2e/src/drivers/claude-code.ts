@@ -50,6 +50,7 @@ function translate(call: Call, cwd: string): NativeCall {
       prompt: call.agent,
       subagent_type: "general-purpose",
       run_in_background: false,
+      ...(call.inWorktree && { isolation: "worktree" }),
     };
     return { name: "Agent", input };
   }

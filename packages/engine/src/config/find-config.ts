@@ -80,10 +80,15 @@ export function findFormerRoot(directory: string): string | undefined {
   return findUpward(directory, (each) => hasAnchors(join(each, STATE_DIRECTORY)) || hasAnchors(findCloneState(each)));
 }
 
-export function configMissing(directory: string): DiagnosticError {
+/** A file that was probably meant as the config, such as cuecard.yml. */
+export function findMisnamedConfig(directory: string): string | undefined {
   const places = [directory, findWorktree(directory)?.root ?? directory].filter((place) => existsSync(place));
   const paths = places.flatMap((place) => readdirSync(place).map((name) => join(place, name)));
-  const misnamed = paths.find((path) => /[\\/]\.?cuecard\.ya?ml(\.txt)?$/i.test(path));
+  return paths.find((path) => /[\\/]\.?cuecard\.ya?ml(\.txt)?$/i.test(path));
+}
+
+export function configMissing(directory: string): DiagnosticError {
+  const misnamed = findMisnamedConfig(directory);
   return new DiagnosticError({
     code: "config_missing",
     message: `There is no ${CONFIG_FILE} in ${directory} or above it in this worktree.`,

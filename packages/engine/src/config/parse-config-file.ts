@@ -1,6 +1,6 @@
 import { type Diagnostic, diagnosticOf, messageOf } from "@cuecard/core";
 import { readTextFile } from "@cuecard/files";
-import { isMap, isNode, isScalar, isSeq, Lexer, LineCounter, parseDocument } from "yaml";
+import { type Document, isMap, isNode, isScalar, isSeq, Lexer, LineCounter, parseDocument, visit } from "yaml";
 import type { Path } from "./issues.ts";
 
 export interface ParsedFile {
@@ -81,8 +81,20 @@ export function parseConfigFile(path: string, file: string): ParsedFile {
   try {
     return { value: document.toJS() ?? {}, problems: [], find };
   } catch (error) {
-    const alias = /: (\S+)$/.exec(messageOf(error))?.[1];
-    const place = placeOf(Math.max(0, source.indexOf(`*${alias}`)));
+    const place = placeOf(findUnresolvedAlias(document) ?? 0);
     return nothing(syntaxError(`${place}: ${messageOf(error)}.`, quoteFix));
   }
+}
+
+/** The offset of the first alias that has no anchor, such as an unquoted `*.pem`. */
+function findUnresolvedAlias(document: Document): number | undefined {
+  let offset: number | undefined;
+  visit(document, {
+    Alias(_key, alias) {
+      if (alias.resolve(document)) return undefined;
+      offset = alias.range?.[0];
+      return visit.BREAK;
+    },
+  });
+  return offset;
 }
