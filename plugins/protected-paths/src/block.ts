@@ -2,7 +2,7 @@ import { type Block, oneLine } from "@cuecard/core";
 import { type AddedPath, describeReason } from "./added-paths.ts";
 import { isException, type Pattern } from "./patterns.ts";
 
-const RULE = "Ask the user before you change these, by tool or shell:";
+const RULE = "Ask the user before you change:";
 const MAX_ADDED_LISTED = 20;
 
 /** The block that lists the config's patterns; none when nothing is protected. */
@@ -23,23 +23,31 @@ export function renderPatterns(patterns: Pattern[]): Block[] {
 function renderLines(patterns: Pattern[]): string[] {
   const lines: { start: string; names: string[]; end: string }[] = [];
   for (const entry of patterns) {
-    const [start, end] = isException(entry) ? ["- except ", ""] : ["- ", describeHandling(entry)];
+    const [start, end] = isException(entry) ? ["- except ", ""] : describeHandling(entry);
     const name = oneLine(entry.pattern.replace(/^!/, ""));
     const last = lines.at(-1);
     if (last?.start === start && last.end === end) last.names.push(name);
     else lines.push({ start, names: [name], end });
   }
-  return lines.map(({ start, names, end }) => start + names.join(", ") + end);
+  return lines.map(({ start, names, end }) => start + joinNames(names) + end);
 }
 
-function describeHandling({ decision, read, untrackedOnly, reason }: Pattern): string {
+/** Names that differ only in their ending are given as the shell would take them: `.env.{example,sample}`. */
+function joinNames(names: string[]): string {
+  const stem = /^.+\./.exec(names[0] ?? "")?.[0] ?? "";
+  const sharesStem = stem !== "" && names.length > 1 && names.every((name) => name.startsWith(stem));
+  return sharesStem ? `${stem}{${names.map((name) => name.slice(stem.length)).join(",")}}` : names.join(", ");
+}
+
+/** What stands before and after the names on a line. */
+function describeHandling({ decision, read, untrackedOnly, reason }: Pattern): [start: string, end: string] {
   const notes = [
-    untrackedOnly && "if untracked",
     decision === "deny" && "never change",
-    read === "ask" && "ask before reading too",
+    read === "ask" && "or read",
     read === "deny" && "never read",
   ].filter(Boolean);
-  return (notes.length > 0 ? ` (${notes.join("; ")})` : "") + (reason ? `: ${oneLine(reason)}` : "");
+  const handling = notes.length > 0 ? ` (${notes.join("; ")})` : "";
+  return [untrackedOnly ? "- untracked " : "- ", reason ? `${handling}: ${oneLine(reason)}` : handling];
 }
 
 /** What `cuecard protect` added is a block of its own, so that a new path does not send the patterns again. */

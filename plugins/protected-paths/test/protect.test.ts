@@ -2,6 +2,8 @@ import { symlinkSync } from "node:fs";
 import { join } from "node:path";
 import { createProject } from "@cuecard/testkit";
 import { expect, test } from "vitest";
+// Loaded ahead, since compiling it on a busy machine would use up the two seconds of the first hook.
+import "../src/guard.ts";
 import plugin from "../src/index.ts";
 
 async function setUp(paths = []) {
@@ -25,7 +27,7 @@ test("a path is guarded at once in a running conversation, until the user lifts 
     decision: "ask",
     reason:
       "src/old/a.ts was protected with `cuecard protect`. It is being rewritten. Changing it is the user's decision.",
-    blocks: [{ content: "Ask the user before you change these, by tool or shell:\n- src/old: It is being rewritten" }],
+    blocks: [{ content: "Ask the user before you change:\n- src/old: It is being rewritten" }],
   });
   expect((await agent.shell("rm -r src")).decision).toBe("ask");
   expect(await decide("src/b.ts")).toBe("none");

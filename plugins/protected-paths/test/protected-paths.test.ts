@@ -2,6 +2,8 @@ import { symlinkSync } from "node:fs";
 import { join } from "node:path";
 import { createProject } from "@cuecard/testkit";
 import { describe, expect, test } from "vitest";
+// Loaded ahead, since compiling it on a busy machine would use up the two seconds of the first hook.
+import "../src/guard.ts";
 import plugin from "../src/index.ts";
 
 const FILES = { "vault/a.txt": "1", "src/ui/view.ts": "", "docs/a.md": "", "n.txt": "" };
@@ -21,11 +23,12 @@ describe("the block", () => {
       ".env*",
       "*.pem",
       "!.env.example",
+      "!.env.sample",
       { pattern: "gen/**", reason: "Run\nmake.", decision: "deny" },
       { pattern: "*.key", read: "ask", untrackedOnly: true },
     ]);
     expect((await agent.start()).blocks.map(({ content }) => content)).toEqual([
-      "Ask the user before you change these, by tool or shell:\n- .env*, *.pem\n- except .env.example\n- gen/** (never change): Run make.\n- *.key (if untracked; ask before reading too)",
+      "Ask the user before you change:\n- .env*, *.pem\n- except .env.{example,sample}\n- gen/** (never change): Run make.\n- untracked *.key (or read)",
     ]);
   });
 

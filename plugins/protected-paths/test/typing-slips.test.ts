@@ -1,5 +1,7 @@
 import { createProject } from "@cuecard/testkit";
 import { expect, test } from "vitest";
+// Loaded ahead, since compiling it on a busy machine would use up the two seconds of the first hook.
+import "../src/guard.ts";
 import plugin from "../src/index.ts";
 
 async function setUp(yaml, files = {}) {
