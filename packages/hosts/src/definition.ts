@@ -25,6 +25,8 @@ export interface ToolMapping {
   searches?: string;
   /** The argument that holds a shell command. */
   command?: string;
+  /** The shell that runs that command. The default is bash, which `powershell-on-windows` is on any other system. */
+  dialect?: "bash" | "powershell" | "powershell-on-windows";
   /** The argument that holds a patch in the `*** Begin Patch` format. */
   patch?: string;
   /** The argument that names the directory which the call runs in. */

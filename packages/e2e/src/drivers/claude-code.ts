@@ -33,7 +33,7 @@ const FLAGS = [
   "--include-hook-events",
   "--permission-mode=manual",
   "--permission-prompt-tool=stdio",
-  "--allowedTools=Read,Write,Edit,Bash,Agent,mcp__cuecard",
+  "--allowedTools=Read,Write,Edit,Bash,PowerShell,Agent,mcp__cuecard",
 ];
 
 function translate(call: Call, cwd: string): NativeCall {

@@ -24,7 +24,7 @@ const table: HookTable = {
     PreToolUse: toolMatcher(tools, "before"),
     PostToolUse: toolMatcher(tools, "after"),
     // A command that fails may have read and written all the same.
-    PostToolUseFailure: "Bash",
+    PostToolUseFailure: "Bash|PowerShell",
     Stop: undefined,
   },
   // Hooks start wherever the agent's shell has gone.

@@ -7,6 +7,7 @@ export const tools: HostDefinition["tools"] = {
   MultiEdit: { writes: ["file_path"] },
   NotebookEdit: { writes: ["file_path", "notebook_path"] },
   Bash: { command: "command" },
+  PowerShell: { command: "command", dialect: "powershell" },
   Monitor: { command: "command" },
   Grep: { searches: "path" },
   Glob: { searches: "path" },

@@ -1,7 +1,7 @@
 import type { HostDefinition } from "../definition.ts";
 
 export const tools: HostDefinition["tools"] = {
-  Bash: { command: "command" },
+  Bash: { command: "command", dialect: "powershell-on-windows" },
   apply_patch: { patch: "command" },
   "mcp__cuecard__*": { effect: "unknown" },
   "mcp__*": { effect: "unknown", hooks: "none" },

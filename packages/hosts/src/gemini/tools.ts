@@ -14,7 +14,7 @@ export const tools: HostDefinition["tools"] = {
   },
   write_file: { writes: ["file_path"], resolvePath },
   replace: { writes: ["file_path"], resolvePath: resolveEditedPath },
-  run_shell_command: { command: "command", directory: "dir_path" },
+  run_shell_command: { command: "command", directory: "dir_path", dialect: "powershell-on-windows" },
   grep_search: { searches: "dir_path" },
   glob: { searches: "dir_path" },
   list_directory: { searches: "dir_path" },

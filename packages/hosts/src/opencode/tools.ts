@@ -6,7 +6,7 @@ export const tools: HostDefinition["tools"] = {
   edit: { writes: ["filePath"] },
   multiedit: { writes: ["filePath"] },
   apply_patch: { patch: "patchText" },
-  bash: { command: "command", directory: "workdir" },
+  bash: { command: "command", directory: "workdir", dialect: "powershell-on-windows" },
   grep: { searches: "path" },
   glob: { searches: "path" },
   list: { searches: "path" },

@@ -12,6 +12,7 @@ export const tools: HostDefinition["tools"] = {
   write: { writes: ["path"], resolvePath },
   edit: { writes: ["path"], resolvePath },
   bash: { command: "command" },
+  powershell: { command: "command", dialect: "powershell" },
   grep: { searches: "path" },
   find: { searches: "path" },
   ls: { searches: "path" },

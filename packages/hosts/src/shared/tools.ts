@@ -19,12 +19,17 @@ function findMapping(tools: Tools, tool: string): ToolMapping {
   return Object.entries(tools).find(([name]) => fits(name))?.[1] ?? { effect: "unknown" };
 }
 
+function findDialect({ dialect }: ToolMapping): Pick<Action, "dialect"> {
+  if (dialect !== "powershell-on-windows") return dialect ? { dialect } : {};
+  return process.platform === "win32" ? { dialect: "powershell" } : {};
+}
+
 function toAction(mapping: ToolMapping, input: Fields, cwd: string | undefined): Partial<Action> {
   const { resolvePath = (path) => [path] } = mapping;
   const pathsIn = (names: string[]): string[] =>
     asTexts(...names.flatMap((name) => input[name])).flatMap((path) => resolvePath(path, cwd));
   if (mapping.toAction) return mapping.toAction(input);
-  if (mapping.command) return { command: asText(input[mapping.command]) ?? "" };
+  if (mapping.command) return { command: asText(input[mapping.command]) ?? "", ...findDialect(mapping) };
   if (mapping.patch) return { ...patchedFiles(asText(input[mapping.patch]) ?? ""), effect: "changes" };
   if (mapping.searches) return { searches: [asText(input[mapping.searches]) || "."] };
   const reads = mapping.reads && { reads: pathsIn(mapping.reads) };
