@@ -63,6 +63,19 @@ describe("Claude Code", () => {
     expect(await send("PostToolUse-Read")).toMatchObject(events);
   });
 
+  test.each([
+    ["Check the deploy", false],
+    ['Another Claude session sent a message:\n<teammate-message teammate_id="a">Done', false],
+    ['<channel source="ci">The build failed</channel>', false],
+    ["<system-reminder>The date has changed.</system-reminder>", false],
+    ["<channel> elements must have a title", true],
+    ["Check the deploy again", true],
+  ])("the prompt %j is the user's own: %s", async (prompt, typed) => {
+    const { send } = await begin();
+    await send("Stop", { session_crons: [{ id: "1", schedule: "* * * * *", prompt: "Check the deploy" }] });
+    expect(await send("UserPromptSubmit", { prompt })).toMatchObject([{ prompt, typed }]);
+  });
+
   test("a fork names its parent and the prompts that it inherited, once its transcript is written", async () => {
     const { send, record } = openAdapter("claude-code");
     await send("SessionStart-resume", { source: "fork" });

@@ -48,7 +48,7 @@ scenario("the work outlives two compactions, and is handed to another host", asy
   ];
   expectNone(await session.prompt(`Add tax to the cart. ${CONSTRAINT}`, work), RECAP);
   const showsCommands = ["claude-code", "opencode", "pi"].includes(host.id);
-  if (showsCommands) expectOnce(await session.prompt(COMMAND), TEMPLATE);
+  if (showsCommands) expectOnce(await session.prompt(COMMAND), `${TEMPLATE} of the rounding`);
   await session.compact();
   await session.prompt(RECENT);
   await session.compact();

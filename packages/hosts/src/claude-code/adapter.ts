@@ -4,11 +4,12 @@ import { type EventReader, type ParsedRequest, parseWith } from "../shared/event
 import { asFields, asText } from "../shared/fields.ts";
 import { hookOutput, hookRefusal } from "../shared/hook-output.ts";
 import { type ResetMemory, readSessionStart } from "../shared/session-start.ts";
-import { commonFacts, promptEvent, stopEvent, toolEvent } from "./events.ts";
+import { parsePromptEvent, parseStopEvent, readCommonFacts, readToolEvent } from "./events.ts";
 import { type ForkMemory, readFork } from "./fork.ts";
+import { noteSchedule, type ScheduleMemory } from "./machine-prompts.ts";
 import { noteDelivery, type ScanMemory, scanTranscript, type TranscriptFindings } from "./scan-transcript.ts";
 
-interface Memory extends ScanMemory, ForkMemory, ResetMemory {
+interface Memory extends ScanMemory, ForkMemory, ScheduleMemory, ResetMemory {
   /** The ids of the background jobs that are running. */
   jobs: string[];
 }
@@ -16,11 +17,11 @@ interface Memory extends ScanMemory, ForkMemory, ResetMemory {
 const READERS: Record<string, EventReader<Memory>> = {
   SessionStart: readSessionStart,
   SubagentStart: () => ({ kind: "start", source: "new" }),
-  UserPromptSubmit: promptEvent,
-  PreToolUse: (payload) => toolEvent("PreToolUse", payload),
-  PostToolUse: (payload) => toolEvent("PostToolUse", payload),
-  PostToolUseFailure: (payload) => toolEvent("PostToolUseFailure", payload),
-  Stop: (payload, memory) => stopEvent(payload, memory.jobs ?? []),
+  UserPromptSubmit: parsePromptEvent,
+  PreToolUse: (payload) => readToolEvent("PreToolUse", payload),
+  PostToolUse: (payload) => readToolEvent("PostToolUse", payload),
+  PostToolUseFailure: (payload) => readToolEvent("PostToolUseFailure", payload),
+  Stop: (payload, memory) => parseStopEvent(payload, memory.jobs ?? []),
 };
 
 export const claudeCodeAdapter: HookAdapter = {
@@ -36,7 +37,7 @@ export const claudeCodeAdapter: HookAdapter = {
 async function handle(parsed: ParsedRequest, conversation: Conversation<Memory>): Promise<object | undefined> {
   const { request, name, payload, agent } = parsed;
   const memory = conversation.getMemory(agent);
-  const event = { ...commonFacts(payload, request.env), ...parsed.event };
+  const event = { ...readCommonFacts(payload, request.env), ...parsed.event };
   const { rewind, ...findings }: TranscriptFindings = agent === MAIN_AGENT ? scanTranscript(name, payload, memory) : {};
 
   const replies: Reply[] = [];
@@ -51,6 +52,7 @@ async function handle(parsed: ParsedRequest, conversation: Conversation<Memory>)
   }
   const reply = await conversation.send({ agent, event, ...findings });
   if (agent === MAIN_AGENT) noteDelivery(payload, reply, memory);
+  if (name === "Stop") noteSchedule(payload, memory);
   for (const { id, status } of event.jobs ?? []) {
     memory.jobs = [...(memory.jobs ?? []).filter((other) => other !== id), ...(status === "running" ? [id] : [])];
   }

@@ -21,8 +21,8 @@ interface Segment {
 const MOST_SEGMENTS = 50;
 const HOOK_CONTEXT = "hooks.additional_context";
 const USER_TEXT = "user.text";
-/** A line that has none of these is not parsed. */
-const TELLING_WORDS = [HOOK_CONTEXT, USER_TEXT, '"compacted"', '"history_base"'];
+/** A line is parsed only if it has one of these, or may be a prompt. */
+const TELLING_WORDS = [HOOK_CONTEXT, '"compacted"', '"history_base"'];
 
 /** The id of the conversation that this one was forked from. */
 export function readParent(path: string): string | undefined {
@@ -48,7 +48,8 @@ export function readLiveContext(path: string): LiveContext | undefined {
 /** Adds what one file holds, latest first. Gives the file that the context begins in, if that is another. */
 function readSegment(path: string, end: number, markers: Marker[][], prompts: LatestPrompts): Segment | undefined {
   for (const line of linesBackward(path, end)) {
-    if (!TELLING_WORDS.some((word) => line.includes(word))) continue;
+    const mayBePrompt = !prompts.isFull && line.includes(USER_TEXT);
+    if (!mayBePrompt && !TELLING_WORDS.some((word) => line.includes(word))) continue;
     const record = parseLine(line);
     const payload = asFields(record.payload);
     const base = asFields(payload.history_base);
@@ -58,7 +59,8 @@ function readSegment(path: string, end: number, markers: Marker[][], prompts: La
       return undefined;
     }
     if (record.type === "response_item") {
-      markers.push(listMarkers(payload));
+      const found = listMarkers(payload);
+      if (found.length > 0) markers.push(found);
       prompts.addOlder(parsePrompt(payload));
     }
     if (record.type === "session_meta" && base.thread_id !== undefined) {
