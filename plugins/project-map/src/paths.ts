@@ -1,10 +1,11 @@
 // Paths here are relative to the root, with forward slashes. The root is ".".
 
-import { relative, resolve, sep } from "node:path";
+import { resolve } from "node:path";
+import { relativePath } from "@cuecard/files";
 
 /** A path of the system's, absolute or relative to the root, in the form used here. */
 export function fromRoot(root: string, path: string): string {
-  return relative(root, resolve(root, path)).replaceAll(sep, "/") || ".";
+  return relativePath(root, resolve(root, path)) || ".";
 }
 
 export function parentOf(path: string): string {

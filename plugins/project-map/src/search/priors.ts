@@ -6,20 +6,31 @@ import type { Prior } from "./weights.ts";
 
 /** How likely each file is to be wanted: the product's code, much referred to, lately changed, with a fitting test. */
 export function measurePriors(query: Query, index: SearchIndex, textMatch: Signal): Record<Prior, Signal> {
-  const worthByKind: Record<number, number> = {
-    [KINDS.product]: 1,
-    [KINDS.test]: query.asksForTests ? 0.75 : 0.1,
-    [KINDS.testData]: 0.1,
-    [KINDS.docs]: query.asksForDocs ? 0.6 : 0,
-    [KINDS.other]: 0.25,
-  };
+  const worthByKind = new Float32Array(Object.keys(KINDS).length);
+  worthByKind[KINDS.product] = 1;
+  worthByKind[KINDS.test] = query.asksForTests ? 0.75 : 0.1;
+  worthByKind[KINDS.testData] = 0.1;
+  worthByKind[KINDS.docs] = query.asksForDocs ? 0.6 : 0;
+  worthByKind[KINDS.other] = 0.25;
+  const kinds = index.readColumn("kinds");
+  const kind = new Float32Array(index.fileCount);
+  for (let file = 0; file < kind.length; file++) kind[file] = worthByKind[kinds[file] ?? 0] ?? 0;
   return {
-    kind: new Float32Array(index.readColumn("kinds")).map((kind) => worthByKind[kind] ?? 0),
-    referred: new Float32Array(index.readColumn("scores")).map((score) => Math.log1p(score) / 3),
-    justChanged: creditFiles(index, (age) => Math.exp(-age / 30)).map(Math.log1p),
-    latelyChanged: creditFiles(index, (age) => Math.exp(-age / 400)).map(Math.log1p),
+    kind,
+    referred: dampen(new Float32Array(index.readColumn("scores")), 3),
+    justChanged: dampen(creditFiles(index, (age) => Math.exp(-age / 30))),
+    latelyChanged: dampen(creditFiles(index, (age) => Math.exp(-age / 400))),
     testMatch: lendToTestedFiles(textMatch, index),
   };
+}
+
+/** Takes each value's logarithm, in place. A plain loop, since `map` takes many times as long over 100,000 files. */
+function dampen(values: Signal, divisor = 1): Signal {
+  for (let file = 0; file < values.length; file++) {
+    const value = values[file] ?? 0;
+    if (value > 0) values[file] = Math.log1p(value) / divisor;
+  }
+  return values;
 }
 
 /** A test often describes a behaviour in the user's words, where the code does not. */

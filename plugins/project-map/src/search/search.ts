@@ -19,8 +19,7 @@ export interface Effort {
 
 export interface Hit extends Passages {
   path: string;
-  /** The definition with most lines, which stands for a file that matches only by its path or its commits. */
-  longest: Definition | undefined;
+  definitions: Definition[];
   /** Whether the query gives the file's name or path. */
   isNamed: boolean;
   /** Whether the file was read, and has changed since it was mapped. */
@@ -36,9 +35,9 @@ export function search(
   priorWeights: Record<Prior, number> = PRIOR_WEIGHTS,
 ): Hit[] {
   const evidence = { ...measureMatch(query, index), ...measureHistory(query, index) };
-  const fits = addUp(evidence, EVIDENCE_WEIGHTS, index.fileCount);
-  const likelihoods = addUp(measurePriors(query, index, evidence.text), priorWeights, index.fileCount);
-  const scores = fits.map((fit, file) => (fit > 0 ? fit + (likelihoods[file] ?? 0) : 0));
+  const scores = new Float32Array(index.fileCount);
+  addWeighted(scores, evidence, EVIDENCE_WEIGHTS, false);
+  addWeighted(scores, measurePriors(query, index, evidence.text), priorWeights, true);
 
   const hits: Hit[] = [];
   let charactersLeft = effort.characters;
@@ -56,7 +55,7 @@ export function search(
       ...passages,
       path,
       score: Math.round(((scores[file] ?? 0) + passages.score) * 1000) / 1000,
-      longest: definitions.toSorted((left, right) => countLines(right) - countLines(left))[0],
+      definitions,
       isNamed: evidence.named[file] === 1,
       isStale: whole !== undefined && hashText(whole) !== index.readHash(file),
     });
@@ -64,22 +63,21 @@ export function search(
   return hits.sort((left, right) => right.score - left.score);
 }
 
-function countLines({ line, endLine }: Definition): number {
-  return endLine - line + 1;
-}
-
-function addUp<Name extends string>(
+/** Adds signals to `scores`. With `needsEvidence`, a file whose score is 0 stays there. */
+function addWeighted<Name extends string>(
+  scores: Signal,
   signals: Record<Name, Signal>,
   weights: Record<Name, number>,
-  fileCount: number,
-): Signal {
-  const sums = new Float32Array(fileCount);
-  for (const name of Object.keys(weights) as Name[]) {
-    const values = signals[name];
-    const weight = weights[name];
-    for (let file = 0; file < fileCount; file++) sums[file] = (sums[file] ?? 0) + weight * (values[file] ?? 0);
+  needsEvidence: boolean,
+): void {
+  for (const name of Object.keys(weights) as Name[]) addSignal(scores, signals[name], weights[name], needsEvidence);
+}
+
+function addSignal(scores: Signal, values: Signal, weight: number, needsEvidence: boolean): void {
+  for (let file = 0; file < scores.length; file++) {
+    const score = scores[file] ?? 0;
+    if (score > 0 || !needsEvidence) scores[file] = score + weight * (values[file] ?? 0);
   }
-  return sums;
 }
 
 /** The numbers of the `count` files with the highest scores above 0, best first. Of equals, the first by path wins. */

@@ -11,6 +11,8 @@ export type Signal = Float32Array;
 
 /** A name that more files have than this does not say which one is meant. */
 const MAX_NAMESAKES = 200;
+/** Bounds the work in a very large project. The rarest terms come first, so what is left out says least. */
+const MAX_POSTINGS = 500_000;
 
 /** How well each file fits the query by its path, its definitions and its text. */
 export function measureMatch(query: Query, index: SearchIndex): Record<Exclude<Evidence, HistoryEvidence>, Signal> {
@@ -48,8 +50,11 @@ function scoreField(
   const average = averageFilled(lengths);
   const scores = new Float32Array(index.fileCount);
   const coverage = new Float32Array(index.fileCount);
+  let postingsLeft = MAX_POSTINGS;
   for (const [term, textWeight] of query.weights) {
+    if (postingsLeft <= 0) break;
     const postings = index.findPostings(term, field);
+    postingsLeft -= postings.length;
     const weight = field === "text" ? textWeight : measureRarity(postings.length, index.fileCount);
     const share = textWeight / query.total;
     for (let position = 0; position < postings.length; position++) {
