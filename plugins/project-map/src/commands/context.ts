@@ -3,6 +3,7 @@ import { MAX_FILE_BYTES } from "../parse/skip.ts";
 import { parseQuery } from "../search/query.ts";
 import { type Hit, search } from "../search/search.ts";
 import { withIndex } from "../search/search-index.ts";
+import { QUERY_WEIGHTS } from "../search/weights.ts";
 import { layoutOf } from "../store/layout.ts";
 import { printable } from "../text.ts";
 import { type MapCommandContext, refresh } from "./build.ts";
@@ -24,7 +25,9 @@ export async function findContext(context: MapCommandContext, query: string, lim
   await refresh(context);
   context.progress("Searching");
   const effort = { files: Math.max(limit, FILES_READ), characters: Infinity, charactersPerFile: MAX_FILE_BYTES };
-  const hits = withIndex(layoutOf(context), (index) => search(context.root, index, parseQuery(query, index), effort));
+  const hits = withIndex(layoutOf(context), (index) =>
+    search(context.root, index, parseQuery(query, index), effort, QUERY_WEIGHTS),
+  );
   const files = (hits ?? [])
     .slice(0, limit)
     .map(({ path, score, symbols, lines }) => ({ path, score, symbols, lines }));

@@ -4,7 +4,7 @@ import { parseQuery } from "../search/query.ts";
 import { type Effort, type Hit, search } from "../search/search.ts";
 import { withIndex } from "../search/search-index.ts";
 import { findTerms, type Term } from "../search/terms.ts";
-import { PROMPT_PRIOR_WEIGHTS } from "../search/weights.ts";
+import { PROMPT_WEIGHTS } from "../search/weights.ts";
 import type { Layout } from "../store/layout.ts";
 import { printable } from "../text.ts";
 import { URL_OR_SPEC_LINK } from "./prompt.ts";
@@ -35,7 +35,7 @@ export function findHits(layout: Layout, prompt: string): Hit[] | undefined {
     const leastClues = knownCount > telling.size / 2 ? LEAST_CLUES.familiar : LEAST_CLUES.unfamiliar;
 
     const effort = index.fileCount < LARGE_PROJECT_FILES ? EFFORT : LARGE_PROJECT_EFFORT;
-    const hits = search(layout.root, index, query, effort, PROMPT_PRIOR_WEIGHTS).filter(({ isNamed }) => !isNamed);
+    const hits = search(layout.root, index, query, effort, PROMPT_WEIGHTS).filter(({ isNamed }) => !isNamed);
     const least = (hits[0]?.score ?? 0) - MAX_GAP;
     const likely = hits.filter((hit) => hit.score >= least && countClues(hit, telling) > 0).slice(0, MAX_HITS);
     return likely.some((hit) => countClues(hit, telling) >= leastClues) ? likely : [];

@@ -2,7 +2,7 @@ import { oneLine } from "@cuecard/core";
 import type { Definition } from "../parse/facts.ts";
 import { measureCoverage, type Query } from "./query.ts";
 import { findIdentifiers, findTerms, splitIdentifier, type Term } from "./terms.ts";
-import { READING_WEIGHTS } from "./weights.ts";
+import type { Weights } from "./weights.ts";
 
 const WINDOW_LINES = 8;
 /** Of a longer definition, only so many lines count as standing together. */
@@ -27,7 +27,12 @@ interface MatchedLine {
   terms: Term[];
 }
 
-export function findPassages(query: Query, text: string, definitions: Definition[]): Passages {
+export function findPassages(
+  query: Query,
+  text: string,
+  definitions: Definition[],
+  weights: Weights["reading"],
+): Passages {
   const rows = text.split("\n");
   const matched = matchLines(query, rows);
   const candidates = matched.map(({ line, terms }, place) => {
@@ -49,10 +54,10 @@ export function findPassages(query: Query, text: string, definitions: Definition
     ...holders.map((holder) => (holder ? coverDefinition(query, matched, holder) : 0)),
   );
   const score =
-    READING_WEIGHTS.closeness * (closest?.closeness ?? 0) +
-    READING_WEIGHTS.verbatim * (verbatim.length / (query.identifiers.size || 1)) +
-    READING_WEIGHTS.phrases * measurePhrases(query, matched) +
-    READING_WEIGHTS.bestDefinition * bestDefinition;
+    weights.closeness * (closest?.closeness ?? 0) +
+    weights.verbatim * (verbatim.length / (query.identifiers.size || 1)) +
+    weights.phrases * measurePhrases(query, matched) +
+    weights.bestDefinition * bestDefinition;
   return { score, symbols, lines, closeTerms: closest?.nearby ?? [] };
 }
 

@@ -7,7 +7,7 @@ import { measurePriors } from "./priors.ts";
 import type { Query } from "./query.ts";
 import type { SearchIndex } from "./search-index.ts";
 import { measureMatch, type Signal } from "./signals.ts";
-import { EVIDENCE_WEIGHTS, PRIOR_WEIGHTS, type Prior } from "./weights.ts";
+import type { Weights } from "./weights.ts";
 
 /** How much of the best files is read, to see how close together the words stand. */
 export interface Effort {
@@ -27,17 +27,11 @@ export interface Hit extends Passages {
 }
 
 /** The files to look at for a query, best first. The score is a weighted sum of signals. */
-export function search(
-  root: string,
-  index: SearchIndex,
-  query: Query,
-  effort: Effort,
-  priorWeights: Record<Prior, number> = PRIOR_WEIGHTS,
-): Hit[] {
+export function search(root: string, index: SearchIndex, query: Query, effort: Effort, weights: Weights): Hit[] {
   const evidence = { ...measureMatch(query, index), ...measureHistory(query, index) };
   const scores = new Float32Array(index.fileCount);
-  addWeighted(scores, evidence, EVIDENCE_WEIGHTS, false);
-  addWeighted(scores, measurePriors(query, index, evidence.text), priorWeights, true);
+  addWeighted(scores, evidence, weights.evidence, false);
+  addWeighted(scores, measurePriors(query, index, evidence.text), weights.priors, true);
 
   const hits: Hit[] = [];
   let charactersLeft = effort.characters;
@@ -50,7 +44,7 @@ export function search(
     const text = whole?.slice(0, effort.charactersPerFile) ?? "";
     charactersLeft -= text.length;
     const definitions = index.readDefinitions(file);
-    const passages = findPassages(query, text, definitions);
+    const passages = findPassages(query, text, definitions, weights.reading);
     hits.push({
       ...passages,
       path,

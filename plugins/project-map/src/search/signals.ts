@@ -5,7 +5,7 @@ import { MAX_COUNT } from "./fields.ts";
 import { measureRarity, type Query } from "./query.ts";
 import { KINDS, type SearchIndex } from "./search-index.ts";
 import { toExactTerm } from "./terms.ts";
-import type { Evidence, HistoryEvidence } from "./weights.ts";
+import type { MatchEvidence } from "./weights.ts";
 
 export type Signal = Float32Array;
 
@@ -15,7 +15,7 @@ const MAX_NAMESAKES = 200;
 const MAX_POSTINGS = 500_000;
 
 /** How well each file fits the query by its path, its definitions and its text. */
-export function measureMatch(query: Query, index: SearchIndex): Record<Exclude<Evidence, HistoryEvidence>, Signal> {
+export function measureMatch(query: Query, index: SearchIndex): Record<MatchEvidence, Signal> {
   const text = scoreField(query, index, "text", { saturation: 4, lengthEffect: 0.6 });
   const path = scoreField(query, index, "path", { saturation: 0.5, lengthEffect: 0.5 });
   const names = scoreField(query, index, "names", { saturation: 1.2, lengthEffect: 0.5 });
