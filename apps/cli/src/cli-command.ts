@@ -1,7 +1,7 @@
 import type { Argument, Command, CommandInput, CommandResult, Environment } from "@cuecard/core";
 import type { Caller } from "@cuecard/engine";
 import { HOSTS } from "@cuecard/hosts";
-import { configMissing, findRoot, type Project, type Runtime } from "@cuecard/runtime";
+import { configMissing, type Project, Runtime } from "@cuecard/runtime";
 import type { Output } from "./output.ts";
 
 /** The CLI's own commands by their first word, each loaded only when it is asked for. */
@@ -37,7 +37,7 @@ export const hostArgument = (description: string): Argument => ({
 
 /** The project around the working directory, as `host` meets it. Undefined where there is no config. It writes nothing. */
 export async function findProject({ runtime, cwd, env }: Invocation, host?: string): Promise<Project | undefined> {
-  const root = findRoot(cwd, env);
+  const root = runtime.findRoot(cwd, env);
   return root === undefined ? undefined : runtime.open(root, { host, env, dryRun: true });
 }
 
@@ -45,6 +45,11 @@ export async function requireProject(invocation: Invocation, host?: string): Pro
   const project = await findProject(invocation, host);
   if (!project) throw configMissing(invocation.cwd);
   return project;
+}
+
+/** The same run, with the repository's code withheld as it is from the global entries. */
+export function asGlobal(invocation: Invocation): Invocation {
+  return { ...invocation, runtime: new Runtime(invocation.runtime.installation, undefined, "global") };
 }
 
 /** How a plugin's command is told about this run. */

@@ -1,7 +1,14 @@
 import { realpathSync, statSync } from "node:fs";
 import { resolve } from "node:path";
 import { type CommandInput, type CommandResult, DiagnosticError, nearestName } from "@cuecard/core";
-import { checkedInput, finish, type Installation, Runtime } from "@cuecard/runtime";
+import {
+  checkedInput,
+  finish,
+  type Installation,
+  Runtime,
+  TRUSTED_ONLY_OPTION,
+  TRUSTED_ONLY_VARIABLE,
+} from "@cuecard/runtime";
 import { availableCommands, commandFor, isOwnWord, ownCommand, whyUnavailable } from "./catalogue.ts";
 import type { Invocation, OwnCommands } from "./cli-command.ts";
 import { EVERYDAY_COMMANDS } from "./commands/everyday.ts";
@@ -15,16 +22,18 @@ interface CommandLine {
   directories: (string | undefined)[];
   json: boolean;
   help: boolean;
+  isTrustedOnly: boolean;
 }
 
 /** These options are read first, since the directory decides which commands there are. */
 function splitCommandLine(argv: string[]): CommandLine {
-  const line: CommandLine = { words: [], directories: [], json: false, help: false };
+  const line: CommandLine = { words: [], directories: [], json: false, help: false, isTrustedOnly: false };
   for (let index = 0; index < argv.length; index++) {
     const word = argv[index] ?? "";
     if (word === "--") return { ...line, words: [...line.words, ...argv.slice(index)] };
     if (word === "-C") line.directories.push(argv[++index]);
     else if (word === "--json") line.json = true;
+    else if (word === TRUSTED_ONLY_OPTION) line.isTrustedOnly = true;
     else if (word === "--help" || word === "-h") line.help = true;
     else line.words.push(word);
   }
@@ -58,7 +67,8 @@ export async function runCli(
     const empty = (await ownCommand(ownCommands, line.words[0]))?.empty;
     if (empty) shape.empty = empty;
     const cwd = workingDirectory(line.directories);
-    const runtime = new Runtime(installation);
+    const isTrustedOnly = line.isTrustedOnly || process.env[TRUSTED_ONLY_VARIABLE] === "1";
+    const runtime = new Runtime(installation, undefined, isTrustedOnly ? "global" : "project");
     return dispatch({ runtime, ownCommands, version, env: process.env, output, isInteractive, cwd }, line, shape);
   });
   output.print(result);

@@ -1,9 +1,12 @@
+import type { Scope } from "@cuecard/runtime";
+
 /** It goes up whenever the launcher's text changes, so that a hook can replace an older launcher. */
 export const LAUNCHER_VERSION = 2;
 
 /** What the launcher tells a one-shot hook. A hook that an entry runs directly is told only the host. */
 export interface HookArguments {
   host: string;
+  scope: Scope;
   /** The launcher hands over the host's end as descriptor 3, out of reach of whatever a plugin's child prints. */
   replyDescriptor: number;
   hasOldLauncher: boolean;
@@ -25,6 +28,7 @@ export function parseHookArguments([host = "", ...options]: string[]): HookArgum
   const hasLauncher = options.includes("--reply-to-3");
   return {
     host,
+    scope: options.includes("--global") ? "global" : "project",
     replyDescriptor: hasLauncher ? 3 : 1,
     hasOldLauncher: hasLauncher && valueAfter("--launcher") !== String(LAUNCHER_VERSION),
     node: valueAfter("--node") ?? process.execPath,

@@ -1,4 +1,4 @@
-import { type Installation, Runtime } from "@cuecard/runtime";
+import { type Installation, Runtime, type Scope } from "@cuecard/runtime";
 
 export { runHook } from "./one-shot.ts";
 
@@ -8,9 +8,10 @@ export async function embed(
   host: string,
   directory: string,
   api: unknown,
+  scope: Scope = "project",
 ): Promise<unknown> {
   const { muted } = await import("./mute.ts");
-  return new Runtime(installation, muted).attach(host, directory, process.env, api);
+  return new Runtime(installation, muted, scope).attach(host, directory, process.env, api);
 }
 
 /** The resident engine's process, which `runHook` starts. */

@@ -1,9 +1,9 @@
 import { join } from "node:path";
-import { hashText, shellQuote } from "@cuecard/core";
+import { type Environment, hashText, shellQuote } from "@cuecard/core";
 import { readTextFile, writeFileAtomic } from "@cuecard/files";
 import { HOST_DEFINITIONS, type HostDefinition } from "@cuecard/hosts";
 import { LAUNCHER_FILE } from "@cuecard/hosts/install";
-import { launcherDirectory } from "@cuecard/runtime";
+import { globalLauncherPath, launcherDirectory, type Scope, TRUSTED_ONLY_OPTION } from "@cuecard/runtime";
 import { LAUNCHER_VERSION } from "./hook-arguments.ts";
 import { ANSWER_LIMIT_SECONDS, RUN_DIRECTORY_NAME, SLOTS } from "./resident/layout.ts";
 
@@ -19,10 +19,14 @@ export const launcherPath = (root: string): string => join(launcherDirectory(roo
 export const cloneKey = (path: string): string => hashText(`${LAUNCHER_VERSION} ${path}`);
 
 /** Replaces a launcher that an earlier version wrote for this copy of cuecard. */
-export async function renewLauncher(root: string, hookFile: string): Promise<void> {
-  const path = launcherPath(root);
+export async function renewLauncher(root: string, hookFile: string, scope: Scope, env: Environment): Promise<void> {
+  const path = scope === "global" ? globalLauncherPath(env) : launcherPath(root);
   if (!readTextFile(path)?.includes(`cuecard_file=${shellQuote(hookFile)}\n`)) return;
-  writeFileAtomic(path, await renderLauncher(path, hookFile, HOST_DEFINITIONS));
+  const text =
+    scope === "global"
+      ? renderGlobalLauncher(hookFile, HOST_DEFINITIONS, env)
+      : renderLauncher(path, hookFile, HOST_DEFINITIONS);
+  writeFileAtomic(path, await text);
 }
 
 /** One branch of a shell `case` for each host, which sets what the launcher says by itself after a crash. */
@@ -62,7 +66,40 @@ case $1 in --*)
   return 0
 esac
 
-cuecard_host=$1
+${await renderAnswering(path, definitions, "")}`;
+}
+
+/** The launcher of the entries in the user's own settings. It does nothing outside a repository. */
+export async function renderGlobalLauncher(
+  hookFile: string,
+  definitions: readonly HostDefinition[],
+  env: Environment,
+): Promise<string> {
+  return `# Written by cuecard init --global, so that your hooks run the copy of cuecard that ran it.
+cuecard_file=${shellQuote(hookFile)}
+cuecard_node=${shellQuote(process.execPath)}
+[ -x "$cuecard_node" ] || cuecard_node=$(command -v node)
+[ -d "\${cuecard_file%/*}" ] || return 0
+
+# Codex starts an MCP server with few of the user's variables.
+if [ "$1" = --mcp ]; then
+  [ -n "$XDG_CONFIG_HOME" ] || export XDG_CONFIG_HOME=${shellQuote(env.XDG_CONFIG_HOME ?? "")}
+  exec "$cuecard_node" "$cuecard_file" --mcp ${TRUSTED_ONLY_OPTION}
+fi
+
+cd -P . 2>/dev/null
+cuecard_place=$PWD
+until [ -e "$cuecard_place/.git" ]; do
+  case $cuecard_place in */*) cuecard_place=\${cuecard_place%/*} ;; *) return 0 ;; esac
+done
+[ "$1" != --module ] || exec "$cuecard_node" "$cuecard_file" --module
+
+${await renderAnswering(globalLauncherPath(env), definitions, " --global")}`;
+}
+
+/** The part of a launcher that answers an event. `flags` are passed on to a one-shot process. */
+async function renderAnswering(path: string, definitions: readonly HostDefinition[], flags: string): Promise<string> {
+  return `cuecard_host=$1
 cuecard_run=\${XDG_RUNTIME_DIR:-\${TMPDIR:-/tmp}}/${RUN_DIRECTORY_NAME}
 cuecard_pointer=$cuecard_run/$PPID.$1.${cloneKey(path)}
 cuecard_slot= cuecard_copier= cuecard_late= cuecard_started= cuecard_input=
@@ -78,7 +115,7 @@ ${await renderCrashCases(definitions)}
 }
 
 cuecard_one_shot() {
-  cuecard_answer=$("$cuecard_node" "$cuecard_file" "$cuecard_host" --reply-to-3 --launcher=${LAUNCHER_VERSION} \\
+  cuecard_answer=$("$cuecard_node" "$cuecard_file" "$cuecard_host" --reply-to-3 --launcher=${LAUNCHER_VERSION}${flags} \\
     --node="$cuecard_node" --pointer="$cuecard_pointer" --copier="$cuecard_copier" --slot="$cuecard_slot" \\
     $cuecard_late 3>&1 >/dev/null) || [ -n "$cuecard_answer" ] || cuecard_crashed
   [ -z "$cuecard_answer" ] || printf '%s\\n' "$cuecard_answer"

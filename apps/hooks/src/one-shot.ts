@@ -20,7 +20,7 @@ export async function runHook(installation: Installation, argv: string[]): Promi
   // The stubs of the hosts that load cuecard into their own process ask this way where it is.
   if (given.host === "--module") return writeOutput(given.replyDescriptor, installation.hookFile);
 
-  const runtime = new Runtime(withShield(installation));
+  const runtime = new Runtime(withShield(installation), undefined, given.scope);
   const recovered = given.slot === undefined ? undefined : await recoverAnswer(runtime, given.slot, given.hasTimedOut);
   const answer = recovered ?? (await answerInput(runtime, given));
   if (answer.output) writeOutput(given.replyDescriptor, answer.output);
@@ -71,10 +71,11 @@ async function prepareNextEvents(
   try {
     if (given.hasOldLauncher) {
       const { renewLauncher } = await import("./launcher.ts");
-      await renewLauncher(root, installation.hookFile);
+      await renewLauncher(root, installation.hookFile, given.scope, process.env);
     } else if (wantsResident && given.pointer !== undefined) {
       const { startResident } = await import("./resident/start.ts");
-      await startResident({ pointer: given.pointer, root, node: given.node, hookFile: installation.hookFile });
+      const { pointer, node, scope } = given;
+      await startResident({ pointer, root, node, scope, hookFile: installation.hookFile });
     }
   } catch {
     // The next event is answered as this one was.

@@ -22,7 +22,7 @@ export { withPlugin } from "./plugins/open-plugin.ts";
 export { endPluginProcesses } from "./plugins/process/running.ts";
 export { launcherDirectory, type Project } from "./project.ts";
 export { type ProjectFiles, ProjectOpener } from "./project-files.ts";
-export { findCloneState, listCloneStates, STATE_DIRECTORY } from "./state/directories.ts";
+export { findCloneState, findInMainCheckout, listCloneStates, STATE_DIRECTORY } from "./state/directories.ts";
 export { findInvoker } from "./state/invocations.ts";
 export { appendLog, LOG_FILES, type LogLine, toLogEntry } from "./state/log.ts";
 export { prepareStateDirectory } from "./state/store.ts";

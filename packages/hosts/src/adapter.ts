@@ -52,6 +52,8 @@ export interface Connection {
   tools(): Promise<Tool[]>;
   /** Logs an error of cuecard's own. */
   logError(error: unknown): void;
+  /** Only on a connection made by the global entry: whether the project's own entry is loaded too, and answers. */
+  isSuperseded?(): boolean;
 }
 
 /** For a host that loads cuecard into its own process. */

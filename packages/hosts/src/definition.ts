@@ -54,6 +54,10 @@ export interface HostDefinition {
   wrapperTags?: string[];
   /** The project file in which the host lists its MCP servers, relative to the root. */
   mcpFile?: string;
+  /** The absolute paths of the user's own files for hooks, which are guarded, and for MCP servers. */
+  userFiles?(env: Environment): { hooks: string; mcp?: string };
+  /** Set where commands run in a login shell, which may not keep the PATH that the hooks have. */
+  hasLoginShell?: boolean;
   /** For a host that also runs another host's entries: whether this request really comes from it. */
   recognises?(request: HookRequest): boolean;
   /** Functions, so that an event loads no installer and only its own host's adapter. */

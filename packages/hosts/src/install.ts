@@ -1,3 +1,3 @@
 // Shared with cuecard's own apps, which are released with it. Not public: any release may change it.
-export { LAUNCHER_FILE } from "./settings/entry.ts";
+export { GLOBAL_DIRECTORY, LAUNCHER_FILE } from "./settings/entry.ts";
 export { installedRuntime } from "./settings/installed-runtime.ts";

@@ -15,11 +15,13 @@ export interface InstallOptions {
   /** Also registers cuecard's MCP server. */
   mcp?: boolean | undefined;
   otherTools?: OtherTools | undefined;
+  /** Makes the entry for the user's own settings, which runs in every repository and so trusts none. */
+  global?: boolean | undefined;
 }
 
 /** cuecard's part in one file. Both directions change nothing when done already. */
 export interface Patch {
-  /** Relative to the root. */
+  /** Relative to the root, or absolute for a file of the user's. */
   file: string;
   /** The file is kept out of git, so other clones and worktrees do without it. */
   isPersonal?: boolean;
@@ -36,6 +38,22 @@ export interface CrashAnswer {
   toWrite: object;
   /** The answer to any other event. */
   toOthers: object;
+}
+
+/** cuecard's part in the settings that a host reads for all of a user's projects. */
+export interface UserInstaller {
+  /** Where the host keeps those settings. That it exists shows that the user has the host. */
+  directory: string;
+  /** Their `add` is given `global: true`. */
+  patches: Patch[];
+  /** The distinct shell commands of the entries that are installed. */
+  entries(): string[];
+  /** What keeps the host from running them, apart from trust. */
+  obstacles?(): Diagnostic[];
+  /** What the user must do before the host runs them. */
+  trustStep?: string;
+  /** Whether that has been done; undefined where it cannot be told. */
+  isTrusted?(): boolean | undefined;
 }
 
 /** Puts cuecard's entries into a host's settings, finds them there, and takes them out. */
@@ -57,4 +75,6 @@ export interface Installer {
   probeEnvironment?(root: string): Record<string, string>;
   /** What the launcher answers by itself when cuecard has crashed or cannot start. */
   crashAnswer?(reason: string): CrashAnswer;
+  /** For `init --global`. A host without it is installed only in projects. */
+  forUser?(env: Environment): UserInstaller;
 }

@@ -1,6 +1,8 @@
 // For the commands that read or edit the config files. It is apart from index.ts because it loads zod and yaml.
+import { existsSync } from "node:fs";
+import { dirname } from "node:path";
 import type { Environment } from "@cuecard/core";
-import { listConfigFiles } from "@cuecard/engine/internal";
+import { listConfigFiles, userConfigFile } from "@cuecard/engine/internal";
 import { mergeLayers, readLayers } from "@cuecard/engine/schema";
 
 export {
@@ -18,4 +20,13 @@ export {
 /** The project's own config files merged, without the user's config. */
 export function readConfig(root: string, env: Environment): ReturnType<typeof mergeLayers> {
   return mergeLayers(readLayers(root, listConfigFiles(root, { env }), env).layers);
+}
+
+/** The user's own config, merged with what it extends. */
+export function readUserConfig(env: Environment): ReturnType<typeof mergeLayers> {
+  const path = userConfigFile(env);
+  const files = existsSync(path) ? [{ path, role: "user" as const, isUsersWord: true }] : [];
+  const { layers, problems } = readLayers(dirname(path), files, env);
+  const merged = mergeLayers(layers);
+  return { ...merged, problems: [...merged.problems, ...problems] };
 }

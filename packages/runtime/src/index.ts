@@ -6,6 +6,7 @@ export {
   checkedInput,
   configMissing,
   findCloneState,
+  findInMainCheckout,
   findInvoker,
   findMisnamedConfig,
   finish,
@@ -28,9 +29,11 @@ export {
 export { INPUT_LIMIT_BYTES, type InputProblem } from "./bad-input.ts";
 export { findOnPath } from "./cli-words.ts";
 export { findRoot } from "./find-project.ts";
+export { globalDirectory, globalLauncherPath, type Scope } from "./global-directory.ts";
 export type { Installation } from "./installation.ts";
 export { lastSeen } from "./last-seen.ts";
 export { findDefinition } from "./load-hosts.ts";
 export { type Project, withConfig } from "./open-project.ts";
 export { type Answer, type AnswerReceipt, Runtime } from "./runtime.ts";
 export { listTools } from "./tools.ts";
+export { distrustClone, isCloneTrusted, TRUSTED_ONLY_OPTION, TRUSTED_ONLY_VARIABLE, trustClone } from "./trust.ts";

@@ -1,3 +1,4 @@
+import { existsSync } from "node:fs";
 import { join } from "node:path";
 import type { Diagnostic, Environment } from "@cuecard/core";
 import type { Engine } from "@cuecard/engine";
@@ -12,8 +13,10 @@ import {
 import { readTextFile } from "@cuecard/files";
 import type { HostDefinition } from "@cuecard/hosts";
 import { cliWords } from "./cli-words.ts";
+import { globalDirectory, globalLauncherPath } from "./global-directory.ts";
 import type { Installation } from "./installation.ts";
 import { findDefinition, loadHosts } from "./load-hosts.ts";
+import { TRUSTED_ONLY_OPTION, TRUSTED_ONLY_VARIABLE } from "./trust.ts";
 
 /** A project as one host meets it, in one environment. */
 export interface Project extends EngineProject {
@@ -31,7 +34,7 @@ export interface OpenOptions extends LoadOptions {
   host?: string | undefined;
   /** Set where the host has loaded cuecard into its own process, and so is given the tools directly. */
   isInProcess?: boolean;
-  /** Whether the repository's own plugin code may run. The default is true: the user has chosen this project. */
+  /** Whether the repository's own plugin code may run. By default it may, except through a global entry in a clone that is not trusted. */
   isTrusted?: boolean;
   /** The time, in milliseconds since the epoch, past which others' plugins are not waited for. */
   deadline?: number | undefined;
@@ -50,15 +53,18 @@ export async function openProject(
   const project: EngineProject = {
     ...base,
     sources: deadline ? { ...sources, deadline } : sources,
-    runtimePaths: [installation.hookFile],
-    env,
+    runtimePaths: [installation.hookFile, ...listGlobalPaths(definitions, env)],
+    env: options.isTrusted === false ? { ...env, [TRUSTED_ONLY_VARIABLE]: "1" } : env,
     host: definition.capabilities,
     hosts: definitions.map(({ capabilities }) => capabilities),
     // All hosts' tags, so that a block has the same bytes wherever it is sent.
     wrapperTags: definitions.flatMap(({ wrapperTags }) => wrapperTags ?? []),
     fallback: isInProcess ? base.fallback : undefined,
-    cli: () => cliWords(installation.cliFile, env),
-    hasTools: () => isInProcess || hasMcpServer(base.root, definition),
+    cli() {
+      const words = cliWords(installation.cliFile, env, definition.hasLoginShell);
+      return withholdsCode(config) ? `${words} ${TRUSTED_ONLY_OPTION}` : words;
+    },
+    hasTools: () => isInProcess || listMcpFiles(base.root, definition, env).some(hasMcpServer),
   };
   return { ...project, engine: toEngine(project), config, definitions, hostProblems: problems };
 }
@@ -68,11 +74,25 @@ export function withConfig(project: Project, config: CompiledConfig): Engine {
   return toEngine({ ...project, loadConfig: async () => config });
 }
 
-function hasMcpServer(root: string, { mcpFile }: HostDefinition): boolean {
-  if (mcpFile === undefined) return false;
+/** Whether the repository names code that does not run until the user trusts it. */
+export const withholdsCode = ({ problems }: CompiledConfig): boolean =>
+  problems.some(({ code }) => code === "project_untrusted");
+
+/** The files of a global install, which an agent must not change unasked. */
+function listGlobalPaths(definitions: HostDefinition[], env: Environment): string[] {
+  if (!existsSync(globalLauncherPath(env))) return [];
+  return [globalDirectory(env), ...definitions.flatMap(({ userFiles }) => userFiles?.(env).hooks ?? [])];
+}
+
+function listMcpFiles(root: string, { mcpFile, userFiles }: HostDefinition, env: Environment): string[] {
+  const users = existsSync(globalLauncherPath(env)) ? userFiles?.(env).mcp : undefined;
+  return [mcpFile && join(root, mcpFile), users].flatMap((path) => path || []);
+}
+
+function hasMcpServer(path: string): boolean {
   try {
     // The server's name, as a key in JSON or a table in TOML.
-    return /"cuecard"\s*:|\[\w+\.cuecard\]/.test(readTextFile(join(root, mcpFile)) ?? "");
+    return /"cuecard"\s*:|\[\w+\.cuecard\]/.test(readTextFile(path) ?? "");
   } catch {
     return false;
   }

@@ -1,8 +1,11 @@
+import { existsSync } from "node:fs";
+import { join } from "node:path";
 import { type Environment, type Handler, isRecord } from "@cuecard/core";
 import type { Config } from "@cuecard/engine";
 import {
   type BeforeCommit,
   endPluginProcesses,
+  findCloneState,
   isCommitted,
   type PluginSources,
   type ProjectFiles,
@@ -11,7 +14,7 @@ import {
   runTransaction,
   userConfigFile,
 } from "@cuecard/engine/internal";
-import { stampOf } from "@cuecard/files";
+import { findWorktree, stampOf } from "@cuecard/files";
 import {
   type Connection,
   HOST_DEFINITIONS,
@@ -22,10 +25,13 @@ import {
 import { answerBadInput, type InputProblem } from "./bad-input.ts";
 import { explainFailure, failingConversation, logFailure } from "./failure.ts";
 import { findEventRoot, findProjectRoot, findRoot } from "./find-project.ts";
+import { globalLauncherPath, type Scope } from "./global-directory.ts";
 import type { Installation } from "./installation.ts";
 import { noteSeen } from "./last-seen.ts";
-import { type OpenOptions, openProject, type Project } from "./open-project.ts";
+import { type OpenOptions, openProject, type Project, withholdsCode } from "./open-project.ts";
+import { getLoadedEntries, mayHaveOwnEntry } from "./project-entries.ts";
 import { listTools } from "./tools.ts";
+import { isCloneTrusted } from "./trust.ts";
 
 /** What came of a request. */
 export interface Answer {
@@ -60,29 +66,31 @@ export interface Route {
 
 const render = (output: object | undefined): string | undefined => output && `${JSON.stringify(output)}\n`;
 
-async function routeTo(definition: HostDefinition | undefined, request: HookRequest): Promise<Route | undefined> {
-  const adapter = await definition?.adapter();
-  if (!definition || adapter?.kind !== "hook") return undefined;
-  const { started = request.cwd, current } = adapter.findDirectories(request);
-  return { request, definition, adapter, root: findProjectRoot(started, current, request.env) };
-}
-
 /** Answers hosts' events. All state is in files, so any number of runtimes may serve a project at once. */
 export class Runtime {
   readonly installation: Installation;
   readonly sources: PluginSources;
+  /** The global entries serve only repositories, and run the code of only those that the user trusts. */
+  readonly scope: Scope;
   readonly #projects: ProjectOpener;
 
-  constructor(installation: Installation, isolate?: PluginSources["isolate"]) {
+  constructor(installation: Installation, isolate?: PluginSources["isolate"], scope: Scope = "project") {
     const { plugins, bundled, importModule, hookFile } = installation;
     this.installation = installation;
+    this.scope = scope;
     this.sources = { given: plugins, bundled, importModule, processFile: hookFile, ...(isolate && { isolate }) };
     this.#projects = new ProjectOpener(this.sources, stampOf(installation.hookFile));
   }
 
+  /** The root of the project around `directory`. */
+  findRoot(directory: string, env: Environment): string | undefined {
+    return this.#ifServed(findRoot(directory, env));
+  }
+
   /** The project at `root`. */
   open(root: string, options: OpenOptions): Promise<Project> {
-    return openProject(this.installation, this.sources, this.#openFiles(root, options), options);
+    const opening = { ...options, isTrusted: this.#isTrusted(root, options) };
+    return openProject(this.installation, this.sources, this.#openFiles(root, opening), opening);
   }
 
   /** The project at `root`, as it would be under another config. */
@@ -99,16 +107,17 @@ export class Runtime {
   /** Finds the host and the project of a request. Undefined where no hook host has that id. */
   async route(request: HookRequest): Promise<Route | undefined> {
     const named = await this.#findHost(request.host, request.cwd, request.env);
-    const route = await routeTo(HOST_DEFINITIONS.find((each) => each.recognises?.(request)) ?? named, request);
+    const route = await this.#routeTo(HOST_DEFINITIONS.find((each) => each.recognises?.(request)) ?? named, request);
     if (route?.root === undefined) return route;
     // A host that the config adds may be running a built-in one's entry. `answer` meets any failure here again.
     const project = await this.open(route.root, { env: request.env, dryRun: true }).catch(() => undefined);
     const added = project?.definitions.slice(HOST_DEFINITIONS.length).find((each) => each.recognises?.(request));
-    return added ? routeTo(added, request) : route;
+    return added ? this.#routeTo(added, request) : route;
   }
 
   /** The second half of `handle`. It never throws. */
-  async answer({ request, definition, adapter, root }: Route, options: AnswerOptions = {}): Promise<Answer> {
+  async answer(route: Route, options: AnswerOptions = {}): Promise<Answer> {
+    const { request, definition, adapter, root } = route;
     // `doctor` asks this way whether an entry reaches cuecard.
     if (isRecord(request.payload) && request.payload.cuecard_probe === true) {
       return { output: JSON.stringify({ cuecard: this.installation.hookFile }) };
@@ -125,6 +134,8 @@ export class Runtime {
           output: project.config.enabled ? render(answerBadInput(project, adapter, request, problem)) : undefined,
         };
       }
+      const left = await this.#leaveToOtherEntry(route, root, opening, call.conversation);
+      if (left) return left;
       const { beforeCommit } = options;
       const save: BeforeCommit<object | undefined> | undefined =
         beforeCommit && ((output, receipt) => beforeCommit({ ...receipt, root, output: render(output) }));
@@ -149,17 +160,19 @@ export class Runtime {
     if (!definition || adapter?.kind !== "in-process") return undefined;
     const opening = { host, env, isInProcess: true };
     // The root is looked for each time, since the config may be added or removed while the host stays up.
-    const logError = (error: unknown): undefined => this.#logFailure(findRoot(directory, env), env, host, error);
+    const logError = (error: unknown): undefined => this.#logFailure(this.findRoot(directory, env), env, host, error);
+    const isSuperseded = this.#noteLoaded(definition, directory);
     const connection: Connection = {
       env,
       logError,
+      ...(isSuperseded && { isSuperseded }),
       run: async (conversation, handler, retry = false) => {
-        const root = findEventRoot(directory, env);
+        const root = isSuperseded?.() ? undefined : this.#ifServed(findEventRoot(directory, env));
         const run = root ? this.#run(definition, root, { ...opening, retry }, conversation, handler) : undefined;
         return (await run?.catch(logError))?.result;
       },
       tools: async () => {
-        const root = findRoot(directory, env);
+        const root = isSuperseded?.() ? undefined : this.findRoot(directory, env);
         const tools = root ? await this.open(root, opening).then(listTools).catch(logError) : undefined;
         return tools ?? [];
       },
@@ -171,6 +184,57 @@ export class Runtime {
   async close(): Promise<void> {
     this.#projects.clear();
     await endPluginProcesses();
+  }
+
+  #isTrusted(root: string, { env, isTrusted }: OpenOptions): boolean {
+    return isTrusted ?? (this.scope === "project" || isCloneTrusted(root, env));
+  }
+
+  #ifServed(root: string | undefined): string | undefined {
+    return this.scope === "global" && root !== undefined && !findWorktree(root) ? undefined : root;
+  }
+
+  async #routeTo(definition: HostDefinition | undefined, request: HookRequest): Promise<Route | undefined> {
+    const adapter = await definition?.adapter();
+    if (!definition || adapter?.kind !== "hook") return undefined;
+    const { started = request.cwd, current } = adapter.findDirectories(request);
+    return { request, definition, adapter, root: this.#ifServed(findProjectRoot(started, current, request.env)) };
+  }
+
+  /** With both a project's entry and the global one, only one answers. Gives silence where that is the other. */
+  async #leaveToOtherEntry(
+    { request, definition }: Route,
+    root: string,
+    opening: OpenOptions,
+    conversation: string,
+  ): Promise<Answer | undefined> {
+    const named = HOST_DEFINITIONS.filter(({ capabilities }) => capabilities.id === request.host);
+    const isGlobal = this.scope === "global";
+    const mayHaveOther = isGlobal
+      ? mayHaveOwnEntry(root, [definition, ...named])
+      : existsSync(globalLauncherPath(request.env));
+    const cloneState = mayHaveOther ? findCloneState(root) : undefined;
+    if (!cloneState) return undefined;
+    // `#run` meets any failure here again.
+    const project = await this.open(root, { ...opening, conversation }).catch(() => undefined);
+    if (!project?.config.enabled) return undefined;
+
+    const { config } = project;
+    const isPartial = isGlobal && (withholdsCode(config) || config.plugins.some(({ failure }) => failure));
+    const { claimEvent } = await import("./claim-event.ts");
+    const event = { directory: join(cloneState, "events"), conversation, payload: request.payload };
+    if (await claimEvent(event, isPartial ? "partial" : this.scope)) return undefined;
+    return { output: undefined, project: { root, isEnabled: true, wantsResident: config.resident } };
+  }
+
+  /** Notes that a project's entry has been loaded. The global entry is given the test for that instead. */
+  #noteLoaded(definition: HostDefinition, directory: string): (() => boolean) | undefined {
+    const loaded = getLoadedEntries();
+    const key = `${definition.capabilities.id} ${directory}`;
+    if (this.scope === "project") return void loaded.add(key);
+    // A host that loads its plugins again may have lost the project's entry meanwhile.
+    if (!mayHaveOwnEntry(directory, [definition])) loaded.delete(key);
+    return () => loaded.has(key);
   }
 
   /** Every event of every host comes through here. It throws only if the adapter's own handler does. */
@@ -200,11 +264,13 @@ export class Runtime {
     const hasId = ({ capabilities }: HostDefinition): boolean => capabilities.id === id;
     const builtIn = HOST_DEFINITIONS.find(hasId);
     if (builtIn) return builtIn;
-    const root = findRoot(directory, env);
+    const root = this.findRoot(directory, env);
     return root === undefined ? undefined : (await this.open(root, { env })).definitions.find(hasId);
   }
 
-  #openFiles(root: string, { env, isTrusted = true }: OpenOptions, config?: Config): ProjectFiles {
+  #openFiles(root: string, options: OpenOptions, config?: Config): ProjectFiles {
+    const { env } = options;
+    const isTrusted = this.#isTrusted(root, options);
     return this.#projects.open(root, { env, userFile: userConfigFile(env), isTrusted, config });
   }
 

@@ -1,37 +1,22 @@
-import { existsSync, realpathSync } from "node:fs";
-import { homedir } from "node:os";
-import { join, resolve } from "node:path";
-import { type CommandInput, type Diagnostic, DiagnosticError } from "@cuecard/core";
+import { existsSync } from "node:fs";
+import { resolve } from "node:path";
+import { DiagnosticError } from "@cuecard/core";
 import { isWithin, relativePath } from "@cuecard/files";
-import { launcherPath, renderLauncher } from "@cuecard/hooks/launcher";
-import { HOSTS } from "@cuecard/hosts";
 import { CONFIG_FILE, configMissing, findMisnamedConfig } from "@cuecard/runtime";
 import { afterChange } from "../choosing/after-change.ts";
-import { type CliCommand, findProject, hostArgument, type Invocation } from "../cli-command.ts";
-import { excludePersonalFiles, installRoot, worktreeRoot } from "../install/clone.ts";
+import { type CliCommand, hostArgument } from "../cli-command.ts";
+import { installRoot, listCloneHosts, refuseHome, worktreeRoot } from "../install/clone.ts";
+import { confirmHosts, describeNoHost } from "../install/confirm-hosts.ts";
 import { Edits } from "../install/edits.ts";
 import { buildFirstMap } from "../install/first-map.ts";
 import { stepsLeft } from "../install/health.ts";
-import {
-  detectHosts,
-  installedHosts,
-  installedRuntimes,
-  type KnownHost,
-  listOtherTools,
-  loadHosts,
-  pickHosts,
-} from "../install/hosts.ts";
-import { keepOriginals } from "../install/originals.ts";
+import { detectHosts, installedRuntimes, loadHosts, pickHosts } from "../install/hosts.ts";
+import { initGlobal } from "../install/init-global.ts";
+import { installInProject, isPrivateInstall } from "../install/project.ts";
+import { setTrust } from "../install/set-trust.ts";
 import { starterConfig } from "../install/starter-config.ts";
 import { touchedText } from "../install/touched-text.ts";
 import { pluginsBuiltInto } from "../standalone/runtime-header.ts";
-
-const NO_HOST: Diagnostic = {
-  severity: "warning",
-  code: "host_not_found",
-  message: "No agent host was found in this project or on PATH, so no hooks were installed.",
-  fix: `Run cuecard init --host ID, with one of: ${HOSTS.map(({ id }) => id).join(", ")}.`,
-};
 
 const command: CliCommand = {
   path: ["init"],
@@ -39,6 +24,8 @@ const command: CliCommand = {
   description: "Write cuecard.yaml, if there is none, install the hooks and build the project map.",
   arguments: [
     { ...hostArgument("A host to install for; may be repeated."), many: true },
+    { name: "global", type: "boolean", description: "Install in your own settings, for every repository." },
+    { name: "private", type: "boolean", description: "Set up this clone, and leave nothing for git to see." },
     { name: "yes", type: "boolean", description: "Ask nothing, and take the hosts that are detected." },
     { name: "dryRun", type: "boolean", description: "Only list the files that would change." },
     { name: "noMap", type: "boolean", description: "Do not build the project map." },
@@ -52,46 +39,52 @@ const command: CliCommand = {
   ],
   examples: [
     ["Set up for the hosts that are detected", "cuecard init"],
+    ["Set up once, for every repository", "cuecard init --global"],
     ["Set up for two hosts, with no questions", "cuecard init --host claude-code --host codex"],
   ],
   empty: { hosts: [], files: [] },
   async run(input, invocation) {
+    if (input.global) return initGlobal(input, invocation);
     const { env, output } = invocation;
     const root = installRoot(invocation);
-    refuseHome(root);
-    const hasConfig = existsSync(join(root, CONFIG_FILE));
+    refuseHome(root, "init");
+    const configs = listConfigFiles(root, { env });
+    const hasConfig = configs.some(({ role }) => role === "project");
     if (!hasConfig) refuseMisnamedConfig(root);
     const known = await loadHosts(invocation);
     // A newcomer's plain `init` must not undo the built file that the team has committed.
     const runtime = input.runtime
       ? runtimePath(String(input.runtime), root, invocation.cwd)
       : installedRuntimes(known, root)[0];
-    const hosts = await chooseHosts(known, input, root, invocation);
+    // A team that has chosen its hosts does not get another because a newcomer has it on PATH.
+    const installed = listCloneHosts(known, root);
+    const detected = installed.length > 0 ? installed : detectHosts(known, root, env);
+    const question = "Which agents work in this repository?";
+    const hosts = pickHosts(known, await confirmHosts(question, known, detected, input, invocation));
 
+    // Nor must it show git what `init --private` has hidden.
+    const isPrivate = input.private === true || isPrivateInstall(known, root);
     const edits = new Edits(root);
-    if (!hasConfig) edits.put(CONFIG_FILE, starterConfig(root));
-    const patches = hosts.flatMap(({ installer }) => installer.patches);
-    const options = { runtime, mcp: input.mcp === true, otherTools: listOtherTools(await findProject(invocation)) };
-    for (const patch of patches) edits.change(patch.file, (text) => patch.add(text, options));
-    excludePersonalFiles(hosts, root, edits, true);
-    if (!runtime && hosts.length > 0) {
-      const path = launcherPath(root);
-      const definitions = known.map(({ definition }) => definition);
-      edits.put(path, await renderLauncher(path, invocation.runtime.installation.hookFile, definitions));
-    }
+    const needsStarter = isPrivate ? configs.length === 0 : !hasConfig;
+    if (needsStarter) edits.put(isPrivate ? LOCAL_CONFIG_FILE : CONFIG_FILE, starterConfig(root));
+    const isDryRun = input.dryRun === true;
+    const install = { root, known, hosts, runtime, mcp: input.mcp === true, isPrivate, isDryRun };
+    const status = await installInProject(invocation, edits, install);
+    if (hosts.length === 0) status.push(describeNoHost("in this project", "init", known));
 
     const files = edits.touched;
-    const status = hosts.length === 0 ? [NO_HOST] : [];
-    const lines = [touchedText(files, input.dryRun === true, output.paint)];
-    if (!input.dryRun) {
-      edits.apply();
-      keepOriginals(root, edits, patches);
+    const lines = [touchedText(files, isDryRun, output.paint)];
+    if (!isDryRun) {
+      const unsaved = setTrust(root, env, true);
+      // Trust matters only to the global entries.
+      if (unsaved && existsSync(globalLauncherPath(env))) status.push({ ...unsaved, severity: "warning" });
       status.push(...(await afterChange(invocation)));
       const map = input.noMap ? {} : await buildFirstMap(invocation, invocation.isInteractive && !input.yes);
       if (map.text) lines.push("", map.text);
       status.push(...(map.status ?? []));
       const titles = hosts.map(({ title }) => title).join(", ");
-      if (titles) lines.push("", `Installed in ${root} for ${titles}. See what an agent is told with: cuecard preview`);
+      if (titles)
+        lines.push("", `Installed in ${root} for ${titles}.`, "See what an agent is told with: cuecard preview");
     }
     status.push(...hosts.flatMap((host) => stepsLeft(host, root, env)));
     return { data: { hosts: hosts.map(({ id }) => id), files }, text: lines.join("\n"), status, exitCode: 0 };
@@ -99,12 +92,6 @@ const command: CliCommand = {
 };
 
 export default command;
-
-function refuseHome(root: string): void {
-  if (!existsSync(homedir()) || root !== realpathSync(homedir())) return;
-  const message = "This is your home directory, where the hosts keep the settings for all your projects.";
-  throw new DiagnosticError({ code: "usage", message, fix: "Run cuecard init inside a project." });
-}
 
 /** A starter config beside a cuecard.yml would hide that the user's own is not read. */
 function refuseMisnamedConfig(root: string): void {
@@ -117,22 +104,4 @@ function runtimePath(file: string, root: string, cwd: string): string {
   if (isWithin(top, path) && pluginsBuiltInto(path)) return relativePath(top, path);
   const message = `${path} is not a file that cuecard build has made in this worktree.`;
   throw new DiagnosticError({ code: "usage", message, fix: "Make one with: cuecard build --out tools/cuecard.cjs" });
-}
-
-async function chooseHosts(
-  known: KnownHost[],
-  input: CommandInput,
-  root: string,
-  invocation: Invocation,
-): Promise<KnownHost[]> {
-  const named = input.host as string[];
-  if (named.length > 0) return pickHosts(known, named);
-  // A team that has chosen its hosts does not get another because a newcomer has it on PATH.
-  const installed = installedHosts(known, root);
-  const detected = installed.length > 0 ? installed : detectHosts(known, root, invocation.env);
-  if (!invocation.isInteractive || input.yes) return detected;
-  const { chooseSome } = await import("../prompts.ts");
-  const options = known.map(({ id, title }) => ({ value: id, label: title }));
-  const ticked = detected.map(({ id }) => id);
-  return pickHosts(known, await chooseSome("Which agents work in this repository?", options, ticked));
 }

@@ -4,6 +4,7 @@ import type { OwnCommands } from "../cli-command.ts";
 export const INSTALLED_COMMANDS: OwnCommands = {
   init: () => import("./init.ts"),
   uninstall: () => import("./uninstall.ts"),
+  trust: () => import("./trust.ts"),
   add: () => import("./add.ts"),
   remove: () => import("./remove.ts"),
   new: () => import("./new-plugin.ts"),

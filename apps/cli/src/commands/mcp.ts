@@ -1,7 +1,7 @@
 import { join } from "node:path";
 import { messageOf } from "@cuecard/core";
 import { stampOf } from "@cuecard/files";
-import { CONFIG_FILE, findRoot, LOCAL_CONFIG_FILE, listTools } from "@cuecard/runtime";
+import { CONFIG_FILE, findRoot, LOCAL_CONFIG_FILE, listTools, userConfigFile } from "@cuecard/runtime";
 import { type CliCommand, findProject } from "../cli-command.ts";
 
 const WATCH_INTERVAL_MS = 1000;
@@ -36,7 +36,7 @@ const command: CliCommand = {
       },
       watch(listener) {
         const root = findRoot(invocation.cwd, invocation.env) ?? invocation.cwd;
-        watchFiles([join(root, CONFIG_FILE), join(root, LOCAL_CONFIG_FILE)], listener);
+        watchFiles([join(root, CONFIG_FILE), join(root, LOCAL_CONFIG_FILE), userConfigFile(invocation.env)], listener);
       },
     });
     return {};

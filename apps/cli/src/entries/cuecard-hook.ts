@@ -4,7 +4,13 @@ import { enableCompileCache } from "./compile-cache.ts";
 /** What those stubs call, so this signature must last. */
 export async function embed(host: string, directory: string, api: unknown): Promise<unknown> {
   const hook = await import("./hook.ts");
-  return hook.embed(host, directory, api);
+  return hook.embed(host, directory, api, "project");
+}
+
+/** What the stubs in the user's own settings call. */
+export async function embedGlobal(host: string, directory: string, api: unknown): Promise<unknown> {
+  const hook = await import("./hook.ts");
+  return hook.embed(host, directory, api, "global");
 }
 
 async function main(argv: string[]): Promise<void> {

@@ -1,8 +1,9 @@
 import * as hooks from "@cuecard/hooks";
+import type { Scope } from "@cuecard/runtime";
 import { installation } from "./installed.ts";
 
-export function embed(host: string, directory: string, api: unknown): Promise<unknown> {
-  return hooks.embed(installation, host, directory, api);
+export function embed(host: string, directory: string, api: unknown, scope: Scope): Promise<unknown> {
+  return hooks.embed(installation, host, directory, api, scope);
 }
 
 export function run(argv: string[]): Promise<void> {

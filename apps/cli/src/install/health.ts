@@ -1,10 +1,10 @@
 import { spawnSync } from "node:child_process";
 import { existsSync } from "node:fs";
-import { join } from "node:path";
+import { join, resolve } from "node:path";
 import { type Diagnostic, diagnosticOf, type Environment, type Host } from "@cuecard/core";
 import { readTextFile } from "@cuecard/files";
 import { renderLauncher } from "@cuecard/hooks/launcher";
-import type { OtherTools } from "@cuecard/hosts";
+import type { InstallOptions, OtherTools, Patch } from "@cuecard/hosts";
 import { installedRuntime, LAUNCHER_FILE } from "@cuecard/hosts/install";
 import type { Project } from "@cuecard/runtime";
 import { lastSeen, STATE_DIRECTORY } from "@cuecard/runtime";
@@ -12,7 +12,8 @@ import type { Invocation } from "../cli-command.ts";
 import { pluginsBuiltInto } from "../standalone/runtime-header.ts";
 import { worktreeRoot } from "./clone.ts";
 import { SIZE_LIMIT } from "./edits.ts";
-import { type KnownHost, listOtherTools } from "./hosts.ts";
+import { type KnownHost, listOtherTools, listProjectEntries } from "./hosts.ts";
+import { isPrivateInstall, listUsablePatches } from "./project.ts";
 
 export interface HostHealth {
   id: string;
@@ -21,6 +22,8 @@ export interface HostHealth {
   runs?: boolean;
   /** Left out where the host's trust cannot be read. */
   trusted?: boolean;
+  /** Set where the host has the entries of `init --global`. The facts above are theirs if the project has none. */
+  global?: { runs?: boolean; trusted?: boolean };
   /** When the host last fired a hook, in ISO 8601. */
   lastSeen?: string;
   /** What it cannot do, from the table of capabilities. */
@@ -65,6 +68,7 @@ export interface Site {
   otherTools: OtherTools;
   /** Set where a launcher that this copy of cuecard did not write lies in the tree, and so may have come with it. */
   hasForeignLauncher: boolean;
+  isPrivate: boolean;
 }
 
 export async function describeSite(
@@ -78,24 +82,38 @@ export async function describeSite(
   const ours = (): Promise<string> => renderLauncher(inTree, invocation.runtime.installation.hookFile, definitions);
   const hasForeignLauncher = existsSync(inTree) && readTextFile(inTree) !== (await ours());
   const stateDirectory = project?.stateDirectory ?? join(root, STATE_DIRECTORY);
-  return { root, env: invocation.env, stateDirectory, otherTools: listOtherTools(project), hasForeignLauncher };
+  const isPrivate = isPrivateInstall(hosts, root);
+  return {
+    root,
+    env: invocation.env,
+    stateDirectory,
+    otherTools: listOtherTools(project),
+    hasForeignLauncher,
+    isPrivate,
+  };
 }
 
 export function hostHealth(host: KnownHost, site: Site): { health: HostHealth; status: Diagnostic[] } {
   const { root, env } = site;
   const { installer } = host;
-  const entries = installer.entries(root);
+  const entries = listProjectEntries(installer, root);
   const gaps = [
     !host.ask && "cannot ask: an ask becomes a refusal, which cuecard allow lifts",
     !host.stop && "cannot refuse a stop",
-    !host.subdirectories && "runs the hooks only when started in the root",
+    !host.subdirectories &&
+      !installer.forUser?.(env).entries().length &&
+      "runs the hooks only when started in the root",
     host.subagents === "indistinct" && "cannot tell its subagents apart",
   ].filter((gap) => gap !== false);
   const health: HostHealth = { id: host.id, installed: entries.length > 0, gaps };
   if (!health.installed) return { health, status: [] };
 
   const runtime = installedRuntime(installer, root);
-  const status = [...settingsProblems(host, site, runtime), ...(installer.obstacles?.(root, env) ?? [])];
+  const patches = listUsablePatches([host], root, env, site.isPrivate);
+  const status = [
+    ...settingsProblems(host, patches, root, { runtime, otherTools: site.otherTools }),
+    ...(installer.obstacles?.(root, env) ?? []),
+  ];
   const hookEnv = { ...env, ...NO_EMBEDDED_REPOSITORY, ...installer.probeEnvironment?.(root) };
   // Anyone can end a command with cuecard's mark, so only the very entry that `init` writes is run.
   const ownEntry = installer.entryFor({ runtime });
@@ -121,13 +139,19 @@ export function hostHealth(host: KnownHost, site: Site): { health: HostHealth; s
 const reinstall = ({ id }: Host): string => `cuecard init --host ${id}`;
 
 /** The files that `init` would change, and those that do not parse, which hosts pass over without a word. */
-function settingsProblems(host: KnownHost, { root, otherTools }: Site, runtime: string | undefined): Diagnostic[] {
-  const problems = host.installer.patches.flatMap(({ file, add, isPersonal }): Diagnostic[] => {
+export function settingsProblems(
+  host: KnownHost,
+  patches: Patch[],
+  root: string,
+  options: InstallOptions,
+): Diagnostic[] {
+  const fix = options.global ? `${reinstall(host)} --global` : reinstall(host);
+  const problems = patches.flatMap(({ file, add, isPersonal }): Diagnostic[] => {
     try {
-      const text = readTextFile(join(root, file), SIZE_LIMIT) ?? "";
-      if (add(text, { runtime, otherTools }) === text || (isPersonal && !text.includes("cuecard"))) return [];
+      const text = readTextFile(resolve(root, file), SIZE_LIMIT) ?? "";
+      if (add(text, options) === text || (isPersonal && !text.includes("cuecard"))) return [];
       const message = `Some of cuecard's entries in ${file} are missing or have been changed.`;
-      return [{ severity: "warning", code: "host_entry_missing", message, target: host.id, fix: reinstall(host) }];
+      return [{ severity: "warning", code: "host_entry_missing", message, target: host.id, fix }];
     } catch (error) {
       return [{ ...diagnosticOf(error, "settings_invalid"), fix: "Mend the file." }];
     }
@@ -137,7 +161,7 @@ function settingsProblems(host: KnownHost, { root, otherTools }: Site, runtime: 
 }
 
 /** A probe is answered before any state is touched, so it does not count as the host firing. */
-function reachesCuecard(entry: string, root: string, env: Environment): boolean {
+export function reachesCuecard(entry: string, root: string, env: Environment): boolean {
   const input = JSON.stringify({ cuecard_probe: true, cwd: root });
   const { status, stdout } = spawnSync("sh", ["-c", entry], { cwd: root, env, input, timeout: PROBE_LIMIT_MS });
   // A launcher whose cuecard has crashed answers too, but does not name the file that it runs.

@@ -2,7 +2,7 @@ import { existsSync } from "node:fs";
 import { join } from "node:path";
 import type { Environment, Host } from "@cuecard/core";
 import { HOST_DEFINITIONS, type HostDefinition, type Installer, type OtherTools } from "@cuecard/hosts";
-import { installedRuntime } from "@cuecard/hosts/install";
+import { GLOBAL_DIRECTORY, installedRuntime } from "@cuecard/hosts/install";
 import type { Project } from "@cuecard/runtime";
 import { findDefinition, findOnPath, KNOWN_MCP_TOOLS } from "@cuecard/runtime";
 import { findProject, type Invocation, requireProject } from "../cli-command.ts";
@@ -33,7 +33,13 @@ export function pickHosts(hosts: KnownHost[], ids: string[]): KnownHost[] {
 }
 
 export const installedHosts = (hosts: KnownHost[], root: string): KnownHost[] =>
-  hosts.filter(({ installer }) => installer.entries(root).length > 0);
+  hosts.filter(({ installer }) => listProjectEntries(installer, root).length > 0);
+
+/** In the home directory a project's hook files are the user's own, whose global entries are not a project's. */
+export function listProjectEntries(installer: Installer, root: string): string[] {
+  const isGlobal = (entry: string): boolean => entry.includes(GLOBAL_DIRECTORY);
+  return installer.entries(root).filter((entry) => !isGlobal(entry));
+}
 
 /** The project as the host with this id meets it, or else as the first one that is installed does. */
 export async function requireProjectAs(invocation: Invocation, id: string | undefined): Promise<Project> {

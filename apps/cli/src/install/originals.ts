@@ -14,10 +14,11 @@ type Originals = Record<string, string>;
 
 const VERSION = 1;
 
-const pathIn = (root: string): string => join(launcherDirectory(root), "originals.json");
+const pathIn = (directory: string): string => join(directory, "originals.json");
 const keyOf = (path: string, bytes: Buffer): string => `${hashText(bytes.toString("latin1"))} ${path}`;
 
-export function keepOriginals(root: string, edits: Edits, patches: Patch[]): void {
+/** `directory` is the launcher's. */
+export function keepOriginals(directory: string, edits: Edits, patches: Patch[]): void {
   const originals: Originals = {};
   for (const file of new Set(patches.map((patch) => patch.file))) {
     const { path, before, after } = edits.of(file);
@@ -28,11 +29,11 @@ export function keepOriginals(root: string, edits: Edits, patches: Patch[]): voi
     if (!isSame(stripped(after), before)) originals[keyOf(path, after)] = before.toString("base64");
   }
   if (Object.keys(originals).length === 0) return;
-  writeCache(pathIn(root), VERSION, { ...readCache<Originals>(pathIn(root), VERSION), ...originals });
+  writeCache(pathIn(directory), VERSION, { ...readCache<Originals>(pathIn(directory), VERSION), ...originals });
 }
 
-export function restoreOriginals(root: string, edits: Edits): void {
-  const originals = readCache<Originals>(pathIn(root), VERSION) ?? {};
+export function restoreOriginals(directory: string, edits: Edits): void {
+  const originals = readCache<Originals>(pathIn(directory), VERSION) ?? {};
   for (const edit of edits.changed) {
     const original = edit.before && originals[keyOf(edit.path, edit.before)];
     if (original !== undefined) edit.after = Buffer.from(original, "base64");

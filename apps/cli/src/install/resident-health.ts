@@ -1,10 +1,10 @@
 import type { Diagnostic } from "@cuecard/core";
 import { cloneKey, countResidents, findResidentObstacle, launcherPath } from "@cuecard/hooks/launcher";
-import type { Project } from "@cuecard/runtime";
+import { globalLauncherPath, type Project } from "@cuecard/runtime";
 
 export interface ResidentHealth {
   enabled: boolean;
-  /** How many run for this clone now: one for each host process that has fired a hook. */
+  /** How many run now for this clone or the global entries: one for each host process that has fired a hook. */
   running: number;
 }
 
@@ -13,7 +13,8 @@ export function checkResident(project: Project | undefined): {
   text: string;
   status: Diagnostic[];
 } {
-  const running = project ? countResidents(cloneKey(launcherPath(project.root)), project.env) : 0;
+  const launchers = project ? [launcherPath(project.root), globalLauncherPath(project.env)] : [];
+  const running = launchers.reduce((sum, path) => sum + countResidents(cloneKey(path), project?.env ?? {}), 0);
   if (!project?.config.resident) return { health: { enabled: false, running }, text: "off", status: [] };
   const health = { enabled: true, running };
   const obstacle = findResidentObstacle(project.env);

@@ -5,7 +5,7 @@ import { createInterface } from "node:readline";
 import { setTimeout as sleep } from "node:timers/promises";
 import type { Environment } from "@cuecard/core";
 import { findWorktree, isProcessRunning, realPath, stampOf } from "@cuecard/files";
-import { type Installation, Runtime } from "@cuecard/runtime";
+import { type Installation, Runtime, type Scope } from "@cuecard/runtime";
 import { fileSource, type Input, readInput } from "../read-input.ts";
 import { withShield } from "../shield.ts";
 import {
@@ -35,8 +35,9 @@ const START_VARIABLES = ["NODE_OPTIONS", "NODE_PATH", "TZ"];
 const findClone = (root: string): string => findWorktree(root)?.commonDirectory ?? root;
 
 /** Serves one host process's events until there is a reason to end. */
-export async function serve(installation: Installation, [folder = "", root = "", node = ""]: string[]): Promise<void> {
-  const resident = new Resident(installation, folder, root, node);
+export async function serve(installation: Installation, argv: string[]): Promise<void> {
+  const [folder = "", root = "", node = "", scope] = argv;
+  const resident = new Resident(installation, folder, root, node, scope === "global" ? "global" : "project");
   const requests = new Socket({ fd: FIRST_PIPE_DESCRIPTOR, readable: true, writable: false });
   createInterface({ input: requests }).on("line", (line) => void resident.accept(line));
   while (resident.shouldStay()) {
@@ -61,8 +62,8 @@ class Resident {
   #isLeaving = false;
   #lastExports: { text: string; env: Environment | undefined } | undefined;
 
-  constructor(installation: Installation, folder: string, root: string, node: string) {
-    this.#runtime = new Runtime(withShield(installation));
+  constructor(installation: Installation, folder: string, root: string, node: string, scope: Scope) {
+    this.#runtime = new Runtime(withShield(installation), undefined, scope);
     this.#folder = folder;
     this.#pointer = pointerPathFor(folder);
     this.#root = root;

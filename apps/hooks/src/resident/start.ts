@@ -2,6 +2,7 @@ import { spawn, spawnSync } from "node:child_process";
 import { appendFileSync, closeSync, mkdtempSync, openSync, rmSync, statSync, writeFileSync } from "node:fs";
 import { basename, dirname, join } from "node:path";
 import { isProcessRunning, withLock, writeFileAtomic } from "@cuecard/files";
+import type { Scope } from "@cuecard/runtime";
 import { isListening, isPrivate, parseOwnerPid, readPointer, SLOTS, unusedStartsPath } from "./layout.ts";
 import { sweepRunDirectory } from "./sweep.ts";
 
@@ -11,6 +12,7 @@ export interface ResidentRequest {
   /** The Node that the launcher runs, by the path that it knows. */
   node: string;
   hookFile: string;
+  scope: Scope;
 }
 
 /** After this many residents in a row have served nothing, none is started for a while. */
@@ -36,7 +38,7 @@ function isPaused(pointer: string): boolean {
   return starts !== undefined && starts.size >= MOST_UNUSED_STARTS && Date.now() - starts.mtimeMs < PAUSE_MS;
 }
 
-function spawnResident({ pointer, root, node, hookFile }: ResidentRequest): void {
+function spawnResident({ pointer, root, node, hookFile, scope }: ResidentRequest): void {
   appendFileSync(unusedStartsPath(pointer), ".");
   sweepRunDirectory(dirname(pointer));
   const folder = mkdtempSync(`${pointer}.`);
@@ -47,7 +49,7 @@ function spawnResident({ pointer, root, node, hookFile }: ResidentRequest): void
   }
   // They are opened here, so that the next event can wait in the pipe while the resident is still loading.
   const descriptors = pipes.map((pipe) => openSync(pipe, "r+"));
-  const child = spawn(process.execPath, [hookFile, "--resident", folder, root, node], {
+  const child = spawn(process.execPath, [hookFile, "--resident", folder, root, node, scope], {
     cwd: root,
     // A host may end a hook's whole process group, and waits for whatever holds the hook's output open.
     detached: true,

@@ -5,9 +5,11 @@ const looking = ["preview", "explain", "log", "doctor", "plugins", "help", "inje
 /** The commands of the CLI itself, declared as a plugin declares its own. An option counts wherever it stands. */
 export const CLI_COMMANDS: DeclaredCommand[] = [
   { path: ["init", "--runtime"], access: "user", effect: "changes" },
+  { path: ["init", "--global"], access: "user", effect: "changes" },
+  { path: ["doctor", "--fix"], access: "user", effect: "changes" },
   { path: ["mcp"], access: "cli", effect: "unknown" },
   { path: ["allow"], access: "user", effect: "none" },
-  ...["uninstall", "add", "remove"].map(
+  ...["uninstall", "trust", "add", "remove"].map(
     (word): DeclaredCommand => ({ path: [word], access: "user", effect: "changes" }),
   ),
   ...["init", "build", "new"].map((word): DeclaredCommand => ({ path: [word], access: "cli", effect: "changes" })),

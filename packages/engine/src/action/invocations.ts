@@ -18,7 +18,7 @@ export function findInvocation({ argv }: Program, runtimePaths: string[]): strin
   if (!isRuntime && !CLI_NAME.test(argv[at] ?? "")) return undefined;
   const words = argv.slice(at + 1);
   const isCommon = (word: string, index: number): boolean =>
-    /^(-C.*|--cwd(=.*)?|--json)$/.test(word) || /^(-C|--cwd)$/.test(words[index - 1] ?? "");
+    /^(-C.*|--cwd(=.*)?|--json|--trusted-only)$/.test(word) || /^(-C|--cwd)$/.test(words[index - 1] ?? "");
   return words.filter((word, index) => !isCommon(word, index));
 }
 

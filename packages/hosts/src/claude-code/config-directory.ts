@@ -4,5 +4,5 @@ import { homeDirectory } from "@cuecard/files";
 
 /** Where Claude Code keeps the user's settings, plans and tasks. */
 export function configDirectory(env: Environment): string {
-  return env.CLAUDE_CONFIG_DIR ?? join(homeDirectory(env), ".claude");
+  return env.CLAUDE_CONFIG_DIR || join(homeDirectory(env), ".claude");
 }

@@ -1,18 +1,17 @@
 import { join } from "node:path";
-import { homeDirectory } from "@cuecard/files";
 import { parse } from "jsonc-parser";
 import type { Installer } from "../installer.ts";
 import { entryScript } from "../settings/entry.ts";
-import { type HookTable, hookInspection, hooksPatch } from "../settings/hook-settings.ts";
+import { type HookTable, hookInspection, hooksPatch, userHooks } from "../settings/hook-settings.ts";
 import { mcpPatch } from "../settings/mcp-settings.ts";
 import { switchedOff, unreadFiles } from "../settings/obstacles.ts";
 import { readIfPossible } from "../settings/read-settings.ts";
 import { asFields } from "../shared/fields.ts";
 import { hookRefusal } from "../shared/hook-output.ts";
 import { toolMatcher, writePatterns } from "../shared/tools.ts";
-import { configDirectory } from "./config-directory.ts";
 import { claudeCode } from "./host.ts";
 import { tools } from "./tools.ts";
+import { userFiles } from "./user-files.ts";
 
 const [SHARED_FILE = "", LOCAL_FILE = ""] = claudeCode.hookFiles;
 
@@ -43,12 +42,21 @@ export const claudeCodeInstaller: Installer = {
   ],
   ...hookInspection(claudeCode.hookFiles, table),
   obstacles(root, env) {
-    const users = join(configDirectory(env), "settings.json");
-    const files = [join(root, LOCAL_FILE), join(root, SHARED_FILE), users];
+    const files = [join(root, LOCAL_FILE), join(root, SHARED_FILE), userFiles(env).hooks];
     return [
       ...unreadFiles(claudeCode, root, ["a byte order mark or UTF-16"]),
       ...switchedOff(claudeCode, { key: "disableAllHooks", off: true, files }),
     ];
+  },
+  forUser(env) {
+    const { hooks, mcp } = userFiles(env);
+    return {
+      ...userHooks(hooks, table, mcpPatch(mcp)),
+      obstacles: () => [
+        ...unreadFiles(claudeCode, "", ["a byte order mark or UTF-16"], [hooks]),
+        ...switchedOff(claudeCode, { key: "disableAllHooks", off: true, files: [hooks] }),
+      ],
+    };
   },
   probeEnvironment: (root) => ({ CLAUDE_PROJECT_DIR: root }),
   crashAnswer: (reason) => ({
@@ -58,7 +66,7 @@ export const claudeCodeInstaller: Installer = {
   }),
   trustStep: "Start claude here and accept its question whether you trust this folder.",
   isTrusted(root, env) {
-    const text = readIfPossible(join(env.CLAUDE_CONFIG_DIR ?? homeDirectory(env), ".claude.json"));
+    const text = readIfPossible(userFiles(env).mcp);
     const trusted = Object.entries(asFields(asFields(parse(text)).projects)).some(
       ([path, project]) => `${root}/`.startsWith(`${path}/`) && asFields(project).hasTrustDialogAccepted === true,
     );

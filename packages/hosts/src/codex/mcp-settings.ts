@@ -7,20 +7,19 @@ import { invalidSettings } from "../settings/json-text.ts";
 import { isOwnServer, isSameServer } from "../settings/mcp-settings.ts";
 import { asFields, type Fields } from "../shared/fields.ts";
 
-const FILE = ".codex/config.toml";
-
 const ARGS = /(\[mcp_servers\.cuecard\][\s\S]*?^[ \t]*args *= *)\[\s*["']-c["'],\s*["'].*--mcp.*["'],?\s*\]/m;
 
 /** The MCP server, in Codex's TOML. */
-export const mcpPatch: Patch = {
-  file: FILE,
+export const mcpPatch = (file: string): Patch => ({
+  file,
   add(text, options) {
     if (!options.mcp && !text.includes("--mcp")) return text;
-    const [found, wanted] = [serverIn(text), mcpServer(options)];
+    const [found, wanted] = [serverIn(file, text), mcpServer(options)];
     const args = JSON.stringify(wanted.args);
     if (found) {
       if (!isOwnServer(found) || isSameServer(found, wanted)) return text;
       return checked(
+        file,
         text,
         text.replace(ARGS, (_, start: string) => start + args),
         { ...found, args: wanted.args },
@@ -29,13 +28,13 @@ export const mcpPatch: Patch = {
     if (!options.mcp) return text;
     const newline = text.includes("\r\n") ? "\r\n" : "\n";
     const table = ["[mcp_servers.cuecard]", `command = "${wanted.command}"`, `args = ${args}`, ""].join(newline);
-    return checked(text, text === "" ? table : text + newline + table, wanted);
+    return checked(file, text, text === "" ? table : text + newline + table, wanted);
   },
   remove(text) {
-    if (!text.includes("--mcp") || !isOwnServer(serverIn(text) ?? {})) return text;
-    return checked(text, withoutServer(text), undefined);
+    if (!text.includes("--mcp") || !isOwnServer(serverIn(file, text) ?? {})) return text;
+    return checked(file, text, withoutServer(text), undefined);
   },
-};
+});
 
 /** Users add keys to the server's table, and tables under it. Left behind, those would fall to the table above. */
 function withoutServer(text: string): string {
@@ -49,24 +48,24 @@ function withoutServer(text: string): string {
   }, "");
 }
 
-function parseConfig(text: string): Fields {
+function parseConfig(file: string, text: string): Fields {
   try {
     // Through JSON, so that its tables compare equal to plain objects.
     return JSON.parse(JSON.stringify(parse(text)));
   } catch (error) {
-    throw invalidSettings(FILE, `${FILE}: ${oneLine(messageOf(error).split("\n")[0] ?? "")}.`);
+    throw invalidSettings(file, `${file}: ${oneLine(messageOf(error).split("\n")[0] ?? "")}.`);
   }
 }
 
-const serverIn = (text: string): Fields | undefined =>
-  asFields(parseConfig(text).mcp_servers).cuecard as Fields | undefined;
+const serverIn = (file: string, text: string): Fields | undefined =>
+  asFields(parseConfig(file, text).mcp_servers).cuecard as Fields | undefined;
 
 /** Gives `after` if it has `server` and all else as before. TOML has more spellings than the patterns here know. */
-function checked(before: string, after: string, server: object | undefined): string {
+function checked(file: string, before: string, after: string, server: object | undefined): string {
   const withServer = (text: string, cuecard: object | undefined): Fields => {
-    const config = parseConfig(text);
+    const config = parseConfig(file, text);
     return { ...config, mcp_servers: { ...asFields(config.mcp_servers), cuecard } };
   };
-  if (isDeepStrictEqual(withServer(after, serverIn(after)), withServer(before, server))) return after;
-  throw invalidSettings(FILE, `${FILE}: mcp_servers.cuecard is written in a way that cuecard cannot edit.`);
+  if (isDeepStrictEqual(withServer(after, serverIn(file, after)), withServer(before, server))) return after;
+  throw invalidSettings(file, `${file}: mcp_servers.cuecard is written in a way that cuecard cannot edit.`);
 }

@@ -1,30 +1,39 @@
 import { createHash } from "node:crypto";
 import { dirname, join } from "node:path";
 import { type Environment, isRecord } from "@cuecard/core";
-import { findWorktree, homeDirectory } from "@cuecard/files";
+import { findWorktree } from "@cuecard/files";
 import { parse } from "smol-toml";
 import { type Registered, registeredIn } from "../settings/hook-settings.ts";
 import { readIfPossible } from "../settings/read-settings.ts";
 import { asFields, type Fields } from "../shared/fields.ts";
+import { userFiles } from "./user-files.ts";
 
 /** Whether the user's Codex config trusts the project, and each of cuecard's hooks as it now stands. */
 export function isTrustedByCodex(root: string, env: Environment, hookFile: string): boolean {
-  const config = readConfig(userConfigPath(env));
+  const config = readConfig(userFiles(env).mcp);
   // A linked worktree goes by the trust of its main checkout.
   const roots = [root, dirname(findWorktree(root)?.commonDirectory ?? join(root, ".git"))];
-  const states = asFields(asFields(config.hooks).state);
-  const isApproved = (entry: Registered): boolean =>
-    roots.some((each) => {
-      const state = asFields(states[`${join(each, hookFile)}:${snakeCase(entry.event)}:${entry.group}:${entry.index}`]);
-      return state.enabled !== false && state.trusted_hash === hashOf(entry);
-    });
   const isProjectTrusted = roots.some((each) => asFields(asFields(config.projects)[each]).trust_level === "trusted");
-  const entries = registeredIn(readIfPossible(join(root, hookFile)));
-  return isProjectTrusted && entries.length > 0 && entries.every(isApproved);
+  return (
+    isProjectTrusted &&
+    areHooksApproved(
+      config,
+      roots.map((each) => join(each, hookFile)),
+    )
+  );
 }
 
-export const userConfigPath = (env: Environment): string =>
-  join(env.CODEX_HOME ?? join(homeDirectory(env), ".codex"), "config.toml");
+/** Whether each of cuecard's hooks in the first of `paths` is approved, under any of them. */
+export function areHooksApproved(config: Fields, paths: string[]): boolean {
+  const states = asFields(asFields(config.hooks).state);
+  const isApproved = (entry: Registered): boolean =>
+    paths.some((path) => {
+      const state = asFields(states[`${path}:${snakeCase(entry.event)}:${entry.group}:${entry.index}`]);
+      return state.enabled !== false && state.trusted_hash === hashOf(entry);
+    });
+  const entries = registeredIn(readIfPossible(paths[0] ?? ""));
+  return entries.length > 0 && entries.every(isApproved);
+}
 
 /** Empty where the file is missing or broken. */
 export function readConfig(path: string): Fields {

@@ -1,9 +1,8 @@
 import { dirname, join } from "node:path";
-import { homeDirectory } from "@cuecard/files";
 import { parse } from "jsonc-parser";
 import type { Installer } from "../installer.ts";
 import { entryScript } from "../settings/entry.ts";
-import { type HookTable, hookInspection, hooksPatch } from "../settings/hook-settings.ts";
+import { type HookTable, hookInspection, hooksPatch, userHooks } from "../settings/hook-settings.ts";
 import { mcpPatch } from "../settings/mcp-settings.ts";
 import { switchedOff, unreadFiles } from "../settings/obstacles.ts";
 import { readIfPossible } from "../settings/read-settings.ts";
@@ -12,6 +11,7 @@ import { toolMatcher, writePatterns } from "../shared/tools.ts";
 import { gemini } from "./host.ts";
 import { renderRefusal } from "./output.ts";
 import { tools } from "./tools.ts";
+import { userFiles } from "./user-files.ts";
 
 const table: HookTable = {
   events: {
@@ -31,11 +31,21 @@ export const geminiInstaller: Installer = {
   patches: gemini.hookFiles.flatMap((file) => [hooksPatch(file, table), mcpPatch(file)]),
   ...hookInspection(gemini.hookFiles, table),
   obstacles(root, env) {
-    const files = [root, homeDirectory(env)].map((directory) => join(directory, ".gemini", "settings.json"));
+    const files = [join(root, ".gemini", "settings.json"), userFiles(env).hooks];
     return [
       ...unreadFiles(gemini, root, ["comments"]),
       ...switchedOff(gemini, { key: "hooksConfig.enabled", off: false, files }),
     ];
+  },
+  forUser(env) {
+    const { hooks, mcp } = userFiles(env);
+    return {
+      ...userHooks(hooks, table, mcpPatch(mcp)),
+      obstacles: () => [
+        ...unreadFiles(gemini, "", ["comments"], [hooks]),
+        ...switchedOff(gemini, { key: "hooksConfig.enabled", off: false, files: [hooks] }),
+      ],
+    };
   },
   probeEnvironment: (root) => ({ GEMINI_PROJECT_DIR: root }),
   crashAnswer: (reason) => ({
@@ -46,7 +56,7 @@ export const geminiInstaller: Installer = {
   trustStep: "Start gemini here and trust the folder.",
   isTrusted(root, env) {
     const folders = Object.entries(
-      asFields(parse(readIfPossible(join(homeDirectory(env), ".gemini", "trustedFolders.json")))),
+      asFields(parse(readIfPossible(join(dirname(userFiles(env).hooks), "trustedFolders.json")))),
     );
     const rules = folders.map(([path, rule]) => ({ path: rule === "TRUST_PARENT" ? dirname(path) : path, rule }));
     const [nearest] = rules

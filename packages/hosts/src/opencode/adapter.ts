@@ -30,7 +30,8 @@ export const opencodeAdapter: InProcessAdapter = { kind: "in-process", attach };
 /** Gives the hooks of an OpenCode plugin. */
 async function attach(connection: Connection, plugin: PluginInput): Promise<object> {
   if (served.has(plugin)) return {};
-  served.add(plugin);
+  // The global entry is loaded first, and must leave room for the project's.
+  if (!connection.isSuperseded) served.add(plugin);
   const { client, directory, worktree } = plugin;
   const sessions = new Sessions(client);
   const dataHome = connection.env.XDG_DATA_HOME ?? join(homeDirectory(connection.env), ".local", "share");

@@ -46,6 +46,7 @@ export const piAdapter: InProcessAdapter = { kind: "in-process", attach };
 async function attach(connection: Connection, pi: Pi): Promise<void> {
   const on = (name: string, handler: Parameters<Pi["on"]>[1]): void => {
     const ifServing: typeof handler = async (event, context) => {
+      if (connection.isSuperseded?.()) return undefined;
       if (name === "session_start") servers.set(context.sessionManager, pi);
       return (servers.get(context.sessionManager) ?? pi) === pi ? handler(event, context) : undefined;
     };

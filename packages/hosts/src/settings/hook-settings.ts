@@ -1,6 +1,6 @@
-import { join } from "node:path";
+import { dirname, resolve } from "node:path";
 import { parse } from "jsonc-parser";
-import type { Installer, InstallOptions, Patch } from "../installer.ts";
+import type { Installer, InstallOptions, Patch, UserInstaller } from "../installer.ts";
 import { asFields, asText, type Fields } from "../shared/fields.ts";
 import { otherToolMatcher } from "../shared/tools.ts";
 import { ENTRY_MARK } from "./entry.ts";
@@ -82,9 +82,19 @@ export function hooksPatch(file: string, table: HookTable): Patch {
 
 export function hookInspection(files: string[], table: HookTable): Pick<Installer, "entries" | "entryFor"> {
   const registered = (root: string): Registered[] =>
-    files.flatMap((file) => registeredIn(readIfPossible(join(root, file))));
+    files.flatMap((file) => registeredIn(readIfPossible(resolve(root, file))));
   return {
     entries: (root) => [...new Set(registered(root).map(({ handler }) => String(handler.command)))],
     entryFor: (options) => entryFor(table, options),
+  };
+}
+
+/** The hooks in a settings file of the user's, given by its absolute path. */
+export function userHooks(file: string, table: HookTable, ...morePatches: Patch[]): UserInstaller {
+  const directory = dirname(file);
+  return {
+    directory,
+    patches: [hooksPatch(file, table), ...morePatches],
+    entries: () => hookInspection([file], table).entries(directory),
   };
 }

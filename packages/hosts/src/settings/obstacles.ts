@@ -1,5 +1,5 @@
 import { readFileSync } from "node:fs";
-import { join } from "node:path";
+import { resolve } from "node:path";
 import type { Diagnostic, Host } from "@cuecard/core";
 import { encodingOf } from "@cuecard/files";
 import { type ParseError, type ParseOptions, parse } from "jsonc-parser";
@@ -9,9 +9,14 @@ import { readIfPossible } from "./read-settings.ts";
 type Liberty = "comments" | "a trailing comma" | "a byte order mark or UTF-16";
 
 /** The host's hook files that it does not read as they are saved. */
-export function unreadFiles(host: Host, root: string, accepted: Liberty[]): Diagnostic[] {
-  return host.hookFiles.flatMap((file) => {
-    const found = libertiesIn(join(root, file)).filter((liberty) => !accepted.includes(liberty));
+export function unreadFiles(
+  host: Host,
+  root: string,
+  accepted: Liberty[],
+  files: readonly string[] = host.hookFiles,
+): Diagnostic[] {
+  return files.flatMap((file) => {
+    const found = libertiesIn(resolve(root, file)).filter((liberty) => !accepted.includes(liberty));
     if (found.length === 0) return [];
     const message = `${host.title} does not read ${file}, since it has ${found.join(" and ")}.`;
     return {

@@ -1,6 +1,6 @@
-import { join } from "node:path";
+import { dirname, resolve } from "node:path";
 import { DiagnosticError } from "@cuecard/core";
-import type { Installer, InstallOptions } from "../installer.ts";
+import type { Installer, InstallOptions, UserInstaller } from "../installer.ts";
 import { entryScript } from "./entry.ts";
 import { readIfPossible } from "./read-settings.ts";
 
@@ -17,7 +17,7 @@ const withoutLayout = (text: string): string => text.replace(/[\s"'\\,;(){}]/g, 
 export function stubInstaller(file: string, exported: string): Pick<Installer, "patches" | "entries" | "entryFor"> {
   const isOurs = (text: string): boolean => text.includes("Written by cuecard init.");
   return {
-    entries: (root) => [entryIn(readIfPossible(join(root, file))) ?? []].flat(),
+    entries: (root) => [entryIn(readIfPossible(resolve(root, file))) ?? []].flat(),
     entryFor,
     patches: [
       {
@@ -28,7 +28,7 @@ export function stubInstaller(file: string, exported: string): Pick<Installer, "
             const fix = "Rename it and run the command again. Nothing was changed.";
             throw new DiagnosticError({ code: "settings_invalid", message, target: file, fix });
           }
-          const stub = stubText(entryFor(options), exported);
+          const stub = stubText(entryFor(options), options.global ? "embedGlobal" : "embed", exported);
           return entryIn(text) === entryFor(options) && withoutLayout(text) === withoutLayout(stub) ? text : stub;
         },
         remove: (text) => (isOurs(text) ? "" : text),
@@ -37,7 +37,14 @@ export function stubInstaller(file: string, exported: string): Pick<Installer, "
   };
 }
 
-const stubText = (find: string, exported: string): string => `${HEADER}
+/** The same for a stub among the user's own, given by its absolute path. */
+export function userStub(file: string, exported: string): UserInstaller {
+  const { patches, entries } = stubInstaller(file, exported);
+  const directory = dirname(dirname(file));
+  return { directory, patches, entries: () => entries(directory) };
+}
+
+const stubText = (find: string, method: string, exported: string): string => `${HEADER}
 import { execFileSync } from "node:child_process";
 import { createRequire } from "node:module";
 
@@ -46,7 +53,7 @@ const find = ${JSON.stringify(find)};
 async function embed(host, directory, api) {
   try {
     const file = execFileSync("sh", ["-c", find], { cwd: directory, encoding: "utf8", stdio: ["ignore", "pipe", "ignore"] });
-    if (file) return await createRequire(import.meta.url)(file).embed(host, directory, api);
+    if (file) return await createRequire(import.meta.url)(file).${method}(host, directory, api);
   } catch {}
 }
 
