@@ -3,7 +3,7 @@ import { existsSync } from "node:fs";
 import { dirname } from "node:path";
 import type { Environment } from "@cuecard/core";
 import { listConfigFiles, userConfigFile } from "@cuecard/engine/internal";
-import { mergeLayers, readLayers } from "@cuecard/engine/schema";
+import { type Layer, mergeLayers, readLayers } from "@cuecard/engine/schema";
 
 export {
   configSchema,
@@ -29,4 +29,11 @@ export function readUserConfig(env: Environment): ReturnType<typeof mergeLayers>
   const { layers, problems } = readLayers(dirname(path), files, env);
   const merged = mergeLayers(layers);
   return { ...merged, problems: [...merged.problems, ...problems] };
+}
+
+/** The layers that lie outside the project's two files: the user's, those extended, and the main checkout's. */
+export function readInheritedLayers(root: string, env: Environment): Layer[] {
+  const files = listConfigFiles(root, { env, userFile: userConfigFile(env) });
+  const isOwn = ({ path, role }: Layer): boolean => role !== "extends" && dirname(path) === root;
+  return readLayers(root, files, env).layers.filter((layer) => !isOwn(layer));
 }

@@ -6,6 +6,7 @@ import { decodeText } from "@cuecard/files";
 import { CONFIG_FILE, LOCAL_CONFIG_FILE } from "@cuecard/runtime";
 import { readConfig } from "@cuecard/runtime/config-files";
 import { Edits } from "../install/edits.ts";
+import { excludePersonalFiles } from "../install/exclusions.ts";
 import { deleteInYaml, parseYaml, setInYaml } from "./yaml-text.ts";
 
 /** The value under each name in a config's `plugins`. */
@@ -52,6 +53,19 @@ export function unlistPlugin(edits: Edits, file: string, specifier: string): voi
   if (value === undefined) return;
   const change = (text: string): string => deleteInYaml(text, ["plugins", specifier]);
   changePlugins(edits, file, others, `Delete ${specifier} from plugins`, change);
+}
+
+/** Sets a plugin to `false`, which turns off one that an earlier layer lists. */
+export function switchPluginOff(edits: Edits, file: string, specifier: string): void {
+  const plugins = { ...listedIn(edits, file), [specifier]: false };
+  const change = (text: string): string => setInYaml(text, ["plugins", specifier], false);
+  changePlugins(edits, file, plugins, `Add "${specifier}: false" under plugins`, change);
+}
+
+/** Makes sure that there is a local config to edit, and that git does not see it. */
+export function prepareLocalConfig(edits: Edits, root: string): void {
+  edits.change(LOCAL_CONFIG_FILE, (text) => text || "# Your own changes for this clone.\nplugins:\n");
+  excludePersonalFiles([LOCAL_CONFIG_FILE], root, edits, true);
 }
 
 /** Anchors and merge keys can give an edit a wider reach than meant, so its result is read back. */

@@ -1,3 +1,5 @@
+import { existsSync } from "node:fs";
+import { join } from "node:path";
 import { isDeepStrictEqual } from "node:util";
 import { DiagnosticError, shellQuote } from "@cuecard/core";
 import type { Config } from "@cuecard/engine";
@@ -10,6 +12,7 @@ import {
   listedIn,
   listedPlugins,
   listPlugin,
+  prepareLocalConfig,
   recordOf,
   sharedConfigFile,
 } from "../choosing/config-edits.ts";
@@ -63,6 +66,7 @@ const command: CliCommand = {
     try {
       const plugins = { ...listed, [specifier]: { ...recordOf(listed[specifier]), ...options } };
       entry = await triedOut(invocation, root, plugins, specifier, word);
+      if (!existsSync(join(root, sharedConfigFile(root)))) prepareLocalConfig(edits, root);
       listPlugin(edits, sharedConfigFile(root), specifier, options);
       edits.apply();
     } catch (error) {
@@ -80,6 +84,9 @@ const command: CliCommand = {
     const news = edits.touched.length > 0 || installed ? "is on" : "was on already";
     const text = [
       `${plugin.name} ${news}. See what an agent is told with: cuecard preview`,
+      ...(project.config.anchor === "user"
+        ? [`It is listed in ${LOCAL_CONFIG_FILE}, so it is on in this clone alone.`]
+        : []),
       ...replacedLines(recordOf(listed[specifier]), options),
       ...(installed?.isAside
         ? [`Git ignores ${PACKAGES_DIRECTORY}, so each clone runs: cuecard add ${shellQuote(word)}`]

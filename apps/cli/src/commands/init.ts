@@ -2,7 +2,14 @@ import { existsSync } from "node:fs";
 import { resolve } from "node:path";
 import { DiagnosticError } from "@cuecard/core";
 import { isWithin, relativePath } from "@cuecard/files";
-import { CONFIG_FILE, configMissing, findMisnamedConfig } from "@cuecard/runtime";
+import {
+  CONFIG_FILE,
+  configMissing,
+  findMisnamedConfig,
+  globalLauncherPath,
+  LOCAL_CONFIG_FILE,
+  listConfigFiles,
+} from "@cuecard/runtime";
 import { afterChange } from "../choosing/after-change.ts";
 import { type CliCommand, hostArgument } from "../cli-command.ts";
 import { installRoot, listCloneHosts, refuseHome, worktreeRoot } from "../install/clone.ts";

@@ -1,8 +1,18 @@
 import { resolve } from "node:path";
 import { type Diagnostic, DiagnosticError, diagnosticOf, isRecord, nearestName } from "@cuecard/core";
 import { CONFIG_FILE, LOCAL_CONFIG_FILE, type Project } from "@cuecard/runtime";
+import { type Layer, mergeLayers, readInheritedLayers } from "@cuecard/runtime/config-files";
 import { afterChange } from "../choosing/after-change.ts";
-import { type Listed, listedPlugins, unlistPlugin } from "../choosing/config-edits.ts";
+import {
+  type Listed,
+  listedPlugins,
+  prepareLocalConfig,
+  recordOf,
+  sharedConfigFile,
+  switchPluginOff,
+  turnedOn,
+  unlistPlugin,
+} from "../choosing/config-edits.ts";
 import { isDevelopmentDependency } from "../choosing/install-package.ts";
 import { manage, packageHome } from "../choosing/package-manager.ts";
 import { pathSpecifier } from "../choosing/wanted-plugin.ts";
@@ -18,17 +28,24 @@ const command: CliCommand = {
   empty: { files: [] },
   async run(input, invocation) {
     const project = await requireProject(invocation);
-    const listed = listedPlugins(project.root);
+    const inherited = readInheritedLayers(project.root, invocation.env);
+    const listed = { ...listPluginsIn(inherited), ...listedPlugins(project.root) };
     const specifier = await specifierOf(String(input.plugin), invocation.cwd, project, listed);
     const edits = new Edits(project.root);
     for (const file of [CONFIG_FILE, LOCAL_CONFIG_FILE]) unlistPlugin(edits, file, specifier);
+    const isInherited = turnedOn(listPluginsIn(inherited)).includes(specifier);
+    // Only the user's own word turns off a guard of theirs.
+    const isUsers = turnedOn(listPluginsIn(inherited.filter(({ isUsersWord }) => isUsersWord))).includes(specifier);
+    const switchFile = isUsers ? LOCAL_CONFIG_FILE : sharedConfigFile(project.root);
+    if (isInherited && switchFile === LOCAL_CONFIG_FILE) prepareLocalConfig(edits, project.root);
+    if (isInherited) switchPluginOff(edits, switchFile, specifier);
     edits.apply();
 
     const status: Diagnostic[] = [];
     let uninstalled = false;
     try {
-      uninstalled =
-        !Object.hasOwn(project.sources.given, specifier) && (await uninstall(project.root, specifier, listed));
+      const isOwnPackage = !isInherited && !Object.hasOwn(project.sources.given, specifier);
+      uninstalled = isOwnPackage && (await uninstall(project.root, specifier, listed));
     } catch (error) {
       status.push({ ...diagnosticOf(error, "install_failed"), severity: "warning" });
     }
@@ -36,6 +53,7 @@ const command: CliCommand = {
     const options = listed[specifier];
     const lines = [
       `${specifier} is off${uninstalled ? ", and its package is uninstalled" : ""}.`,
+      ...(isInherited ? [`Another config lists it, so it is set to false in ${switchFile}.`] : []),
       ...(isRecord(options) ? [`Its options were: ${JSON.stringify(options)}`] : []),
     ];
     const removed = { specifier, ...(isRecord(options) && { options }) };
@@ -49,6 +67,8 @@ const command: CliCommand = {
 };
 
 export default command;
+
+const listPluginsIn = (layers: Layer[]): Listed => recordOf(recordOf(mergeLayers(layers).value).plugins);
 
 async function specifierOf(word: string, cwd: string, project: Project, listed: Listed): Promise<string> {
   const known = Object.keys(listed);

@@ -2,7 +2,7 @@ import { randomUUID } from "node:crypto";
 import { appendFileSync, readFileSync } from "node:fs";
 import { join, resolve } from "node:path";
 import { shellQuote } from "@cuecard/core";
-import { writeFileAtomic } from "@cuecard/files";
+import { readTextFile, writeFileAtomic } from "@cuecard/files";
 import type { Call, NativeCall } from "../calls.ts";
 import type { HostProcess } from "../host-process.ts";
 import { responsesWire } from "../wires/responses.ts";
