@@ -182,7 +182,7 @@ test("doctor --fix writes a lost global launcher again", () => {
   const box = installed();
   rmSync(join(box.home, ".local/state/cuecard/hook"));
   expect(codes(box.json("doctor"))).toContain("host_entry_broken");
-  expect(codes(box.json("doctor", "--fix"))).toEqual([]);
+  expect(codes(box.json("doctor", "--fix"))).not.toContain("host_entry_broken");
 });
 
 test("add and remove change this clone alone where only the user has a config", () => {

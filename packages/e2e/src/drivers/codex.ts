@@ -96,7 +96,9 @@ ${trusted.map((folder) => `\n[projects.${JSON.stringify(folder)}]\ntrust_level =
 
 async function open(stage: Stage): Promise<Controls> {
   const config = join(stage.home, ".codex/config.toml");
-  writeFileAtomic(config, renderConfig(stage));
+  // `cuecard init --global` may have registered its server here.
+  const server = /^\[mcp_servers\.cuecard\]\n(?:\w.*\n)*/m.exec(readTextFile(config) ?? "")?.[0] ?? "";
+  writeFileAtomic(config, `${renderConfig(stage)}\n${server}`);
   let host: HostProcess<Message>;
   let threadId = "";
   let model = "";
