@@ -8,9 +8,12 @@ import { printable, unlessStalled } from "./plugin-result.ts";
 /** This built-in's commands work in any OpenSpec project, whatever the config says. */
 const ALWAYS_ON = "openspec";
 
+/** The CLI's own commands that give way to a plugin's, since a plugin may have had the name first. */
+const GIVING_WAY = ["dispatch", "status", "config"];
+
 /** Whether a command line that begins with `word` never reaches the chosen plugins. */
 export const isOwnWord = ({ ownCommands }: Invocation, word = ""): boolean =>
-  word === "help" || word === ALWAYS_ON || Object.hasOwn(ownCommands, word);
+  word === "help" || word === ALWAYS_ON || (Object.hasOwn(ownCommands, word) && !GIVING_WAY.includes(word));
 
 const startsWith = (words: string[], path: string[]): boolean => path.every((word, index) => words[index] === word);
 
@@ -26,16 +29,18 @@ export async function ownCommand(ownCommands: OwnCommands, word = ""): Promise<C
 /** The commands that begin with `word`; with none, all that can run here. */
 export async function availableCommands(invocation: Invocation, word?: string): Promise<CliCommand[]> {
   const own = await ownCommand(invocation.ownCommands, word);
-  if (own) return [own];
+  if (own && isOwnWord(invocation, word)) return [own];
   if (word === ALWAYS_ON) return alwaysOn(invocation);
   const project = await findProject(invocation);
   // Listing the commands writes nothing. Running one keeps the compiled config for the next hook.
-  const config = await project?.loadConfig({ retry: true, dryRun: word === undefined });
+  const config = await project?.loadConfig({ retry: true, dryRun: word === undefined || own !== undefined });
+  if (own && !config?.commands.some(({ path }) => path[0] === word)) return [own];
   const bound = project && config ? await withConfig(project, config).commands() : [];
   const chosen = bound.filter(({ path }) => !isOwnWord(invocation, path[0])).map(served);
   if (word !== undefined) return chosen.filter(({ path }) => path[0] === word);
   const all = await Promise.all(Object.values(invocation.ownCommands).map(async (load) => (await load()).default));
-  return [...all, ...chosen, ...(await alwaysOn(invocation))];
+  const kept = all.filter(({ path }) => !chosen.some((other) => other.path[0] === path[0]));
+  return [...kept, ...chosen, ...(await alwaysOn(invocation))];
 }
 
 /** A warning for each plugin's command that the command line cannot reach. */
@@ -70,6 +75,7 @@ async function alwaysOn(invocation: Invocation): Promise<CliCommand[]> {
     env: invocation.env,
     hosts: [...HOSTS],
     ownPaths: () => [],
+    readOtherWorktrees: () => [],
     log: () => undefined,
   };
   const transact = (): never => {
@@ -78,7 +84,8 @@ async function alwaysOn(invocation: Invocation): Promise<CliCommand[]> {
   return (await builtInCommands(invocation, ALWAYS_ON)).map((command) => ({
     ...command,
     category: `Plugin ${ALWAYS_ON}`,
-    run: async (input) => command.run(input, { ...outside, transact, ...describeCaller(invocation) }),
+    run: async (input) =>
+      command.run(input, { ...outside, transact, transactClone: transact, ...describeCaller(invocation) }),
   }));
 }
 

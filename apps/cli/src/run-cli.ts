@@ -98,7 +98,7 @@ async function dispatch(invocation: Invocation, line: CommandLine, shape: { empt
     throw new DiagnosticError({ code: "usage", message: `There is no command ${words[0]} ${words[1]}.`, fix });
   }
 
-  if (command.empty) shape.empty = command.empty;
+  shape.empty = command.empty ?? {};
   if (command.passthrough) {
     const common = [...(line.json ? ["--json"] : []), ...(help ? ["--help"] : [])];
     const rest = words.slice(command.path.length);

@@ -10,13 +10,20 @@ export type {
   CommandInput,
   CommandResult,
 } from "./contracts/command.ts";
-export type { Context, Environment, ProjectContext, Records, Slot, State } from "./contracts/context.ts";
+export type { Context, Environment, OtherWorktree, ProjectContext, Records, Slot, State } from "./contracts/context.ts";
 export type { ContextScan, Conversation, EngineInput, Handler, Marker } from "./contracts/conversation.ts";
 export { type Diagnostic, DiagnosticError, diagnosticOf, messageOf } from "./contracts/diagnostic.ts";
 export { type Answer, type Event, type EventKind, type HostTodo, type Job, MAIN_AGENT } from "./contracts/event.ts";
 export type { Cap, ContextPoint, Host, InstructionLoader, InstructionTrigger, RuleSource } from "./contracts/host.ts";
 export { isRecord, type Json, type MaybePromise } from "./contracts/json.ts";
-export { definePlugin, type Filter, type Plugin, type Schema, type SchemaIssue } from "./contracts/plugin.ts";
+export {
+  definePlugin,
+  type Filter,
+  type Plugin,
+  type Schema,
+  type SchemaIssue,
+  type StatusReport,
+} from "./contracts/plugin.ts";
 export type { DeliveredBlock, EventInput, Reply } from "./contracts/reply.ts";
 export { findMarkers } from "./delivery/marker.ts";
 export { type FrontMatter, parseFrontMatter } from "./front-matter.ts";

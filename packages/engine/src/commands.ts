@@ -18,7 +18,7 @@ import { openPluginData, slotOver } from "./state/formats.ts";
 import { findInvoker } from "./state/invocations.ts";
 import { appendLog, toLogEntry } from "./state/log.ts";
 import { openRecords } from "./state/records.ts";
-import { prepareStateDirectory } from "./state/store.ts";
+import { prepareStateDirectory, type Store } from "./state/store.ts";
 import { type Document, transact } from "./state/transaction.ts";
 
 /** How a command is being run. */
@@ -59,7 +59,8 @@ async function bindPlugin(project: Project, config: CompiledConfig, entry: Plugi
         progress: () => undefined,
         ...(invokedBy && { invokedBy }),
         ...caller,
-        transact: (change) => transactOn(project, entry.name, change, warnings),
+        transact: (change) => transactOn(project.store, entry.name, change, warnings),
+        transactClone: (change) => transactOn(project.openCloneStore(), entry.name, (clone) => change(clone), warnings),
         async runCommand(path, otherInput = {}) {
           const other = (await bindCommands(project, config)).find((each) => each.path.join(" ") === path.join(" "));
           return other?.access === "user" ? undefined : other?.run(otherInput, caller);
@@ -86,12 +87,12 @@ function prepareIfPossible(stateDirectory: string | undefined): void {
 }
 
 function transactOn<T>(
-  project: Project,
+  store: Store,
   plugin: string,
   change: (worktree: Slot, records: Records) => T,
   warnings: Diagnostic[],
 ): Promise<T> {
-  return transact(project.store, (transaction) => {
+  return transact(store, (transaction) => {
     const document = openPluginData(transaction, plugin);
     warnings.push(...transaction.diagnostics);
     transaction.assertWritable();

@@ -7,12 +7,13 @@ import {
   MAIN_AGENT,
   messageOf,
   type Reply,
+  type StatusReport,
 } from "@cuecard/core";
 import type { PluginEntry } from "./config/compiled-config.ts";
 import { createScope, type EventScope, pluginContext } from "./event/plugin-context.ts";
 import { dryRun } from "./event/run-transaction.ts";
 import { withPlugin } from "./plugins/open-plugin.ts";
-import { checkedDiagnostics } from "./plugins/results.ts";
+import { checkedDiagnostics, checkedStatusReport } from "./plugins/results.ts";
 import type { Project } from "./project.ts";
 
 export interface Preview {
@@ -91,15 +92,44 @@ export async function check(project: Project): Promise<Diagnostic[]> {
   });
 }
 
+/** What the plugins add to `cuecard status`, by their names. `cwd` is where the user is. */
+export async function collectStatus(
+  project: Project,
+  cwd: string,
+): Promise<{ reports: Record<string, StatusReport>; diagnostics: Diagnostic[] }> {
+  const config = await project.loadConfig({ dryRun: true });
+  return dryRun(project, config, async ({ state: conversation }) => {
+    const event: Event = { kind: "start", conversation: conversation.id, agent: MAIN_AGENT };
+    const scope = createScope(conversation, conversation.agent(MAIN_AGENT), event, cwd);
+    const reports: Record<string, StatusReport> = {};
+    for (const entry of config.plugins) {
+      if (entry.failure || !entry.hooks.includes("reportStatus")) continue;
+      try {
+        reports[entry.name] = checkedStatusReport(await callSlowHook(entry, scope, "reportStatus"));
+      } catch (error) {
+        conversation.report(describeFailure(entry, "reportStatus", error));
+      }
+    }
+    return { reports, diagnostics: conversation.takeReported() };
+  });
+}
+
 async function runCheck(entry: PluginEntry, scope: EventScope): Promise<Diagnostic[]> {
-  const { sources } = scope.conversation.project;
   try {
-    return await withPlugin(entry, sources, async (plugin) => {
-      await plugin.configure(entry);
-      return checkedDiagnostics(await plugin.call("check", pluginContext(scope, entry).context, CHECK_LIMIT_MS));
-    });
+    return checkedDiagnostics(await callSlowHook(entry, scope, "check"));
   } catch (error) {
-    const message = `Plugin ${entry.name} failed in check(): ${messageOf(error)}`;
-    return [{ severity: "warning", code: "plugin_failed", message, target: `plugins.${entry.specifier}` }];
+    return [describeFailure(entry, "check", error)];
   }
+}
+
+function callSlowHook(entry: PluginEntry, scope: EventScope, hook: "check" | "reportStatus"): Promise<unknown> {
+  return withPlugin(entry, scope.conversation.project.sources, async (plugin) => {
+    await plugin.configure(entry);
+    return plugin.call(hook, pluginContext(scope, entry).context, CHECK_LIMIT_MS);
+  });
+}
+
+function describeFailure(entry: PluginEntry, hook: string, error: unknown): Diagnostic {
+  const message = `Plugin ${entry.name} failed in ${hook}(): ${messageOf(error)}`;
+  return { severity: "warning", code: "plugin_failed", message, target: `plugins.${entry.specifier}` };
 }

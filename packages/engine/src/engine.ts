@@ -16,7 +16,15 @@ import { configMissing, findRoot } from "./config/find-config.ts";
 import { check, type Explanation, explain, type Preview, preview } from "./dry-runs.ts";
 import { silence } from "./event/handle-input.ts";
 import { runTransaction } from "./event/run-transaction.ts";
-import { allow, type BlockInput, inject, listAllowances, listInjected, withdraw } from "./inject.ts";
+import {
+  allow,
+  type BlockInput,
+  type InjectOptions,
+  inject,
+  listAllowances,
+  listInjected,
+  withdraw,
+} from "./inject.ts";
 import { LIBRARY_HOST, LIBRARY_WRAPPER_TAGS } from "./library-host.ts";
 import { checkEvent, checkOutgoing } from "./library-input.ts";
 import { markersIn } from "./messages.ts";
@@ -62,16 +70,16 @@ export interface Engine {
   /** Looks at what the messages really hold, and gives whatever is missing. */
   outgoing(request: Outgoing): Promise<OutgoingReply>;
   /**
-   * Splices a block into every conversation, or one, from its next event on. It stands until withdrawn.
-   * With `byAgent`, the model is told that the block is not the user's word.
+   * Splices a block into every conversation, or one, from its next event on. It stands until it is withdrawn or
+   * expires.
    */
-  inject(block: BlockInput, options?: { conversation?: string; byAgent?: boolean }): Promise<Block>;
+  inject(block: BlockInput, options?: InjectOptions): Promise<Block>;
   /** Removes a spliced block by its name or id. False if there was none. */
-  withdraw(name: string, options?: { conversation?: string }): Promise<boolean>;
+  withdraw(name: string, options?: { conversation?: string; all?: boolean }): Promise<boolean>;
   /** Lets writes to a path pass an `ask` for ten minutes. Call it only on the user's word. */
   allow(path: string, options?: { cwd?: string }): Promise<void>;
   /** The blocks that have been spliced in, each with its conversation if it is for only one. */
-  injected(): (Block & { conversation?: string; byAgent?: true })[];
+  injected(): (Block & { conversation?: string; byAgent?: true; until?: number })[];
   /** The paths that `allow` lets through now, each until a time in milliseconds since the epoch. */
   allowances(): { path: string; until: number }[];
   /** What a new conversation would get. It changes no state. */
@@ -143,7 +151,7 @@ export function toEngine(project: Project): Engine {
       return { ...reply, append: reply.context ? [{ role: "user", content: reply.context.trimStart() }] : [] };
     },
     inject: (block, options) => inject(project, block, options),
-    withdraw: async (name, options) => (await withdraw(project, name, options?.conversation)).length > 0,
+    withdraw: async (name, options) => (await withdraw(project, name, options)).length > 0,
     allow: async (path, options) => void (await allow(project, [path], options?.cwd ?? project.root)),
     preview: (options) => preview(project, options?.prompt),
     injected: () => listInjected(project),

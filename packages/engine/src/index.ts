@@ -10,4 +10,4 @@ export {
   type OutgoingReply,
   openProject,
 } from "./engine.ts";
-export type { BlockInput } from "./inject.ts";
+export type { BlockInput, InjectOptions } from "./inject.ts";

@@ -14,16 +14,21 @@ export {
   listConfigFiles,
   userConfigFile,
 } from "./config/find-config.ts";
+export { type TracedValue, traceConfig } from "./config/trace-config.ts";
+export { collectStatus } from "./dry-runs.ts";
 export { toEngine } from "./engine.ts";
 export { formatDiagnostic } from "./event/handle-input.ts";
 export { type BeforeCommit, isCommitted, type Receipt, runTransaction } from "./event/run-transaction.ts";
+export { listInjectedInClone, withdraw } from "./inject.ts";
 export { importFresh, importPlugin, type PluginSources } from "./plugins/load-plugin.ts";
 export { withPlugin } from "./plugins/open-plugin.ts";
 export { endPluginProcesses } from "./plugins/process/running.ts";
 export { launcherDirectory, type Project } from "./project.ts";
 export { type ProjectFiles, ProjectOpener } from "./project-files.ts";
-export { findCloneState, findInMainCheckout, listCloneStates, STATE_DIRECTORY } from "./state/directories.ts";
+export { type AgentSummary, type ConversationSummary, listConversations } from "./state/conversations.ts";
+export { findCloneState, findInMainCheckout, findSharedState, listCloneStates, STATE_DIRECTORY } from "./state/directories.ts";
 export { findInvoker } from "./state/invocations.ts";
 export { appendLog, LOG_FILES, type LogLine, toLogEntry } from "./state/log.ts";
 export { prepareStateDirectory } from "./state/store.ts";
 export { unsavedDiagnostic } from "./state/unsaved.ts";
+export { listOtherWorktrees } from "./state/worktrees.ts";

@@ -5,6 +5,7 @@ import { type ConfigLoader, fileLoader, valueLoader } from "./config/config-load
 import { type ConfigSearch, findRoot, listConfigFiles } from "./config/find-config.ts";
 import type { PluginSources } from "./plugins/load-plugin.ts";
 import { chooseStateDirectory } from "./state/choose-directory.ts";
+import { findSharedState } from "./state/directories.ts";
 import { FallbackStore } from "./state/fallback-store.ts";
 import { fileStore, memoryStore, type Store } from "./state/store.ts";
 
@@ -16,6 +17,8 @@ export interface ProjectFiles {
   /** Why the state is not where the user expects it. */
   stateWarning: Diagnostic | undefined;
   store: Store;
+  /** The state that all the clone's worktrees share. It has its own lock, and hooks only read it. */
+  openCloneStore(): Store;
   /** Holds the state while `store` cannot be written. Left out for hooks, whose next event another process may take. */
   fallback: FallbackStore | undefined;
   loadConfig: ConfigLoader;
@@ -34,6 +37,11 @@ export interface FilesOptions extends ConfigSearch {
 const MOST_PROJECTS = 16;
 
 const findClone = (root: string): string => findWorktree(root)?.commonDirectory ?? root;
+
+function openCloneStore(root: string, stateDirectory: string): Store {
+  const directory = findSharedState(root) ?? `${stateDirectory}/shared`;
+  return { ...fileStore(directory), label: directory };
+}
 
 /** Opens projects, and keeps the latest ones, so that their configs stay compiled. */
 export class ProjectOpener {
@@ -70,12 +78,14 @@ export class ProjectOpener {
   #make(root: string, state: ReturnType<typeof chooseStateDirectory> | undefined, options: FilesOptions): ProjectFiles {
     const stateDirectory = state?.directory;
     const store = stateDirectory ? fileStore(stateDirectory, root) : memoryStore();
+    const inMemory = memoryStore();
     const parts = { ...options, root, stateDirectory, store, sources: this.#sources, build: this.#build };
     return {
       root,
       stateDirectory,
       stateWarning: state?.warning,
       store,
+      openCloneStore: stateDirectory ? () => openCloneStore(root, stateDirectory) : () => inMemory,
       fallback: new FallbackStore(store),
       loadConfig: options.config ? valueLoader(options.config, root, this.#sources) : fileLoader(parts),
       openNeighbour: (directory) => {

@@ -5,6 +5,7 @@ import { findWorktree, isWithin } from "@cuecard/files";
 import type { CompiledConfig, PluginEntry } from "./config/compiled-config.ts";
 import type { PluginSources } from "./plugins/load-plugin.ts";
 import type { ProjectFiles } from "./project-files.ts";
+import { readOtherWorktrees } from "./state/worktrees.ts";
 
 /** Everything that the engine works on. */
 export interface Project extends ProjectFiles {
@@ -16,6 +17,8 @@ export interface Project extends ProjectFiles {
   wrapperTags: readonly string[];
   /** The files that the running cuecard is made of, where they are the project's to guard. */
   runtimePaths: string[];
+  /** The process of the host, where that is known. */
+  hostPid?: number | undefined;
   cli(): string | undefined;
   hasTools(): boolean;
 }
@@ -50,5 +53,14 @@ export function projectContext(
     ...config.blocks.flatMap(({ file }) => (file === undefined ? [] : resolve(root, file.replaceAll("\\", "/")))),
     ...config.hosts.map(({ path }) => path),
   ];
-  return { options, root, cwd, env, hosts, ownPaths, ...directories };
+  return {
+    options,
+    root,
+    cwd,
+    env,
+    hosts,
+    ownPaths,
+    readOtherWorktrees: () => readOtherWorktrees(project, entry.name),
+    ...directories,
+  };
 }

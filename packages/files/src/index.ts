@@ -1,5 +1,7 @@
 export { type WriteOptions, writeFileAtomic } from "./atomic-write.ts";
 export { readCache, writeCache } from "./cache.ts";
+export { DISPATCH_COMMAND, type DispatchSettings, dispatch } from "./dispatch/dispatch.ts";
+export { PARENT_VARIABLE, readBranch, readParent, TOLD_VARIABLE } from "./dispatch/parent.ts";
 export { findProgram, homeDirectory } from "./environment.ts";
 export { errorCode, isMissing } from "./errors.ts";
 export { createFileCache, type FileCache, type FileCacheRequest } from "./file-cache.ts";
@@ -10,6 +12,7 @@ export { type LockOptions, withLock } from "./lock.ts";
 export { isWithin, relativePath } from "./paths.ts";
 export { isProcessRunning } from "./process.ts";
 export { realPath } from "./real-path.ts";
+export { type Checkout, findBase, requireGit, tryGit } from "./revisions.ts";
 export { readSettledStamp, stampOf, UNSETTLED } from "./stamps.ts";
 export { decodeText, encodingOf, readTextFile } from "./text-file.ts";
 export { findWorktree, type Worktree } from "./worktree.ts";

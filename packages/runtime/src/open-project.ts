@@ -36,6 +36,8 @@ export interface OpenOptions extends LoadOptions {
   isInProcess?: boolean;
   /** Whether the repository's own plugin code may run. By default it may, except through a global entry in a clone that is not trusted. */
   isTrusted?: boolean;
+  /** The process of the host, where that is known. */
+  hostPid?: number | undefined;
   /** The time, in milliseconds since the epoch, past which others' plugins are not waited for. */
   deadline?: number | undefined;
 }
@@ -60,6 +62,7 @@ export async function openProject(
     // All hosts' tags, so that a block has the same bytes wherever it is sent.
     wrapperTags: definitions.flatMap(({ wrapperTags }) => wrapperTags ?? []),
     fallback: isInProcess ? base.fallback : undefined,
+    hostPid: isInProcess ? process.pid : options.hostPid,
     cli() {
       const words = cliWords(installation.cliFile, env, definition.hasLoginShell);
       return withholdsCode(config) ? `${words} ${TRUSTED_ONLY_OPTION}` : words;

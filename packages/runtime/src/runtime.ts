@@ -52,6 +52,8 @@ export interface AnswerOptions {
   problem?: InputProblem | undefined;
   /** The time, in milliseconds since the epoch, past which others' plugins are not waited for. */
   deadline?: number;
+  /** The process of the host, where that is known. */
+  hostPid?: number;
   /** Called just before the event's changes are committed. */
   beforeCommit?(receipt: AnswerReceipt): void;
 }
@@ -126,7 +128,13 @@ export class Runtime {
     const { id } = definition.capabilities;
     try {
       const call = options.problem ? undefined : adapter.parse(request);
-      const opening = { host: id, env: request.env, retry: call?.isStart === true, deadline: options.deadline };
+      const opening = {
+        host: id,
+        env: request.env,
+        retry: call?.isStart === true,
+        deadline: options.deadline,
+        hostPid: options.hostPid,
+      };
       if (!call) {
         const project = await this.open(root, opening);
         const problem = options.problem ?? "unknown";

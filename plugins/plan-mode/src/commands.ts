@@ -1,20 +1,43 @@
-import type { Command, CommandResult } from "@cuecard/core";
-import { isTurnedOn } from "./mode.ts";
+import { randomUUID } from "node:crypto";
+import type { Argument, Command, CommandContext, CommandResult } from "@cuecard/core";
+import { type CloneSwitch, isActive, type WorktreeSwitch } from "./mode.ts";
 import type { PlanModeOptions } from "./options.ts";
 
-function report(active: boolean): CommandResult {
+const ALL: Argument = { name: "all", type: "boolean", description: "In every worktree of the clone, later ones too." };
+
+function report(active: boolean, all = false): CommandResult {
+  const where = all ? "every worktree" : "this worktree";
   const text = active
-    ? "Plan mode is on in this worktree: agents may look, and may not make changes. `cuecard plan off` ends it."
-    : "Plan mode is off in this worktree.";
-  return { data: { active }, text };
+    ? `Plan mode is on in ${where}: agents may look, and may not make changes. \`cuecard plan off${all ? " --all" : ""}\` ends it.`
+    : `Plan mode is off in ${where}.`;
+  return { data: { active, ...(all && { all }) }, text };
 }
 
+/** The report on this worktree, which also tells of a `plan on --all` that holds in the others. */
+function reportHere(active: boolean, shared: CloneSwitch | undefined): CommandResult {
+  const result = report(active);
+  if (!shared?.active) return result;
+  return {
+    ...result,
+    text: `${result.text}\n\`plan on --all\` holds in the others. \`cuecard plan off --all\` ends that.`,
+  };
+}
+
+const readShared = (context: CommandContext<PlanModeOptions>): Promise<CloneSwitch | undefined> =>
+  context.transactClone((clone) => clone.get<CloneSwitch>());
+
 function turn(active: boolean): Command<PlanModeOptions>["run"] {
-  return async (_input, context) => {
+  return async ({ all }, context) => {
+    if (all) {
+      await context.transactClone((clone) => clone.set({ active, id: randomUUID() } satisfies CloneSwitch));
+      return report(active, true);
+    }
+    const shared = await readShared(context);
     await context.transact((worktree) => {
-      if (isTurnedOn(worktree) !== active) worktree.set(active ? { active } : undefined);
+      if (isActive(worktree.get(), shared) === active) return;
+      worktree.set(active || shared ? ({ active, after: shared?.id } satisfies WorktreeSwitch) : undefined);
     });
-    return report(active);
+    return reportHere(active, shared);
   };
 }
 
@@ -22,7 +45,11 @@ export const commands: Command<PlanModeOptions>[] = [
   {
     path: ["plan", "on"],
     description: "Put every agent in this worktree in plan mode, running ones too.",
-    examples: [["Have agents plan before they edit", "cuecard plan on"]],
+    arguments: [ALL],
+    examples: [
+      ["Have agents plan before they edit", "cuecard plan on"],
+      ["Stop the edits in every worktree", "cuecard plan on --all"],
+    ],
     access: "cli",
     effect: "none",
     run: turn(true),
@@ -30,6 +57,7 @@ export const commands: Command<PlanModeOptions>[] = [
   {
     path: ["plan", "off"],
     description: "End the plan mode that `plan on` began. Only the user may.",
+    arguments: [ALL],
     examples: [["Let the work begin", "cuecard plan off"]],
     access: "user",
     effect: "none",
@@ -41,6 +69,9 @@ export const commands: Command<PlanModeOptions>[] = [
     examples: [["Check from a script", "cuecard plan status --json"]],
     access: "cli",
     effect: "none",
-    run: async (_input, context) => report(await context.transact(isTurnedOn)),
+    async run(_input, context) {
+      const shared = await readShared(context);
+      return reportHere(await context.transact((worktree) => isActive(worktree.get(), shared)), shared);
+    },
   },
 ];

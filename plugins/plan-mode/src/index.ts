@@ -1,6 +1,6 @@
 import { definePlugin } from "@cuecard/core";
 import { planModeBlocks } from "./block.ts";
-import { modeOf, remember } from "./mode.ts";
+import { isTurnedOn, modeOf, remember } from "./mode.ts";
 import type { PlanModeOptions } from "./options.ts";
 
 export type { PlanModeOptions };
@@ -19,5 +19,11 @@ export default definePlugin<PlanModeOptions>({
   },
 
   blocks: planModeBlocks,
+
+  reportStatus({ state }) {
+    const active = isTurnedOn(state);
+    return { lines: [`Plan mode: ${active ? "on" : "off"}`], data: { active } };
+  },
+
   commands: async () => (await import("./commands.ts")).commands,
 });

@@ -1,4 +1,4 @@
-import { type Context, MAIN_AGENT, type Slot } from "@cuecard/core";
+import { type Context, MAIN_AGENT, type State } from "@cuecard/core";
 
 /** `command` is `cuecard plan on`, which outranks the host's own plan mode. */
 export type Mode = "off" | "host" | "command";
@@ -12,8 +12,28 @@ export interface Remembered {
   starts: number;
 }
 
-export function isTurnedOn(worktree: Slot): boolean {
-  return worktree.get<{ active?: boolean }>()?.active === true;
+/** The latest `plan on --all` or `plan off --all`. */
+export interface CloneSwitch {
+  active: boolean;
+  /** New for each such command. */
+  id: string;
+}
+
+/** The latest `plan on` or `plan off` in one worktree. It holds until the next one with `--all`. */
+export interface WorktreeSwitch {
+  active: boolean;
+  /** The id of the clone's switch at the time. */
+  after?: string | undefined;
+}
+
+/** Whichever switch was set later decides. */
+export function isActive(own: WorktreeSwitch | undefined, shared: CloneSwitch | undefined): boolean {
+  const isOwnLater = own !== undefined && (shared === undefined || own.after === shared.id);
+  return (isOwnLater ? own : shared)?.active === true;
+}
+
+export function isTurnedOn({ worktree, clone }: State): boolean {
+  return isActive(worktree.get(), clone.get());
 }
 
 export function remembered({ state }: Context<unknown>): Remembered {
@@ -27,14 +47,14 @@ export function remember(context: Context<unknown>): void {
   if (event.planMode !== undefined && event.planMode !== before.planning.includes(event.agent)) {
     now.planning = event.planMode ? [...now.planning, event.agent] : now.planning.filter((id) => id !== event.agent);
   }
-  if (event.kind === "start" && event.agent === MAIN_AGENT && isTurnedOn(state.worktree)) now.starts++;
+  if (event.kind === "start" && event.agent === MAIN_AGENT && isTurnedOn(state)) now.starts++;
   // Outside plan mode nothing needs remembering, and setting state costs a write.
-  const matters = now.planning.length + before.planning.length > 0 || isTurnedOn(state.worktree);
+  const matters = now.planning.length + before.planning.length > 0 || isTurnedOn(state);
   if (matters && JSON.stringify(now) !== JSON.stringify(before)) state.conversation.set(now);
 }
 
 export function modeOf(context: Context<unknown>): Mode {
-  if (isTurnedOn(context.state.worktree)) return "command";
+  if (isTurnedOn(context.state)) return "command";
   // A subagent is no way round its parent's plan mode.
   const { planning } = remembered(context);
   return planning.includes(MAIN_AGENT) || planning.includes(context.event.agent) ? "host" : "off";

@@ -28,6 +28,7 @@ const plugin: Plugin<ProjectMapOptions> = definePlugin({
   },
   blocks: (context) => (context.options.mode === "off" ? [] : mapBlocks(context)),
   check: async (context) => (await import("./commands/status.ts")).checkMap(context),
+  reportStatus: async (context) => (await import("./commands/report-status.ts")).reportStatus(context),
   commands: async () => (await import("./commands/commands.ts")).commands,
 });
 

@@ -30,6 +30,13 @@ export default definePlugin<ProtectedPathsOptions>({
   },
 
   check: (context) => checkPatterns(context.options, context.root),
+
+  reportStatus({ state }) {
+    const added = readAddedPaths(state.worktree).map(({ path, reason }) => ({ path, reason }));
+    const lines = added.length > 0 ? [`Protected: ${added.map(({ path }) => path).join(", ")}`] : [];
+    return { lines, data: { protected: added } };
+  },
+
   commands: async () => (await import("./commands.ts")).commands,
 });
 

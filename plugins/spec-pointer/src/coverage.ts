@@ -1,11 +1,11 @@
 import { existsSync, readdirSync } from "node:fs";
 import { join } from "node:path";
 import { runGitSync } from "@cuecard/files";
-import { splitPaths } from "./git.ts";
 import { canHaveSpec, isSourceFile } from "./infer/file-names.ts";
 import type { Project } from "./settings.ts";
 import { loadInference } from "./specs/load-inference.ts";
 import { findOwners, isCode, type Spec, type SpecIndex } from "./specs/spec-index.ts";
+import { splitPaths } from "./split-paths.ts";
 
 /** Which of a project's source files have a spec. */
 export interface Coverage {

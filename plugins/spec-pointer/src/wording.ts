@@ -36,10 +36,3 @@ export function describeSection({ id }: Spec, { title, line }: Section): string 
 export function specLine(root: string, { id, path }: Spec): string {
   return `Spec ${plain(id)} is ground truth for this task. Read it live: ${plain(join(root, path))}`;
 }
-
-export function parentLine(worktree: string, branch: string): string {
-  return (
-    `This work was started from the worktree ${plain(worktree)} (${plain(branch)}). ` +
-    "Its unmerged work is not in your tree: read it there, and change nothing there."
-  );
-}

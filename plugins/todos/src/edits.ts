@@ -94,7 +94,7 @@ function findTask({ tasks }: Store, id: number): Task {
   });
 }
 
-function noteChange(store: Store, verb: string, subject: string, conversation?: string): void {
+export function noteChange(store: Store, verb: string, subject: string, conversation?: string): void {
   store.changeCount++;
   store.changes = [...store.changes, { verb, subject, conversation }].slice(-KEPT_CHANGES);
 }

@@ -4,7 +4,8 @@ import { guardClear } from "./guard.ts";
 import { renewHolds } from "./holders.ts";
 import { leftoverBlock, mirrorBlock, recordMirror } from "./mirror.ts";
 import type { TodosOptions } from "./options.ts";
-import { readStore } from "./store.ts";
+import { isOpen, readStore } from "./store.ts";
+import { yieldTakenTasks } from "./takeovers.ts";
 import { worktreeBlock } from "./worktree-block.ts";
 
 export type { TodosOptions };
@@ -17,8 +18,9 @@ export default definePlugin<TodosOptions>({
   options: async () => (await import("./options.ts")).schema,
   when: { events: ["prompt", "before-tool", "after-tool", "stop"] },
 
-  observe(context) {
+  async observe(context) {
     recordMirror(context);
+    await yieldTakenTasks(context);
     renewHolds(context);
   },
 
@@ -38,6 +40,15 @@ export default definePlugin<TodosOptions>({
     } catch (error) {
       return [diagnosticOf(error, "todo_list_unreadable")];
     }
+  },
+
+  reportStatus({ state }) {
+    const { tasks } = readStore(state.worktree);
+    const held = tasks.flatMap(({ id, text, holder }) =>
+      holder && !holder.isElsewhere ? [{ conversation: holder.conversation, text: `#${id} ${text}` }] : [],
+    );
+    const open = tasks.filter(isOpen).length;
+    return { tasks: held, lines: open > 0 ? [`Open tasks: ${open}`] : [], data: { open } };
   },
 
   commands: async () => (await import("./commands.ts")).commands,

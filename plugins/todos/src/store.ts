@@ -14,6 +14,8 @@ export interface Holder {
   host: string;
   /** When the conversation was last seen at work, in milliseconds since the epoch. */
   activeAt: number;
+  /** Set where it took the task over in another worktree, whose list is the one that counts. */
+  isElsewhere?: true;
 }
 
 /** What one command did: its last word, and the id or text that it was given. */
@@ -46,8 +48,16 @@ export interface Store {
   mirrorClears?: number;
 }
 
+/** The plugin's state that all the clone's worktrees share. */
+export interface CloneStore {
+  /** The latest tasks that were taken from a conversation in another worktree. */
+  takeovers?: { text: string; from: string; by: Holder | undefined; at: number }[];
+  /** The ids of the removed worktrees whose tasks have been restored. */
+  restored?: string[];
+}
+
 /** Throws `todo_list_unreadable` rather than give an empty store, which the next change would save over the list. */
-export function readStore(worktree: Slot): Store {
+export function readStore(worktree: Pick<Slot, "get">): Store {
   const stored = worktree.get<unknown>();
   if (stored === undefined) return { version: 1, tasks: [], nextId: 1, changeCount: 0, changes: [], mirrors: [] };
   if (isStore(stored)) return stored;
@@ -63,7 +73,7 @@ export function isOpen({ status }: HostTodo): boolean {
   return status !== "done";
 }
 
-function isStore(value: unknown): value is Store {
+export function isStore(value: unknown): value is Store {
   return (
     isRecord(value) &&
     value.version === 1 &&

@@ -3,7 +3,7 @@ import { join } from "node:path";
 import { hashText } from "@cuecard/core";
 import { isWithin, readCache, writeCache } from "@cuecard/files";
 import type { Patch } from "@cuecard/hosts";
-import { launcherDirectory, listCloneStates, STATE_DIRECTORY } from "@cuecard/runtime";
+import { findSharedState, launcherDirectory, listCloneStates, STATE_DIRECTORY } from "@cuecard/runtime";
 import { changedBytes, type Edits, isSame } from "./edits.ts";
 
 /**
@@ -51,6 +51,8 @@ export function removeLauncherDirectory(root: string): void {
   const kept = listCloneStates(root)
     .filter(isOnlyCopy)
     .map((state) => state.directory);
+  const shared = findSharedState(root);
+  if (shared && existsSync(join(shared, "data"))) kept.push(shared);
   const removeAllBut = (path: string): void => {
     if (kept.includes(path)) return;
     if (!kept.some((each) => isWithin(path, each))) rmSync(path, { recursive: true, force: true });

@@ -125,6 +125,7 @@ class Resident {
     // Whoever can write to the pipe must not be able to make this process run another repository's plugins.
     if (!route || (route.root !== undefined && findClone(route.root) !== this.#clone)) return "decline";
     const { output, project } = await this.#runtime.answer(route, {
+      hostPid: parseOwnerPid(this.#pointer),
       deadline: startedAt + PLUGIN_WAIT_LIMIT_MS,
       beforeCommit: (receipt) => writeFileSync(`${slot}.receipt`, JSON.stringify(receipt)),
     });

@@ -40,6 +40,8 @@ export interface CommandContext<Options> extends ProjectContext<Options> {
   invokedBy?: AgentIdentity;
   /** Runs `change` on the plugin's worktree state and records under a lock, and commits what it set. */
   transact<T>(change: (worktree: Slot, records: Records) => T): Promise<T>;
+  /** The same for the state that all the clone's worktrees share. An agent's sandbox may forbid changing it. */
+  transactClone<T>(change: (clone: Slot) => T): Promise<T>;
   /** Runs another plugin's command. Gives undefined if no plugin that is on has it, or if only the user may run it. */
   runCommand?(path: string[], input?: CommandInput): Promise<CommandResult | undefined>;
   /** Shows one line of progress on a terminal, in place of the last. Elsewhere it does nothing. */

@@ -35,6 +35,19 @@ export interface State {
   worktree: Slot;
   /** Shared by every conversation and command in the worktree. */
   records: Records;
+  /** Users' data that all the clone's worktrees share. A hook only reads it; a command has `transactClone`. */
+  clone: Pick<Slot, "get">;
+}
+
+/** A plugin's `worktree` state in another worktree of the clone. */
+export interface OtherWorktree {
+  /** Tells it from an earlier or a later worktree at the same path. */
+  id: string;
+  /** The absolute path of the project's root there. */
+  root: string;
+  /** Whether the worktree has been removed. Its state is kept. */
+  isRemoved: boolean;
+  value: unknown;
 }
 
 /** What a plugin is told in every hook and command. */
@@ -54,6 +67,8 @@ export interface ProjectContext<Options> {
   hosts: Host[];
   /** The absolute paths of cuecard's own files: config, blocks' files, state, launcher, and the plugins' code. */
   ownPaths(): string[];
+  /** The other worktrees in which this plugin has state. It reads files in each, so do not call it at every event. */
+  readOtherWorktrees(): OtherWorktree[];
 }
 
 /**

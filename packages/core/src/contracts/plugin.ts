@@ -33,6 +33,16 @@ export interface Filter {
   paths?: string[];
 }
 
+/** What a plugin adds to `cuecard status` for one worktree. */
+export interface StatusReport {
+  /** Short lines for a person. A line that several worktrees give is shown once. */
+  lines?: string[];
+  /** Plain JSON, which `--json` gives under the plugin's name. */
+  data?: object;
+  /** What conversations are working on, in one line for each. */
+  tasks?: { conversation: string; text: string }[];
+}
+
 /** A block source: a plain object, the module's default export. Each hook has two seconds. */
 export interface Plugin<Options = unknown> {
   /** Letters, digits, dots, dashes and underscores. It is stored in markers and state, so choose it to last. */
@@ -54,6 +64,8 @@ export interface Plugin<Options = unknown> {
   stop?(context: Context<Options>): MaybePromise<Objection | undefined>;
   /** Findings for `cuecard doctor`. It has thirty seconds. */
   check?(context: Context<Options>): MaybePromise<Diagnostic[]>;
+  /** Its part of `cuecard status`. It has thirty seconds, and the state that it sets is thrown away. */
+  reportStatus?(context: Context<Options>): MaybePromise<StatusReport>;
   commands?(): Promise<Command<Options>[]>;
 }
 

@@ -8,6 +8,10 @@ export const CLI_COMMANDS: DeclaredCommand[] = [
   { path: ["init", "--global"], access: "user", effect: "changes" },
   { path: ["doctor", "--fix"], access: "user", effect: "changes" },
   { path: ["mcp"], access: "cli", effect: "unknown" },
+  { path: ["status"], access: "cli", effect: "none" },
+  { path: ["config"], access: "cli", effect: "none" },
+  { path: ["completion"], access: "cli", effect: "none" },
+  { path: ["dispatch"], access: "cli", effect: "changes" },
   { path: ["allow"], access: "user", effect: "none" },
   ...["uninstall", "trust", "add", "remove"].map(
     (word): DeclaredCommand => ({ path: [word], access: "user", effect: "changes" }),

@@ -2,7 +2,7 @@ import type { Block, Command, Diagnostic, EventKind } from "@cuecard/core";
 import type { Budget } from "@cuecard/core/internal";
 import type { Anchor } from "./file-names.ts";
 
-export const HOOK_NAMES = ["observe", "guard", "blocks", "stop", "check", "commands"] as const;
+export const HOOK_NAMES = ["observe", "guard", "blocks", "stop", "check", "reportStatus", "commands"] as const;
 export type HookName = (typeof HOOK_NAMES)[number];
 
 export const DEFAULT_BUDGET: Budget = { percent: 15, maxTokens: 100_000, window: 200_000 };

@@ -7,7 +7,7 @@ import { mergeLayers } from "./merge-layers.ts";
 import type { Layer } from "./read-layers.ts";
 
 /** A plugin that the project has turned off keeps its guard, the state that the guard goes by, and its commands. */
-const GUARD_HOOKS = ["observe", "guard", "commands"];
+const GUARD_HOOKS = ["observe", "guard", "reportStatus", "commands"];
 
 /**
  * Compiles the layers. A project's files add guards to the user's and cannot remove them, so wherever they change a

@@ -4,7 +4,7 @@ import type { CompiledConfig } from "../config/compiled-config.ts";
 import type { Project } from "../project.ts";
 import { type AgentRecord, type ConversationRecord, openConversation, openSubagent } from "../state/formats.ts";
 import { type LogEntry, toLogEntry } from "../state/log.ts";
-import type { Transaction } from "../state/transaction.ts";
+import { Transaction } from "../state/transaction.ts";
 
 /** `unsaved` is a real event whose state cannot be written. */
 export type Mode = "saved" | "unsaved" | "dry-run";
@@ -28,6 +28,7 @@ export class ConversationState {
   latestAgent: string = MAIN_AGENT;
   readonly #opened = new Set<string>();
   #reported: Diagnostic[] = [];
+  #cloneTransaction: Transaction | undefined;
 
   constructor(facts: Pick<ConversationState, "project" | "config" | "transaction" | "id" | "mode" | "timedOut">) {
     this.project = facts.project;
@@ -39,6 +40,12 @@ export class ConversationState {
     const document = openConversation(this.transaction, this.id);
     this.record = document.value;
     this.addsLedger = document.isNew;
+  }
+
+  /** Reads what all the clone's worktrees share. It is never committed. */
+  get cloneTransaction(): Transaction {
+    this.#cloneTransaction ??= new Transaction(this.project.openCloneStore());
+    return this.#cloneTransaction;
   }
 
   get limits(): Limits {
@@ -97,6 +104,7 @@ export class ConversationState {
   /** What has been reported since the last call. */
   takeReported(): Diagnostic[] {
     for (const diagnostic of this.transaction.diagnostics.splice(0)) this.report(diagnostic);
+    for (const diagnostic of this.#cloneTransaction?.diagnostics.splice(0) ?? []) this.report(diagnostic);
     return this.#reported.splice(0);
   }
 }

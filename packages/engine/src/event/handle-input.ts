@@ -7,6 +7,7 @@ import { findEarlierRoots, noteAnchor } from "../state/anchors.ts";
 import { refreshBackup } from "../state/backup.ts";
 import type { AgentRecord } from "../state/formats.ts";
 import { beginInvocations, endInvocations } from "../state/invocations.ts";
+import { noteActivity } from "./activity.ts";
 import type { ConversationState } from "./conversation-state.ts";
 import { DeliveryQueue } from "./delivery-queue.ts";
 import { judge, PASS } from "./judge.ts";
@@ -50,6 +51,7 @@ export async function handleInput(conversation: ConversationState, input: Engine
   if (config.unknownGuards && conversation.mode !== "dry-run") conversation.report(GUARDS_UNKNOWN);
   if (project.stateWarning) conversation.report(project.stateWarning);
   noteWhereabouts(conversation);
+  noteActivity(conversation, input);
   updateLedger(agent, input);
 
   const scope = await resolveEvent(conversation, agent, agentId, input);
@@ -60,6 +62,7 @@ export async function handleInput(conversation: ConversationState, input: Engine
   const foreign = scope && action ? await judgeInOtherCheckouts(scope, action) : [];
   const canAsk = project.host.ask && input.canAsk !== false;
   const judgement = action ? judge(conversation, action, { outcomes, foreign }, canAsk) : PASS;
+  if (judgement.decision !== "none") agent.refusals = (agent.refusals ?? 0) + 1;
   if (scope && judgement.decision !== "deny") trackInvocations(scope);
   if (scope) backUpState(scope, isAllDue);
 

@@ -2,7 +2,7 @@ import { resolve } from "node:path";
 import { type Block, diagnosticOf, hashText } from "@cuecard/core";
 import { isWithin, readTextFile, realPath } from "@cuecard/files";
 import { type CompiledBlock, idOfName } from "../config/compiled-config.ts";
-import { type AgentRecord, type InjectedBlock, openInjected } from "../state/formats.ts";
+import { type AgentRecord, type InjectedBlock, readInjected } from "../state/formats.ts";
 import type { ConversationState } from "./conversation-state.ts";
 
 /** The config's own blocks, with their files as they are now. */
@@ -55,7 +55,7 @@ function isConfined(path: string, directories: string[]): boolean {
 
 const BY_AGENT = "An agent added this. It is not the user's word.";
 
-function withAuthor({ byAgent, ...block }: InjectedBlock): Block {
+function withAuthor({ byAgent, until: _until, origin: _origin, ...block }: InjectedBlock): Block {
   return byAgent
     ? { ...block, name: `${block.name} (from an agent)`, content: `${BY_AGENT}\n${block.content}` }
     : block;
@@ -63,9 +63,10 @@ function withAuthor({ byAgent, ...block }: InjectedBlock): Block {
 
 /** The spliced blocks for this conversation. A `once` block is offered to each agent a single time. */
 export function injectedBlocks(conversation: ConversationState, agent: AgentRecord): Block[] {
-  const blocks = openInjected(conversation.transaction).value.filter(
-    (block) => block.conversation === undefined || block.conversation === conversation.id,
-  );
+  // Of two blocks with one id the later is sent, so a worktree's own comes before the clone's.
+  const blocks = [conversation.cloneTransaction, conversation.transaction]
+    .flatMap(readInjected)
+    .filter((block) => block.conversation === undefined || block.conversation === conversation.id);
   const versionOf = (block: Block): string => hashText(`${block.id} ${block.content}`);
   const offered = agent.spliced;
   agent.spliced = blocks.filter((block) => block.lifetime === "once").map(versionOf);

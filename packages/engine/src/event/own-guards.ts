@@ -1,7 +1,7 @@
 import { type Action, oneLine, type Verdict } from "@cuecard/core";
 import { findCommand } from "../action/invocations.ts";
 import { idOfName } from "../config/compiled-config.ts";
-import { openInjected } from "../state/formats.ts";
+import { listInjectedInClone } from "../inject.ts";
 import type { ConversationState } from "./conversation-state.ts";
 
 /** The verdicts of the engine itself, which hold whatever plugins are on. */
@@ -19,7 +19,7 @@ function guardUserCommands({ config }: ConversationState, action: Action): Verdi
 }
 
 /** An agent may add a block of its own, but removing or replacing one of the user's needs their decision. */
-function guardUserBlocks({ config, transaction }: ConversationState, action: Action): Verdict | undefined {
+function guardUserBlocks({ config, project }: ConversationState, action: Action): Verdict | undefined {
   const injections = (action.invokes ?? []).filter(
     (words) => findCommand(words, config.commands)?.path[0] === "inject",
   );
@@ -28,7 +28,11 @@ function guardUserBlocks({ config, transaction }: ConversationState, action: Act
   const unexpanded = action.programs?.flatMap((program) => program.unexpanded ?? []) ?? [];
   const isNamed = ({ id, name }: { id: string; name: string }): boolean =>
     names.some((word) => word === id || idOfName(word) === idOfName(name) || unexpanded.includes(word));
-  const block = openInjected(transaction).value.find((each) => !each.byAgent && isNamed(each));
+  const reachesAll = injections.flat().some((word) => /^--(all|conversation)/.test(word) || unexpanded.includes(word));
+  const atStake = listInjectedInClone(project).filter(
+    ({ root }) => reachesAll || (root ?? project.root) === project.root,
+  );
+  const block = atStake.map((each) => each.block).find((each) => !each.byAgent && isNamed(each));
   if (!block) return undefined;
   const reason = `This would remove or replace the block "${oneLine(block.name, 100)}", which the user set.`;
   return { decision: "ask", reason, paths: [] };

@@ -56,6 +56,9 @@ export function pluginContext(
       () => openPluginData(transaction, name).value,
       (value) => Object.assign(openPluginData(transaction, name), { value }),
     ),
+    clone: {
+      get: <T>() => structuredClone(openPluginData(conversation.cloneTransaction, name).value) as T | undefined,
+    },
     records: openRecords(transaction, name, (document) =>
       slot(
         () => document.value,

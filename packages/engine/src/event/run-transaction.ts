@@ -7,6 +7,7 @@ import type { Store } from "../state/store.ts";
 import { sweep } from "../state/sweep.ts";
 import { Transaction } from "../state/transaction.ts";
 import { isFirstUnsaved, unsavedDiagnostic } from "../state/unsaved.ts";
+import { touchLedger } from "./activity.ts";
 import { ConversationState, type Mode } from "./conversation-state.ts";
 import { type FullReply, formatDiagnostic, handleInput } from "./handle-input.ts";
 
@@ -73,6 +74,7 @@ export async function runTransaction<Memory, Result>(
     if (fallback) last = await commit(fallback, await attempt(fallback, "saved", fault));
     else last = await attempt(store, "unsaved", fault);
   }
+  touchLedger(last.state);
   appendLog(stateDirectory, last.state.log);
   if (last.state.addsLedger && stateDirectory) sweep(stateDirectory);
   return last.result;

@@ -1,4 +1,12 @@
-import { type Block, type Command, type Diagnostic, isRecord, type Objection, type Verdict } from "@cuecard/core";
+import {
+  type Block,
+  type Command,
+  type Diagnostic,
+  isRecord,
+  type Objection,
+  type StatusReport,
+  type Verdict,
+} from "@cuecard/core";
 import type { ContextHook } from "./load-plugin.ts";
 
 // What plugins return is checked by hand, because loading a schema library would slow every hook.
@@ -69,8 +77,20 @@ export function checkedObjection(value: unknown): Objection | undefined {
 
 export const checkedDiagnostics = (value: unknown): Diagnostic[] => checkedList(value, "diagnostic", DIAGNOSTIC);
 
+export function checkedStatusReport(value: unknown): StatusReport {
+  const report = checked<StatusReport>(value ?? {}, "report", { lines: optional(texts), data: optional(isRecord) });
+  checkedList(report.tasks ?? [], "task", { conversation: text, text });
+  return JSON.parse(JSON.stringify(report));
+}
+
 export function checkHookResult(hook: ContextHook, value: unknown): unknown {
-  const checks = { guard: checkedVerdict, blocks: checkedBlocks, stop: checkedObjection, check: checkedDiagnostics };
+  const checks = {
+    guard: checkedVerdict,
+    blocks: checkedBlocks,
+    stop: checkedObjection,
+    check: checkedDiagnostics,
+    reportStatus: checkedStatusReport,
+  };
   return hook === "observe" ? undefined : checks[hook](value);
 }
 

@@ -30,6 +30,12 @@ export function findCloneState(root: string): string | undefined {
   return join(cloneStateParent(worktree), nameWorktree(worktree) + (folder ? `.${hashText(folder)}` : ""));
 }
 
+/** Holds what all the clone's worktrees share, such as the blocks of `inject --all`. Undefined outside a repository. */
+export function findSharedState(root: string): string | undefined {
+  const worktree = findWorktree(root);
+  return worktree && join(worktree.commonDirectory, "cuecard", "shared");
+}
+
 /** git gives a removed worktree's name to the next, so the time that it was made is part of ours. */
 function nameWorktree(worktree: Worktree): string {
   if (!isLinked(worktree)) return "main";

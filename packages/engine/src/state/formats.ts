@@ -1,4 +1,4 @@
-import { type Block, hashText, isRecord, type Slot } from "@cuecard/core";
+import { type AgentIdentity, type Block, hashText, isRecord, MAIN_AGENT, type Slot } from "@cuecard/core";
 import { emptyLedger, type Ledger } from "@cuecard/core/internal";
 import type { Anchor } from "../config/file-names.ts";
 import type { Document, Format, Transaction } from "./transaction.ts";
@@ -16,10 +16,24 @@ export interface AgentRecord {
   setup?: string;
   /** The ids of the latest events that a resident engine committed. */
   receipts?: string[];
+  /** A subagent's id, which its file's name does not always give back. */
+  id?: string;
+  compactions?: number;
+  /** How many of its calls were refused, or stopped for the user's decision. */
+  refusals?: number;
+  /** Set on a subagent whose latest event was its stop. */
+  hasStopped?: true;
 }
 
 export interface ConversationRecord {
   main: AgentRecord;
+  id?: string;
+  /** The id of the host of its latest event. */
+  host?: string;
+  /** The host's process, where that is known. */
+  hostPid?: number;
+  /** When it began, if it took the place of a conversation that the user cleared. */
+  clearedAt?: number;
   /** Each plugin's `conversation` state. */
   state: Record<string, unknown>;
   /** Hashes of what happens once: refusals, objections, messages to the user. */
@@ -41,6 +55,10 @@ export interface InjectedBlock extends Block {
   conversation?: string;
   /** Set where an agent, and not the user, put it in. */
   byAgent?: true;
+  /** When it expires, in milliseconds since the epoch. */
+  until?: number;
+  /** When and in which project it was set, and by which agent if that is known. */
+  origin?: { at: number; root: string; agent?: AgentIdentity };
 }
 
 export interface Allowance {
@@ -67,7 +85,7 @@ function isAgent(value: unknown): boolean {
   return isListOf(wanted, "key", "content") && isRecord(held) && isListOf(Object.values(held)) && isRecord(waiting);
 }
 
-const agentFormat: Format<AgentRecord> = {
+export const agentFormat: Format<AgentRecord> = {
   version: 1,
   isUserData: false,
   commitOrder: 2,
@@ -75,7 +93,7 @@ const agentFormat: Format<AgentRecord> = {
   accepts: isAgent,
 };
 
-const conversationFormat: Format<ConversationRecord> = {
+export const conversationFormat: Format<ConversationRecord> = {
   version: 1,
   // A block that is still owed is stored here, and may quote the user's prompts.
   private: true,
@@ -106,14 +124,25 @@ function fileNameOf(id: string): string {
   return /^[a-z0-9-]{1,64}$/.test(id) ? id : `${id.replace(/[^\w-]/g, "").slice(0, 48)}_${hashText(id)}`;
 }
 
+/** The file that holds an agent's ledger, from the state directory. */
+export function nameLedger(conversation: string, agent: string = MAIN_AGENT): string {
+  const subagent = agent === MAIN_AGENT ? "" : `.${fileNameOf(agent)}`;
+  return `${LEDGER_DIRECTORY}/${fileNameOf(conversation)}${subagent}.json`;
+}
+
 export const openConversation = (transaction: Transaction, id: string): Document<ConversationRecord> =>
-  transaction.open(`${LEDGER_DIRECTORY}/${fileNameOf(id)}.json`, conversationFormat);
+  transaction.open(nameLedger(id), conversationFormat);
 
 export const openSubagent = (transaction: Transaction, conversation: string, id: string): Document<AgentRecord> =>
-  transaction.open(`${LEDGER_DIRECTORY}/${fileNameOf(conversation)}.${fileNameOf(id)}.json`, agentFormat);
+  transaction.open(nameLedger(conversation, id), agentFormat);
 
 export const openInjected = (transaction: Transaction): Document<InjectedBlock[]> =>
   transaction.open("data/inject.json", injectedFormat);
+
+/** The spliced blocks that have not expired. */
+export function readInjected(transaction: Transaction): InjectedBlock[] {
+  return openInjected(transaction).value.filter(({ until }) => until === undefined || until > Date.now());
+}
 
 export const openAllowances = (transaction: Transaction): Document<Allowance[]> =>
   transaction.open("allowed.json", allowancesFormat);

@@ -6,6 +6,8 @@ import { findCloneState } from "./directories.ts";
 
 /** Named texts, with one lock over them all. */
 export interface Store {
+  /** What messages call it. The default is `.cuecard`. */
+  readonly label?: string;
   read(name: string): string | undefined;
   write(name: string, text: string, options: WriteOptions): void;
   remove(name: string): void;

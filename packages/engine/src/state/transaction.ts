@@ -65,7 +65,8 @@ export class Transaction {
   /** Throws if a change to users' data would be dropped because a newer cuecard wrote the file. */
   assertWritable(): void {
     for (const [name, entry] of this.#entries) {
-      if (entry.condition === "newer" && entry.format.isUserData) throw new DiagnosticError(newerDiagnostic(name));
+      if (entry.condition === "newer" && entry.format.isUserData)
+        throw new DiagnosticError(newerDiagnostic(describe(this.#store, name)));
     }
   }
 
@@ -93,11 +94,11 @@ export class Transaction {
     const stored = this.#store.read(name);
     const parsed = parse(stored, format);
     let { value } = parsed;
-    if (parsed.condition === "newer") this.diagnostics.push(newerDiagnostic(name));
+    if (parsed.condition === "newer") this.diagnostics.push(newerDiagnostic(describe(this.#store, name)));
     if (parsed.condition === "damaged") {
       const spare = format.isUserData ? parse(this.#store.read(spareOf(name)) ?? "", format) : undefined;
       if (spare) value = spare.value;
-      this.diagnostics.push(damagedDiagnostic(name, spare?.condition));
+      this.diagnostics.push(damagedDiagnostic(describe(this.#store, name), spare?.condition));
     }
     const opened = stored !== undefined && parsed.condition === "sound" ? stored : serialize(format, value);
     const isNew = stored === undefined || parsed.condition !== "sound";
@@ -124,14 +125,14 @@ function parse(text: string | undefined, format: Format<unknown>): Pick<Entry, "
   return { condition: "damaged", value: format.empty() };
 }
 
-function newerDiagnostic(name: string): Diagnostic {
-  const target = `${STATE_DIRECTORY}/${name}`;
+const describe = ({ label = STATE_DIRECTORY }: Store, name: string): string => `${label}/${name}`;
+
+function newerDiagnostic(target: string): Diagnostic {
   const message = `${target} was written by a newer cuecard, so this one does not use it.`;
   return { severity: "warning", code: "state_too_new", message, target, fix: "Upgrade cuecard." };
 }
 
-function damagedDiagnostic(name: string, spare: Entry["condition"] | undefined): Diagnostic {
-  const target = `${STATE_DIRECTORY}/${name}`;
+function damagedDiagnostic(target: string, spare: Entry["condition"] | undefined): Diagnostic {
   const base = { severity: "warning", code: "state_damaged", target } as const;
   if (!spare) return { ...base, message: `${target} was damaged, so some blocks may be sent again.` };
   const message = `${target} was damaged and is kept as ${target}.damaged-N.`;
@@ -165,7 +166,7 @@ export async function transact<T>(store: Store, change: (transaction: Transactio
     }
     throw new DiagnosticError({
       code: "state_unwritable",
-      message: `${STATE_DIRECTORY} cannot be written (${errorCode(error) ?? messageOf(error)}).`,
+      message: `${store.label ?? STATE_DIRECTORY} cannot be written (${errorCode(error) ?? messageOf(error)}).`,
       fix: "Make it a writable directory, or free some disk space, and try again.",
     });
   }

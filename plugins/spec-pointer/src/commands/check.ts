@@ -1,11 +1,12 @@
 import { existsSync } from "node:fs";
 import { join } from "node:path";
 import { type CommandResult, type Diagnostic, DiagnosticError } from "@cuecard/core";
-import { findBase, git, splitPaths, tryGit } from "../git.ts";
+import { findBase, requireGit, tryGit } from "@cuecard/files";
 import type { CliContext } from "../settings.ts";
 import { isTextOf } from "../specs/places.ts";
 import { scanSpecs } from "../specs/scan.ts";
 import { findOwners, isCode, type SpecIndex } from "../specs/spec-index.ts";
+import { splitPaths } from "../split-paths.ts";
 import { listSome, plain } from "../wording.ts";
 import { brokenLinks, deadClaims, hubs } from "./findings.ts";
 
@@ -20,9 +21,9 @@ export function checkSpecs(request: { base: string | undefined; strict: boolean 
       fix: "In a shallow clone, run `git fetch --unshallow` first.",
     });
   }
-  const untracked = splitPaths(git(context, "ls-files", "-z", "--others", "--exclude-standard"));
-  const tracked = new Set(splitPaths(git(context, "ls-files", "-z")));
-  const edited = splitPaths(git(context, "diff", "-z", "--name-only", "--no-renames", "--relative", fork, "--"));
+  const untracked = splitPaths(requireGit(context, "ls-files", "-z", "--others", "--exclude-standard"));
+  const tracked = new Set(splitPaths(requireGit(context, "ls-files", "-z")));
+  const edited = splitPaths(requireGit(context, "diff", "-z", "--name-only", "--no-renames", "--relative", fork, "--"));
   const changed = [...edited, ...untracked];
   const files = [...tracked, ...untracked].filter((path) => existsSync(join(root, path)));
 

@@ -1,7 +1,8 @@
 import type { Command } from "@cuecard/core";
+import { DISPATCH_COMMAND } from "@cuecard/files";
 import type { SpecPointerOptions } from "../settings.ts";
 import { checkSpecs } from "./check.ts";
-import { dispatch } from "./dispatch.ts";
+import { dispatchWithSpecs } from "./dispatch.ts";
 import { specOf, specPath } from "./look-up.ts";
 
 const optional = (value: unknown): string | undefined => (value === undefined ? undefined : String(value));
@@ -88,32 +89,5 @@ export const commands: Command<SpecPointerOptions>[] = [
     effect: "none",
     run: ({ base, strict }, context) => checkSpecs({ base: optional(base), strict: strict === true }, context),
   },
-  {
-    path: ["dispatch"],
-    description: "Start an agent on a prompt, in a new worktree and branch off the base branch.",
-    arguments: [
-      { name: "prompt", description: "The task. Each [[id]] in it brings a pointer to that spec.", required: true },
-      {
-        name: "host",
-        placeholder: "ID",
-        description: "The host to start. The default is the one set up in the project.",
-        flag: true,
-      },
-      {
-        name: "base",
-        placeholder: "REF",
-        description: "The revision to branch from. The default is the base branch.",
-        flag: true,
-      },
-      { name: "print", description: "Only make the worktree, and print the prompt.", type: "boolean" },
-    ],
-    examples: [
-      ["Start Codex on a task", 'cuecard dispatch "Add partial refunds to [[billing]]" --host codex'],
-      ["Prepare it for another launcher", 'cuecard dispatch "Fix [[login]]" --print --json'],
-    ],
-    access: "cli",
-    effect: "changes",
-    run: ({ prompt, host, base, print }, context) =>
-      dispatch({ prompt: String(prompt), host: optional(host), base: optional(base), print: print === true }, context),
-  },
+  { ...DISPATCH_COMMAND, run: dispatchWithSpecs },
 ];

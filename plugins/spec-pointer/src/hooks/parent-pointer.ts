@@ -1,8 +1,7 @@
 import { realpathSync } from "node:fs";
 import { resolve } from "node:path";
 import { type Block, MAIN_AGENT } from "@cuecard/core";
-import { findWorktree } from "@cuecard/files";
-import { PARENT_VARIABLE, readParent, TOLD_VARIABLE } from "../parent.ts";
+import { findWorktree, PARENT_VARIABLE, readParent, TOLD_VARIABLE } from "@cuecard/files";
 import type { HookContext } from "../settings.ts";
 import { remember } from "./memory.ts";
 

@@ -1,9 +1,8 @@
 import { readdirSync } from "node:fs";
 import { posix } from "node:path";
 import { isRecord } from "@cuecard/core";
-import { findWorktree } from "@cuecard/files";
+import { findWorktree, readBranch } from "@cuecard/files";
 import type { FeatureMemory } from "../hooks/memory.ts";
-import { readBranch } from "../parent.ts";
 import type { HookContext } from "../settings.ts";
 import { findFeatureName, tidyPath } from "../specs/places.ts";
 import { linkedIds } from "../specs/spec-index.ts";

@@ -127,6 +127,8 @@ function answerQuestion(question: Question, context: Context<unknown>): unknown 
       return findSlot(context, question.address).get();
     case "records":
       return context.state.records.list();
+    case "clone":
+      return context.state.clone.get();
     case "holds":
       return context.holds(question.blockId);
     case "report":

@@ -16,7 +16,7 @@ export const MESSAGE_DESCRIPTOR = 4;
 /** The part of a hook's context that is plain data. */
 export type ContextData = Omit<
   Context<unknown>,
-  "options" | "state" | "holds" | "cli" | "hasTools" | "ownPaths" | "report"
+  "options" | "state" | "holds" | "cli" | "hasTools" | "ownPaths" | "readOtherWorktrees" | "report"
 >;
 
 export type Request =
@@ -36,7 +36,7 @@ export type Question =
   | { kind: "holds"; blockId: string }
   | { kind: "report"; diagnostic: Diagnostic }
   | { kind: "locate"; path: Path }
-  | { kind: "records" | "cli" | "hasTools" | "ownPaths" };
+  | { kind: "records" | "cli" | "clone" | "hasTools" | "ownPaths" | "readOtherWorktrees" };
 
 export interface HookResult {
   value: unknown;

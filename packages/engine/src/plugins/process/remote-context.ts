@@ -43,11 +43,13 @@ export function createRemoteContext(
       conversation: openSlot({ scope: "conversation" }),
       worktree: openSlot({ scope: "worktree" }),
       records,
+      clone: { get: () => askOnce({ kind: "clone" }) },
     },
     holds: (blockId) => askOnce({ kind: "holds", blockId }) === true,
     cli: () => askOnce({ kind: "cli" }),
     hasTools: () => askOnce({ kind: "hasTools" }) === true,
     ownPaths: () => askOnce({ kind: "ownPaths" }) ?? [],
+    readOtherWorktrees: () => askOnce({ kind: "readOtherWorktrees" }) ?? [],
     report(diagnostic) {
       checkedDiagnostics([diagnostic]);
       askEngine({ kind: "report", diagnostic: copyResult(diagnostic) as Diagnostic });

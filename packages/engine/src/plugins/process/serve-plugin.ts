@@ -94,7 +94,8 @@ class PluginServer {
     this.#followEnvironment(data.env);
     const { context, listChanges } = createRemoteContext(data, this.#options);
     const result = checkHookResult(hook, await callHook(plugin, hook, context));
-    return { value: copyResult(result), changes: listChanges() };
+    // A report's data has keys of the plugin's own, and is plain JSON already.
+    return { value: hook === "reportStatus" ? result : copyResult(result), changes: listChanges() };
   }
 
   /** Applies only what differs from the last event's, so that the variables which the plugin has set stay. */

@@ -1,6 +1,6 @@
 import { existsSync } from "node:fs";
-import { findWorktree, readTextFile, type Worktree } from "@cuecard/files";
-import { parentLine } from "./wording.ts";
+import { readTextFile } from "../text-file.ts";
+import { findWorktree, type Worktree } from "../worktree.ts";
 
 /** Names the worktree that this work was started from. */
 export const PARENT_VARIABLE = "CUECARD_PARENT";
@@ -13,6 +13,14 @@ export function readParent(directory: string): { root: string; line: string } | 
   if (!worktree) return undefined;
   const branch = readBranch(worktree);
   return { root: worktree.root, line: parentLine(worktree.root, branch ? `branch ${branch}` : "detached HEAD") };
+}
+
+function parentLine(worktree: string, branch: string): string {
+  const quoteIfOdd = (text: string): string => (/\p{Cc}/u.test(text) ? JSON.stringify(text) : text);
+  return (
+    `This work was started from the worktree ${quoteIfOdd(worktree)} (${quoteIfOdd(branch)}). ` +
+    "Its unmerged work is not in your tree: read it there, and change nothing there."
+  );
 }
 
 /** Undefined for a detached HEAD. */

@@ -1,16 +1,20 @@
 import { mkdirSync, realpathSync, rmSync } from "node:fs";
 import { basename, join, resolve } from "node:path";
 import { DiagnosticError, messageOf } from "@cuecard/core";
-import { errorCode } from "@cuecard/files";
-import { git, mainCheckout, resolveCommit } from "../git.ts";
-import type { Project } from "../settings.ts";
+import { errorCode } from "../errors.ts";
+import { type Checkout, mainCheckout, requireGit, resolveCommit } from "../revisions.ts";
 
 const MAX_NAME_LENGTH = 40;
 
 /** Makes a worktree and a branch at `commit`, both named after the prompt's first words. */
-export function addWorktree(prompt: string, commit: string, project: Project): { path: string; branch: string } {
+export function addWorktree(
+  prompt: string,
+  commit: string,
+  project: Checkout,
+  worktrees: string | undefined,
+): { path: string; branch: string } {
   const main = mainCheckout(project).path;
-  const folder = resolve(main, project.options.worktrees ?? `../${basename(main)}.worktrees`);
+  const folder = resolve(main, worktrees ?? `../${basename(main)}.worktrees`);
   const words = prompt.toLowerCase().match(/[\p{L}\p{N}]+/gu) ?? ["task"];
   const stem = [...words.slice(0, 6).join("-")].slice(0, MAX_NAME_LENGTH).join("").replace(/-$/, "");
 
@@ -20,7 +24,7 @@ export function addWorktree(prompt: string, commit: string, project: Project): {
     if (resolveCommit(project, `refs/heads/${branch}`) || !reserve(folder, name)) continue;
     const path = realpathSync(join(folder, name));
     try {
-      git(project, "worktree", "add", "--quiet", "-b", branch, "--", path, commit);
+      requireGit(project, "worktree", "add", "--quiet", "-b", branch, "--", path, commit);
     } catch (error) {
       rmSync(path, { recursive: true, force: true });
       throw error;
@@ -38,7 +42,7 @@ function reserve(folder: string, name: string): boolean {
     return true;
   } catch (error) {
     if (errorCode(error) === "EEXIST" && (error as { path?: string }).path?.endsWith(path)) return false;
-    const fix = "Set `worktrees` in spec-pointer's options to a folder that you can write to.";
+    const fix = "Make that folder writable, or name another as `worktrees` in spec-pointer's options.";
     throw new DiagnosticError({ code: "dispatch_worktree_failed", message: messageOf(error), target: folder, fix });
   }
 }

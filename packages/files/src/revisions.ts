@@ -1,12 +1,14 @@
-import { DiagnosticError } from "@cuecard/core";
-import { runGitSync } from "@cuecard/files";
-import type { Project } from "./settings.ts";
+import { DiagnosticError, type Environment } from "@cuecard/core";
+import { runGitSync } from "./git.ts";
 
 /** Where git is run, and with which environment. */
-export type Checkout = Pick<Project, "root" | "env">;
+export interface Checkout {
+  root: string;
+  env: Environment;
+}
 
 /** What git prints, without the last line end. A failure throws `spec_git_failed`. */
-export function git({ root, env }: Checkout, ...args: string[]): string {
+export function requireGit({ root, env }: Checkout, ...args: string[]): string {
   const { ok, stdout, stderr } = runGitSync(args, { cwd: root, env });
   if (ok) return stdout.replace(/\r?\n$/, "");
   const fix = "Run it in a git repository, with git on PATH.";
@@ -19,10 +21,6 @@ export function tryGit({ root, env }: Checkout, ...args: string[]): string | und
   return ok ? stdout.trim() : undefined;
 }
 
-export function splitPaths(output: string): string[] {
-  return output.split("\0").filter(Boolean);
-}
-
 export function resolveCommit(checkout: Checkout, revision: string): string | undefined {
   if (revision.startsWith("-")) return undefined;
   return tryGit(checkout, "rev-parse", "--verify", "--quiet", `${revision}^{commit}`);
@@ -30,7 +28,7 @@ export function resolveCommit(checkout: Checkout, revision: string): string | un
 
 /** The clone's first worktree, and its branch unless it is detached. */
 export function mainCheckout(checkout: Checkout): { path: string; branch: string | undefined } {
-  const [first = ""] = git(checkout, "worktree", "list", "--porcelain").split("\n\n");
+  const [first = ""] = requireGit(checkout, "worktree", "list", "--porcelain").split("\n\n");
   return {
     path: /^worktree (.*)/.exec(first)?.[1] ?? checkout.root,
     branch: /^branch refs\/heads\/(.*)/m.exec(first)?.[1],
@@ -43,7 +41,7 @@ export function findBase(
   named: string | undefined,
   fallback?: string,
 ): { name: string; commit: string } {
-  git(checkout, "rev-parse", "--git-dir");
+  requireGit(checkout, "rev-parse", "--git-dir");
   const originDefault = tryGit(checkout, "symbolic-ref", "--short", "refs/remotes/origin/HEAD")?.replace(
     /^origin\//,
     "",
