@@ -1,8 +1,7 @@
 import { DiagnosticError, isRecord, messageOf } from "@cuecard/core";
 import type { Finished } from "@cuecard/engine";
-import { visible } from "./output.ts";
 
-/** A plugin's result, fit to print. One with data and no text shows its data as plain lines. */
+/** A plugin's result, fit to print. One with data and no text shows its data, as it does to a tool call. */
 export function printable(result: Finished, plugin: string): Finished {
   const { data, document, text, status, exitCode } = result;
   try {
@@ -12,9 +11,7 @@ export function printable(result: Finished, plugin: string): Finished {
     }
     if (!Number.isInteger(exitCode)) throw new Error("its exitCode is not a whole number");
     const json = JSON.stringify(document ?? data ?? {}, null, 2);
-    return text === undefined && exitCode === 0 && json !== "{}"
-      ? { ...result, text: visible(listData(JSON.parse(json)).join("\n")) }
-      : result;
+    return text === undefined && exitCode === 0 && json !== "{}" ? { ...result, text: json } : result;
   } catch (error) {
     const message = `The result of ${plugin}'s command cannot be printed: ${messageOf(error).split("\n")[0]}.`;
     throw new DiagnosticError({
@@ -23,19 +20,6 @@ export function printable(result: Finished, plugin: string): Finished {
       fix: "Return { data, text }, with plain JSON as data.",
     });
   }
-}
-
-/** JSON as indented `key: value` lines. */
-function listData(value: unknown): string[] {
-  if (typeof value !== "object" || value === null) return String(value ?? "none").split("\n");
-  const lines = Object.entries(value).flatMap(([key, inner]) => {
-    const [first, ...rest] = listData(inner);
-    const indented = rest.map((line) => `  ${line}`);
-    if (Array.isArray(value)) return [`- ${first}`, ...indented];
-    const isNested = typeof inner === "object" && inner !== null && Object.keys(inner).length > 0;
-    return isNested ? [`${key}:`, `  ${first}`, ...indented] : [`${key}: ${first}`, ...indented];
-  });
-  return lines.length > 0 ? lines : ["none"];
 }
 
 /** Node exits with 0, and prints nothing, when all that is left is a promise that can never settle. */

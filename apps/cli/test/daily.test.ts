@@ -12,7 +12,7 @@ const FACTS = `export default { name: "facts", apiVersion: 1,
   commands: async () => [{ path: ["fact"], description: "A.", access: "cli", async run(_input, context) {
     await context.transact((worktree) => worktree.set("own"));
     await context.transactClone((clone) => clone.set("shared"));
-    return { data: { saved: ["own", "shared"] } };
+    return { text: "Saved." };
   } }] };`;
 
 /** A main checkout and a linked worktree, each with one conversation. */
@@ -103,7 +103,7 @@ test("a task held in another worktree needs --take, and a removed worktree's tas
 
 test("status and log tell the clone's conversations apart, and a plugin adds its own part", async () => {
   const { box, linked, here, there, start, prompt, shell } = twoWorktrees({ "plan-mode": null, "./facts.mjs": null });
-  expect(box.cli(["-C", linked, "fact"]).stdout).toBe("saved:\n  - own\n  - shared\n");
+  expect(box.cli(["-C", linked, "fact"]).stdout).toBe("Saved.\n");
   await start(here);
   await start(there);
   await shell(there, "cuecard plan off");

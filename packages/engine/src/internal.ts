@@ -26,7 +26,13 @@ export { endPluginProcesses } from "./plugins/process/running.ts";
 export { launcherDirectory, type Project } from "./project.ts";
 export { type ProjectFiles, ProjectOpener } from "./project-files.ts";
 export { type AgentSummary, type ConversationSummary, listConversations } from "./state/conversations.ts";
-export { findCloneState, findInMainCheckout, findSharedState, listCloneStates, STATE_DIRECTORY } from "./state/directories.ts";
+export {
+  findCloneState,
+  findInMainCheckout,
+  findSharedState,
+  listCloneStates,
+  STATE_DIRECTORY,
+} from "./state/directories.ts";
 export { findInvoker } from "./state/invocations.ts";
 export { appendLog, LOG_FILES, type LogLine, toLogEntry } from "./state/log.ts";
 export { prepareStateDirectory } from "./state/store.ts";

@@ -1,6 +1,6 @@
 import { HOSTS } from "@cuecard/hosts";
-import { findRoot, withConfig } from "@cuecard/runtime";
-import type { CliCommand, Invocation } from "../cli-command.ts";
+import { withConfig } from "@cuecard/runtime";
+import { asGlobal, type CliCommand, findProject, type Invocation } from "../cli-command.ts";
 import { type Completable, completeLine } from "../completion/complete-line.ts";
 import { SCRIPTS } from "../completion/scripts.ts";
 
@@ -36,11 +36,10 @@ const command: CliCommand = {
 
 export default command;
 
-async function listCommands({ runtime, ownCommands, cwd, env }: Invocation): Promise<Completable[]> {
-  const own = await Promise.all(Object.values(ownCommands).map(async (load) => (await load()).default));
-  const root = findRoot(cwd, env);
-  // Pressing Tab is not choosing a project, so the repository's own plugin code is not run.
-  const project = root === undefined ? undefined : await runtime.open(root, { env, dryRun: true, isTrusted: false });
+async function listCommands(invocation: Invocation): Promise<Completable[]> {
+  const own = await Promise.all(Object.values(invocation.ownCommands).map(async (load) => (await load()).default));
+  // Pressing Tab is not choosing a project, so the repository's own plugin code runs only in a trusted clone.
+  const project = await findProject(asGlobal(invocation));
   const plugins = project ? await withConfig(project, project.config).commands() : [];
   return [...own, ...plugins, { path: ["openspec"] }, { path: ["help"] }];
 }

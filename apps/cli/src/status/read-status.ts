@@ -7,7 +7,7 @@ import {
   listOtherWorktrees,
   type Project,
 } from "@cuecard/runtime";
-import { type Invocation, requireProject } from "../cli-command.ts";
+import { findProject, type Invocation, requireProject } from "../cli-command.ts";
 import { disabledStatus } from "../disabled-status.ts";
 import { type ListedBlock, listBlocks, locateWorktree } from "../injected-list.ts";
 
@@ -52,8 +52,8 @@ export async function readStatus(
   const others = listOtherWorktrees(project).filter(({ isRemoved }) => !isRemoved);
   for (const { root } of [project, ...others]) {
     try {
-      const opened =
-        root === project.root ? project : await invocation.runtime.open(root, { env: invocation.env, dryRun: true });
+      const opened = root === project.root ? project : await findProject({ ...invocation, cwd: root });
+      if (opened?.root !== root) continue;
       const { reports, diagnostics } = await collectStatus(opened, invocation.cwd);
       worktrees.push(describeWorktree(locateWorktree(project, root), opened, reports));
       tasks.push(...Object.values(reports).flatMap((report) => report.tasks ?? []));

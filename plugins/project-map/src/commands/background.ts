@@ -37,7 +37,7 @@ export async function serveUpdates(context: MapCommandContext): Promise<CommandR
       // In a large project, a busy agent must not keep a core busy.
       restMs = Math.min(performance.now() - startedAt, LONGEST_WAIT_MS);
     }
-    return { data: { updates } };
+    return { data: { updates }, text: `Updates made: ${updates}.` };
   } catch (error) {
     const diagnostic = diagnosticOf(error, "map_update_failed");
     if (inspect(layout.store)) writeFailure(layout, diagnostic);

@@ -40,7 +40,7 @@ export const handoffCommand: Command<RecapOptions> = {
     await markHandedOff(head, context);
     // Some hosts run a project's hooks only when they are started in its root.
     const exitCode = await launchHost(command, prompt, { cwd: context.root, env: context.env, json: context.json });
-    return { data, exitCode };
+    return { data, text: "", exitCode };
   },
 };
 
