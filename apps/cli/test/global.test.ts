@@ -1,8 +1,9 @@
-import { existsSync, readdirSync, readFileSync, rmSync } from "node:fs";
+import { spawnSync } from "node:child_process";
+import { existsSync, readdirSync, readFileSync, rmSync, symlinkSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
 import { residentsOf } from "./support/residents.ts";
-import { type Sandbox, sandbox } from "./support/sandbox.ts";
+import { DIST, type Sandbox, sandbox } from "./support/sandbox.ts";
 
 const USER_CONFIG = "../home/.config/cuecard/cuecard.yaml";
 const STYLE = "Indent with two spaces.";
@@ -200,4 +201,43 @@ test("remove turns off a plugin that an extended config lists", () => {
   box.json("remove", "todos");
   expect(box.json("plugins").plugins).toEqual([]);
   expect(JSON.parse(box.read("base.yaml"))).toEqual(base);
+});
+
+test.each([
+  ["missing", { "cuecard.yaml": { extends: "./gone.yaml" } }, "gone.yaml was not found"],
+  ["circular", { "cuecard.yaml": { extends: "./a.yaml" }, "a.yaml": { extends: "./cuecard.yaml" } }, "in turn"],
+  [
+    "missing from the user's config",
+    { [USER_CONFIG]: { ...USERS, extends: "./gone.yaml" } },
+    "gone.yaml was not found",
+  ],
+])("an extends that is %s is named, and the user's guards hold", async (_, files, cause) => {
+  const box = installed();
+  box.write(files);
+  const answer = await fire(box, box.home, write(box, "a"));
+  expect(answer).toContain(cause);
+  expect(answer).toContain("vault.txt is protected");
+});
+
+test("a moved config is found by a host that lacks the variable", async () => {
+  const box = sandbox({ "../moved/cuecard/cuecard.yaml": USERS });
+  box.cli(["init", "--global", "--host", "claude-code"], { env: { XDG_CONFIG_HOME: join(box.base, "moved") } });
+  expect(await fire(box, box.home)).toContain(STYLE);
+});
+
+test("a user's config under another name is not hidden by a new one", () => {
+  const box = sandbox({ "../home/.config/cuecard/cuecard.yml": USERS });
+  expect(codes(box.json("init", "--global", "--host", "pi"))).toEqual(["config_missing"]);
+  expect(box.has(USER_CONFIG)).toBe(false);
+});
+
+test("the command that Codex is told of runs in a shell with another PATH", () => {
+  const box = installed();
+  symlinkSync(join(DIST, "cuecard.cjs"), join(box.home, "cuecard"));
+  box.env.PATH = `${box.home}:${box.env.PATH}`;
+  box.json("todo", "add", "Tag the release");
+  const words = /`([^`]+) todo /.exec(box.cli(["preview", "--host", "codex"]).stdout)?.[1];
+  const env = { HOME: box.home, PATH: "/usr/local/bin:/usr/bin:/bin" };
+  const { stdout } = spawnSync("sh", ["-c", `${words} todo list`], { cwd: box.root, env, encoding: "utf8" });
+  expect(stdout).toContain("Tag the release");
 });

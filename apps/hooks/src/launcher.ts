@@ -81,11 +81,12 @@ cuecard_node=${shellQuote(process.execPath)}
 [ -x "$cuecard_node" ] || cuecard_node=$(command -v node)
 [ -d "\${cuecard_file%/*}" ] || return 0
 
-# Codex starts an MCP server with few of the user's variables.
-if [ "$1" = --mcp ]; then
-  [ -n "$XDG_CONFIG_HOME" ] || export XDG_CONFIG_HOME=${shellQuote(env.XDG_CONFIG_HOME ?? "")}
-  exec "$cuecard_node" "$cuecard_file" --mcp ${TRUSTED_ONLY_OPTION}
+# A host that is started from a desktop lacks the shell's variables, and Codex keeps them from its MCP servers.
+cuecard_config=${shellQuote(env.XDG_CONFIG_HOME ?? "")}
+if [ -z "$XDG_CONFIG_HOME" ] && [ -n "$cuecard_config" ] && [ -d "$cuecard_config/cuecard" ]; then
+  export XDG_CONFIG_HOME="$cuecard_config"
 fi
+[ "$1" != --mcp ] || exec "$cuecard_node" "$cuecard_file" --mcp ${TRUSTED_ONLY_OPTION}
 
 cd -P . 2>/dev/null
 cuecard_place=$PWD

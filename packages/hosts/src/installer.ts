@@ -76,5 +76,5 @@ export interface Installer {
   /** What the launcher answers by itself when cuecard has crashed or cannot start. */
   crashAnswer?(reason: string): CrashAnswer;
   /** For `init --global`. A host without it is installed only in projects. */
-  forUser?(env: Environment): UserInstaller;
+  forUser?(env: Environment, options?: InstallOptions): UserInstaller;
 }

@@ -1,7 +1,7 @@
 import { existsSync } from "node:fs";
 import { join } from "node:path";
 import { launcherPath } from "@cuecard/hooks/launcher";
-import { LOCAL_CONFIG_FILE, launcherDirectory } from "@cuecard/runtime";
+import { CONFIG_FILE, LOCAL_CONFIG_FILE, launcherDirectory } from "@cuecard/runtime";
 import { asGlobal, type CliCommand, hostArgument } from "../cli-command.ts";
 import { installRoot, otherProjects, refuseHome } from "../install/clone.ts";
 import { Edits } from "../install/edits.ts";
@@ -43,7 +43,7 @@ const command: CliCommand = {
     restoreOriginals(launcherDirectory(root), edits);
     const unused = listPatches(known.filter((host) => !inUse.includes(host)));
     excludePersonalFiles(listFiles(unused.filter(({ isPersonal }) => isPersonal)), root, edits, false);
-    excludePrivateFiles(listFiles(unused), root, edits, false);
+    excludePrivateFiles([...listFiles(unused), ...(isLast ? [CONFIG_FILE] : [])], root, edits, false);
     // A local config stays, and so must stay out of git.
     if (isLast && !existsSync(join(root, LOCAL_CONFIG_FILE)))
       excludePersonalFiles([LOCAL_CONFIG_FILE], root, edits, false);

@@ -61,8 +61,8 @@ export async function installGlobally({ env, runtime }: Invocation, install: Glo
   const { known, hosts, mcp, starter } = install;
   const edits = new Edits(homeDirectory(env));
   if (starter && !existsSync(userConfigFile(env))) edits.put(userConfigFile(env), starter);
-  const patches = hosts.flatMap(({ user }) => user.patches);
   const options = { ...readGlobalOptions(env), mcp };
+  const patches = hosts.flatMap(({ installer }) => installer.forUser?.(env, options).patches ?? []);
   for (const patch of patches) edits.change(patch.file, (text) => patch.add(text, options));
   if (hosts.length > 0) {
     const definitions = known.map(({ definition }) => definition);

@@ -1,5 +1,7 @@
+import { existsSync } from "node:fs";
+import { dirname } from "node:path";
 import { type CommandInput, type CommandResult, DiagnosticError } from "@cuecard/core";
-import { userConfigFile } from "@cuecard/runtime";
+import { findMisnamedConfig, userConfigFile } from "@cuecard/runtime";
 import { readUserConfig } from "@cuecard/runtime/config-files";
 import { asGlobal, type Invocation } from "../cli-command.ts";
 import { confirmHosts, describeNoHost } from "./confirm-hosts.ts";
@@ -23,6 +25,7 @@ export async function initGlobal(input: CommandInput, invocation: Invocation): P
     const message = `--${clash} sets up one clone, so it cannot go with --global.`;
     throw new DiagnosticError({ code: "usage", message, fix: "Leave out one of the two." });
   }
+  refuseMisnamedConfig(userConfigFile(env));
   const known = await loadHosts(asGlobal(invocation));
   const all = listUserHosts(known, env);
   const ids = await confirmHosts("Which agents do you use?", all, detectUserHosts(all, env), input, invocation);
@@ -48,4 +51,12 @@ export async function initGlobal(input: CommandInput, invocation: Invocation): P
   const noHost = hosts.length === 0 ? [describeNoHost("in your home directory", "init --global", all)] : [];
   const status = [...noHost, ...readUserConfig(env).problems, ...hosts.flatMap(listGlobalSteps)];
   return { data: { hosts: hosts.map(({ id }) => id), files }, text: lines.join("\n"), status, exitCode: 0 };
+}
+
+/** A starter config beside a cuecard.yml would hide that the user's own is not read. */
+function refuseMisnamedConfig(path: string): void {
+  const misnamed = existsSync(path) ? undefined : findMisnamedConfig(dirname(path));
+  if (!misnamed || dirname(misnamed) !== dirname(path)) return;
+  const message = `cuecard does not read ${misnamed}.`;
+  throw new DiagnosticError({ code: "config_missing", message, fix: `Rename it to ${path}.` });
 }

@@ -3,7 +3,7 @@ import { join } from "node:path";
 import type { Diagnostic, Environment } from "@cuecard/core";
 import { launcherPath, renderLauncher } from "@cuecard/hooks/launcher";
 import type { Patch } from "@cuecard/hosts";
-import { LOCAL_CONFIG_FILE, launcherDirectory } from "@cuecard/runtime";
+import { CONFIG_FILE, LOCAL_CONFIG_FILE, launcherDirectory } from "@cuecard/runtime";
 import { findProject, type Invocation } from "../cli-command.ts";
 import type { Edits } from "./edits.ts";
 import { excludePersonalFiles, excludePrivateFiles, isAnyPrivate, listIgnored, listTracked } from "./exclusions.ts";
@@ -49,7 +49,7 @@ export async function installInProject(
   const personal = listFiles(patches.filter(({ isPersonal }) => isPersonal));
   excludePersonalFiles([...personal, LOCAL_CONFIG_FILE], root, edits, true);
   const written = listFiles(patches).filter((file) => edits.of(file).after?.includes("cuecard"));
-  if (isPrivate) excludePrivateFiles(written, root, edits, true);
+  if (isPrivate) excludePrivateFiles([...written, ...listUncommittedConfig(root, invocation.env)], root, edits, true);
   if (!runtime && hosts.length > 0) {
     const path = launcherPath(root);
     const definitions = known.map(({ definition }) => definition);
@@ -61,6 +61,12 @@ export async function installInProject(
   }
   if (!isPrivate) return warnOfIgnoredFiles(hosts, root, invocation.env);
   return hosts.flatMap((host) => warnOfTrackedFiles(host, patches, root));
+}
+
+/** An earlier plain `init` may have left one. */
+function listUncommittedConfig(root: string, env: Environment): string[] {
+  const isUncommitted = existsSync(join(root, CONFIG_FILE)) && listTracked([CONFIG_FILE], root, env).length === 0;
+  return isUncommitted ? [CONFIG_FILE] : [];
 }
 
 function warnOfTrackedFiles({ id, title, hookFiles, installer }: KnownHost, used: Patch[], root: string): Diagnostic[] {

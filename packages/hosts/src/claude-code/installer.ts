@@ -1,7 +1,7 @@
 import { join } from "node:path";
 import { parse } from "jsonc-parser";
 import type { Installer } from "../installer.ts";
-import { entryScript } from "../settings/entry.ts";
+import { entryScript, GLOBAL_DIRECTORY } from "../settings/entry.ts";
 import { type HookTable, hookInspection, hooksPatch, userHooks } from "../settings/hook-settings.ts";
 import { mcpPatch } from "../settings/mcp-settings.ts";
 import { switchedOff, unreadFiles } from "../settings/obstacles.ts";
@@ -48,10 +48,12 @@ export const claudeCodeInstaller: Installer = {
       ...switchedOff(claudeCode, { key: "disableAllHooks", off: true, files }),
     ];
   },
-  forUser(env) {
+  forUser(env, options) {
     const { hooks, mcp } = userFiles(env);
+    // This file also holds Claude Code's history, and may be too large to edit. It is left alone where it can be.
+    const hasServer = options?.mcp === true || readIfPossible(mcp).includes(GLOBAL_DIRECTORY);
     return {
-      ...userHooks(hooks, table, mcpPatch(mcp)),
+      ...userHooks(hooks, table, ...(hasServer ? [mcpPatch(mcp)] : [])),
       obstacles: () => [
         ...unreadFiles(claudeCode, "", ["a byte order mark or UTF-16"], [hooks]),
         ...switchedOff(claudeCode, { key: "disableAllHooks", off: true, files: [hooks] }),
