@@ -1,3 +1,4 @@
+import { stripVTControlCharacters } from "node:util";
 import type { Diagnostic } from "@cuecard/core";
 import type { Finished } from "@cuecard/engine";
 
@@ -51,7 +52,7 @@ export function openOutput(json: boolean, isExclusive = json): Output {
       // A document with a contract of its own has no place for these.
       if (json && document === undefined) return;
       for (const diagnostic of status)
-        process.stderr.write(diagnosticText(diagnostic, painter(wantsColour(process.stderr))));
+        process.stderr.write(diagnosticText(diagnostic, painter(wantsColour(process.stderr)), process.stderr.columns));
     },
   };
 }
@@ -64,9 +65,21 @@ export function visible(text: string): string {
   return text.replace(HIDING, (char) => `\\u{${char.codePointAt(0)?.toString(16)}}`);
 }
 
-function diagnosticText({ severity, code, message, fix }: Diagnostic, paint: Paint): string {
-  const head = `${paint(SEVERITY_STYLES[severity], `${severity}:`)} ${visible(message)} ${paint("dim", `(${code})`)}\n`;
-  return fix ? `${head}  ${paint("bold", "fix:")} ${visible(fix)}\n` : head;
+function diagnosticText({ severity, code, message, fix }: Diagnostic, paint: Paint, width: number | undefined): string {
+  const head = `${paint(SEVERITY_STYLES[severity], `${severity}:`)} ${visible(message)} ${paint("dim", `(${code})`)}`;
+  const lines = [wrapWords(head, width)];
+  // A fix that is no sentence ends in a command, which must stay on one line to be copied.
+  if (fix) lines.push(wrapWords(`  ${paint("bold", "fix:")} ${visible(fix)}`, fix.endsWith(".") ? width : undefined));
+  return `${lines.join("\n")}\n`;
+}
+
+/** Breaks a text between words where a terminal would break it inside one. Only a terminal has a width. */
+function wrapWords(text: string, width: number | undefined): string {
+  if (!width) return text;
+  return text.split(" ").reduce((wrapped, word) => {
+    const line = `${wrapped.slice(wrapped.lastIndexOf("\n") + 1)} ${word}`;
+    return stripVTControlCharacters(line).length > width ? `${wrapped}\n    ${word}` : `${wrapped} ${word}`;
+  });
 }
 
 /** Rows with their columns lined up. Only the last column may hold colours. */

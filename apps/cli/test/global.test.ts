@@ -162,6 +162,12 @@ test("init --private leaves git status empty, and names a host whose file is tra
   expect(box.read(".git/info/exclude")).not.toContain("--private");
 });
 
+test("init --private keeps the user's own guards", () => {
+  const box = installed();
+  box.json("init", "--private", "--host", "pi");
+  expect(box.json("explain", "--write", "vault.txt").decision).toBe("ask");
+});
+
 test("init warns of an ignored hook file, and doctor mends the worktree that lacks it", () => {
   const box = sandbox({ ".gitignore": ".codex/\n", "cuecard.local.yaml": "version: 1\n", ".specify/x": "" });
   expect(codes(box.json("init", "--no-map", "--host", "codex"))).toContain("host_file_ignored");

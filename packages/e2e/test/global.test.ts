@@ -27,7 +27,10 @@ export default { name: "own", apiVersion: 1,
 async function installGlobally(scratch, host) {
   const project = projectAt(join(scratch, "clone"), join(scratch, "home"));
   for (const path of [project.root, join(project.home, ".config/cuecard")]) mkdirSync(path, { recursive: true });
-  writeFileSync(join(project.home, ".gitconfig"), "[safe]\ndirectory = *\n");
+  writeFileSync(
+    join(project.home, ".gitconfig"),
+    "[user]\nname = Test\nemail = test@example.invalid\n[safe]\ndirectory = *\n",
+  );
   writeFileSync(join(project.home, ".config/cuecard/cuecard.yaml"), JSON.stringify(USER_CONFIG));
   await project.cuecard("init", "--global", "--host", host.id);
   return project;
@@ -38,6 +41,9 @@ scenario(
   async ({ host, scratch, start }) => {
     const project = await installGlobally(scratch, host);
     await project.git("clone", "--quiet", REPOSITORY, ".");
+    // Most repositories have no config, and one that has keeps its state in .cuecard/.
+    await project.git("rm", "--quiet", "--ignore-unmatch", "cuecard.yaml");
+    await project.git("commit", "--quiet", "--allow-empty", "--message=Remove the config");
     const session = await start(project, { cwd: join(project.root, "packages") });
 
     const requests = await session.prompt(CONSTRAINT, [{ shell: "touch vault.txt" }]);

@@ -21,7 +21,7 @@ import { detectHosts, installedRuntimes, loadHosts, pickHosts } from "../install
 import { initGlobal } from "../install/init-global.ts";
 import { installInProject, isPrivateInstall } from "../install/project.ts";
 import { setTrust } from "../install/set-trust.ts";
-import { starterConfig } from "../install/starter-config.ts";
+import { starterConfig, starterLocalConfig } from "../install/starter-config.ts";
 import { touchedText } from "../install/touched-text.ts";
 import { pluginsBuiltInto } from "../standalone/runtime-header.ts";
 
@@ -72,8 +72,8 @@ const command: CliCommand = {
     // Nor must it show git what `init --private` has hidden.
     const isPrivate = input.private === true || isPrivateInstall(known, root);
     const edits = new Edits(root);
-    const needsStarter = isPrivate ? configs.length === 0 : !hasConfig;
-    if (needsStarter) edits.put(isPrivate ? LOCAL_CONFIG_FILE : CONFIG_FILE, starterConfig(root));
+    if (!isPrivate && !hasConfig) edits.put(CONFIG_FILE, starterConfig(root));
+    if (isPrivate && configs.length === 0) edits.put(LOCAL_CONFIG_FILE, starterLocalConfig(root, env));
     const isDryRun = input.dryRun === true;
     const install = { root, known, hosts, runtime, mcp: input.mcp === true, isPrivate, isDryRun };
     const status = await installInProject(invocation, edits, install);

@@ -1,5 +1,7 @@
 import { existsSync, readdirSync, statSync } from "node:fs";
 import { join } from "node:path";
+import type { Environment } from "@cuecard/core";
+import { LOCAL_CONFIG_FILE, userConfigFile } from "@cuecard/runtime";
 import { SCHEMA_FILE } from "./config-schema.ts";
 
 function hasSpecKit(root: string): boolean {
@@ -45,6 +47,12 @@ export function starterUserConfig(): string {
     '#   - { name: Commits, content: "Never push. I review each commit first." }',
   ];
   return `${lines.join("\n")}\n`;
+}
+
+/** A first cuecard.local.yaml. Its lists would replace those of the user's own config, so beside one it is empty. */
+export function starterLocalConfig(root: string, env: Environment): string {
+  if (existsSync(userConfigFile(env))) return "# Changes to your own config, for this clone.\nversion: 1\n";
+  return starterConfig(root).replace(` Personal changes go in ${LOCAL_CONFIG_FILE}.`, "");
 }
 
 /** A first cuecard.yaml, for what the repository has. */
