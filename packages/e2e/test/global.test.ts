@@ -46,14 +46,17 @@ scenario(
     await project.git("commit", "--quiet", "--allow-empty", "--message=Remove the config");
     const session = await start(project, { cwd: join(project.root, "packages") });
 
-    const requests = await session.prompt(CONSTRAINT, [{ shell: "touch vault.txt" }]);
+    const requests = await session.prompt(CONSTRAINT, [
+      { write: "tax.js", content: "export {};\n" },
+      { shell: "touch vault.txt" },
+    ]);
     expectOnce(requests, [STYLE, "# Protected paths"]);
     expectOnce(requests.at(-1), "packages/vault.txt is protected");
     await session.prompt("Say more.");
     await session.compact();
     const last = (await session.prompt("Go on.", [IDLE])).at(-1);
     expectOnce(last, [STYLE, "# Recap\n", CONSTRAINT]);
-    expect(await project.git("status", "--porcelain", "--ignored")).toBe("");
+    expect(await project.git("status", "--porcelain", "--ignored")).toBe("?? packages/tax.js\n");
   },
 );
 
