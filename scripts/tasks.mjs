@@ -2,6 +2,7 @@
 import { existsSync, mkdtempSync, readFileSync, rmSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
+import { buildFirstRelease } from "./first-release.mjs";
 import { buildAll, buildCli, install, isCliCurrent, must, pnpm, root, run } from "./workspace.mjs";
 
 const node = (script, args, options) => run(process.execPath, [join(root, script), ...args], options);
@@ -41,6 +42,10 @@ const tasks = {
   "test:hosts"(args) {
     buildAll();
     return vitest(args, { CUECARD_TEST_HOSTS: "1" });
+  },
+  "test:upgrade"() {
+    buildAll();
+    return vitest(["apps/cli/test/upgrade.test.ts"], { CUECARD_TEST_RELEASE: buildFirstRelease() });
   },
   bench(args) {
     buildAll();

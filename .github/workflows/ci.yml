@@ -18,6 +18,9 @@ jobs:
     timeout-minutes: 90
     steps:
       - uses: actions/checkout@v4
+        with:
+          # The upgrade test builds the first release from history.
+          fetch-depth: 0
       - uses: actions/setup-node@v4
         with:
           node-version: 20

@@ -8,7 +8,7 @@ const at = (file_path: string) => ({ tool_input: { file_path } });
 const CART_RULE = { ".cursor/rules/cart.mdc": "---\nglobs: cart/**\n---\nPrices are in cents.\n" };
 
 describe("delivery", () => {
-  test("DUP-1: of eight hooks at once, one delivers the rule", async () => {
+  test("of eight hooks at once, one delivers the rule", async () => {
     const { box, send } = installed("claude-code", { plugins: { rules: null } }, CART_RULE);
     await send("SessionStart-startup");
     const files = ["a", "a", "b", "c", "d", "e", "f", "g"].map((name) => `cart/${name}.ts`);
@@ -19,7 +19,7 @@ describe("delivery", () => {
     expect((await send("UserPromptSubmit")).stdout).toBe("");
   });
 
-  test("DUP-2: a prompt and two resumes add nothing", async () => {
+  test("a prompt and two resumes add nothing", async () => {
     const { send } = installed("claude-code", { plugins: VAULT, blocks: [FREEZE] });
     expect((await send("SessionStart-startup")).context).toMatch(
       /# Protected paths\n.*# Freeze\nNo upgrades\.\n\[cuecard:config\/freeze@[0-9a-f]{8}\]$/s,
@@ -29,7 +29,7 @@ describe("delivery", () => {
     }
   });
 
-  test("DUP-3: an entry that is registered twice delivers once", async () => {
+  test("an entry that is registered twice delivers once", async () => {
     const { box, send } = installed("claude-code", { blocks: [FREEZE] });
     expect(box.json("init", "--host", "claude-code").files).toEqual([]);
     const replies = await Promise.all([send("SessionStart-startup"), send("SessionStart-startup")]);
@@ -53,7 +53,7 @@ describe("delivery", () => {
     expect([count(context, FREEZE.content), count(context, "Just in.")]).toEqual([1, 0]);
   });
 
-  test("CUT-1: what does not fit is named, with where to read it, and follows whole", async () => {
+  test("what does not fit is named, with where to read it, and follows whole", async () => {
     const blocks = ["A", "B", "C"].map((name) => ({ name, content: `${name} `.repeat(3000).trim() }));
     const { box, send } = installed("claude-code", { blocks });
     const first = await send("SessionStart-startup");
@@ -66,7 +66,7 @@ describe("delivery", () => {
     expect((await send("PostToolUse-Read")).stdout).toBe("");
   });
 
-  test("PFX-1: another time and time zone give the same bytes", async () => {
+  test("another time and time zone give the same bytes", async () => {
     const box = sandbox({ "later.cjs": "const { now } = Date; Date.now = () => now() + 90 * 60_000;" });
     box.cli(["init", "--host", "claude-code"]);
     // The second conversation would be told of the first one's recap.
@@ -87,7 +87,7 @@ describe("delivery", () => {
     expect(await play("second", later)).toEqual(first);
   });
 
-  test("SUB-1, SUB-2: a subagent gets its own blocks once, and is stopped", async () => {
+  test("a subagent gets its own blocks once, and is stopped", async () => {
     const { box, send } = installed("claude-code", { plugins: VAULT, blocks: [{ ...FREEZE, audience: "main" }] });
     expect((await send("SessionStart-startup")).context).toContain(FREEZE.content);
     const child = { agent_id: "child" };
@@ -108,7 +108,7 @@ describe("delivery", () => {
   });
 });
 
-describe("CMP-2", () => {
+describe("after a rewind, a fork or a compaction", () => {
   const context = (uuid: string, parentUuid: string | null, text: string) => ({
     uuid,
     parentUuid,
@@ -155,7 +155,7 @@ describe("CMP-2", () => {
 });
 
 describe("paths", () => {
-  test("SPL-1, SPL-2, ODD-2: a protected path is stopped however it is spelled", async () => {
+  test("a protected path is stopped however it is spelled", async () => {
     const { box, send } = installed("claude-code", { plugins: VAULT }, { "vault/a.txt": "", "src/a.ts": "" });
     symlinkSync("vault", join(box.root, "shortcut"));
     symlinkSync("vault/new.txt", join(box.root, "dangling"));
@@ -177,7 +177,7 @@ describe("paths", () => {
     expect((await send("PreToolUse-Read", at(join(box.root, "vault/a.txt")))).decision).toBeUndefined();
   });
 
-  test("CWD-1: after a cd, also out of the project, the conversation and its guards are the same", async () => {
+  test("after a cd, also out of the project, the conversation and its guards are the same", async () => {
     const { box, send } = installed("claude-code", { plugins: VAULT }, { "src/ui/a.ts": "" });
     await send("SessionStart-startup");
     const shell = (cwd: string, command: string) => send("PreToolUse-Bash", { cwd, tool_input: { command } });
@@ -188,7 +188,7 @@ describe("paths", () => {
     expect(await shell(box.home, "touch ../project/vault/a.txt")).toMatchObject({ decision: "ask", context: "" });
   });
 
-  test("ODD-1: cuecard and the project may lie under any name", async () => {
+  test("cuecard and the project may lie under any name", async () => {
     const folder = "side work (old) & new's $HOME";
     const box = sandbox({ "cuecard.yaml": { blocks: [FREEZE] } }, { folder: `${folder}/project` });
     const dist = join(box.base, folder, "cuecard");
@@ -201,7 +201,7 @@ describe("paths", () => {
     }
   });
 
-  test("WKT-1: a linked worktree inside the checkout goes by its own config, with no init of its own", async () => {
+  test("a linked worktree inside the checkout goes by its own config, with no init of its own", async () => {
     const { box } = installed("claude-code", { plugins: VAULT, blocks: [{ name: "style", content: "Tabs." }] });
     box.commit();
     box.git("worktree", "add", "--quiet", "trees/fix");
@@ -214,7 +214,7 @@ describe("paths", () => {
     expect(box.has("trees/fix/.cuecard/conversations")).toBe(true);
   });
 
-  test("MON-1: started in one app of a monorepo, only its rule arrives", async () => {
+  test("started in one app of a monorepo, only its rule arrives", async () => {
     const rule = { ".cursor/rules/shop.mdc": "---\nglobs: apps/shop/**\n---\nShop rule.\n" };
     const { box } = installed("claude-code", { plugins: { rules: null } }, rule);
     for (const app of ["shop", "blog"]) {
@@ -236,7 +236,7 @@ describe("paths", () => {
   });
 });
 
-test("LIT-1: a conversation leaves git's status and refs as they were", async () => {
+test("a conversation leaves git's status and refs as they were", async () => {
   const folders = ["a", "b", "c", "d", "e"];
   const box = sandbox(Object.fromEntries(folders.map((folder) => [`${folder}/x.ts`, ""])));
   mkdirSync(join(box.root, ".spec"));

@@ -63,7 +63,7 @@ test("blocks come once when a resumed conversation is compacted before its first
   expect(count(text, FREEZE.content)).toBe(1);
 });
 
-test("SUB-2: a subagent inherits its parent's blocks, and is sent none of them again", async () => {
+test("a subagent inherits its parent's blocks, and is sent none of them again", async () => {
   const { send } = installed("codex", { plugins: VAULT, blocks: [{ ...FREEZE, audience: "main" }] });
   await send("SessionStart-startup");
   expect((await send("SubagentStart")).stdout).toBe("");
@@ -81,7 +81,7 @@ test("plan mode is read from the transcript", async () => {
   }
 });
 
-test("CMP-2: a fork from an earlier turn is sent only what that turn lacked", async () => {
+test("a fork from an earlier turn is sent only what that turn lacked", async () => {
   const { box, send, record, transcript } = installed("codex", { blocks: [FREEZE] });
   const context = (text: string) => ({
     type: "response_item",
@@ -101,7 +101,7 @@ test("CMP-2: a fork from an earlier turn is sent only what that turn lacked", as
   expect([count(text, FREEZE.content), count(text, "Just in.")]).toEqual([0, 1]);
 });
 
-test("TRU-1: init and doctor say that the hooks wait for approval, and grant none", async () => {
+test("init and doctor say that the hooks wait for approval, and grant none", async () => {
   const { box } = installed("codex", {});
   for (const { status } of [box.json("init", "--host", "codex"), box.json("doctor")]) {
     expect(status).toContainEqual(

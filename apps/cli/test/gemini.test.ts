@@ -39,7 +39,7 @@ test("blocks in the turns that a compression keeps are not sent again", async ()
   expect((await send("AfterTool-read_file")).stdout).toBe("");
 });
 
-test("CMP-2: a rewind brings back what it cut off", async () => {
+test("a rewind brings back what it cut off", async () => {
   const { box, send, record } = await started();
   box.cli(["inject", "Late", "Just in."]);
   record(result("r1", ""), prompt("p2", (await send("BeforeAgent")).context));

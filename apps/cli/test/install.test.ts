@@ -9,7 +9,7 @@ const GREET = { hooks: [{ type: "command", command: "./greet.sh" }] };
 const PLAIN = `${JSON.stringify({ theme: "dark", hooks: { SessionStart: [GREET] } }, null, 2)}\n`;
 const COMMENTED = `// Ours\n{\n\t/* look */ "theme": "暗", // night\n\t"hooks": {\n\t\t"SessionStart": [\n\t\t\t${JSON.stringify(GREET)}, // hello\n\t\t],\n\t},\n}\n`;
 
-describe("INS-1, INS-2: uninstall restores the bytes that init found", () => {
+describe("uninstall restores the bytes that init found", () => {
   test.each<[string, string | Buffer, boolean]>([
     ["other keys and hooks", PLAIN, true],
     ["comments, trailing commas and tabs", COMMENTED, true],
@@ -78,7 +78,7 @@ test.each([
   [SETTINGS.gemini, '{ "hooks": [] }'],
   [SETTINGS.gemini, "[]"],
   [".pi/extensions/cuecard.js", "// mine"],
-])("INS-2: a %s that cannot be edited is named, and no file changes", (file, text) => {
+])("a %s that cannot be edited is named, and no file changes", (file, text) => {
   const box = sandbox({ [file]: text });
   const before = box.snapshot();
   const { status, stdout } = box.cli(["init", ...ALL, "--json"]);

@@ -72,7 +72,7 @@ scenario("blocks are back, once, after a compaction in the middle of a prompt", 
   expectAppendOnly(after);
 });
 
-scenario("CUT-1: three 6,000-character blocks and a Chinese one arrive whole", async ({ setUp, start }) => {
+scenario("three 6,000-character blocks and a Chinese one arrive whole", async ({ setUp, start }) => {
   const long = (sentence, length) => `${sentence.repeat(length).slice(0, length - 1)}.`;
   const contents = [
     ...["alpha", "beta", "gamma"].map((word) => long(`The ${word} service has rules of its own. `, 6000)),

@@ -5,7 +5,7 @@ import { scenario } from "./support/scenario.ts";
 const FIRST = "No dependency upgrades until the 4.0 tag.";
 const SECOND = "Staging is down; do not deploy.";
 
-scenario("CMP-2: a block is held once after a rewind, a fork and a clear", async ({ host, setUp, start }) => {
+scenario("a block is held once after a rewind, a fork and a clear", async ({ host, setUp, start }) => {
   const project = await setUp({ config: { blocks: [{ name: "Freeze", content: FIRST }] } });
   const session = await start(project);
   await session.prompt("The first prompt.");

@@ -152,7 +152,7 @@ test("an objection is raised once a cause, and never sends the agent back twice 
 
 // No public entry point can be given a Windows root on another system.
 test.each(["vault\\keys\\a.txt", "vault/keys\\a.txt", "C:\\repo\\vault\\keys\\a.txt", "c:/Repo/vault/keys/a.txt"])(
-  "ODD-2: under Windows' rules, %s is vault/keys/a.txt to every guard and rule",
+  "under Windows' rules, %s is vault/keys/a.txt to every guard and rule",
   (path) =>
     expect(resolveSpellings(path, { root: "C:\\repo", cwd: "C:\\repo", env: {} }, true)).toEqual(["vault/keys/a.txt"]),
 );

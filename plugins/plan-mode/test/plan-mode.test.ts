@@ -52,7 +52,7 @@ describe("the guard under `plan on`", async () => {
   const agent = project.converse();
 
   test.each(["printf hi > src/new.ts", "mkdir lib", "ls && touch x", "git commit -m x", "npm install", 'ls > "$OUT"'])(
-    "PLN-1: %s is denied",
+    "%s is denied",
     async (command) => {
       expect(await agent.shell(command)).toMatchObject({
         decision: "deny",

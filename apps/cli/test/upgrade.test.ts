@@ -1,0 +1,172 @@
+import { execFileSync } from "node:child_process";
+import { cpSync, mkdirSync, readdirSync, readFileSync, rmSync, symlinkSync } from "node:fs";
+import { join } from "node:path";
+import { describe, expect, test } from "vitest";
+import { FREEZE, hooksOf, VAULT } from "./support/hooks.ts";
+import { runIn, WORKSPACE } from "./support/plugin-packages.ts";
+import { DIST, sandbox } from "./support/sandbox.ts";
+
+/** A checkout of the first release, with its package built. `npm run test:upgrade` makes one. */
+const RELEASE = process.env.CUECARD_TEST_RELEASE ?? "";
+const HOSTS = ["claude-code", "codex", "gemini", "opencode", "pi"];
+const PLUGINS = { ...VAULT, todos: null, "plan-mode": null, "project-map": null, "spec-pointer": null };
+
+const JSON_COMMANDS = [
+  "doctor",
+  "preview",
+  "explain --write vault/a",
+  "log",
+  "plugins",
+  "todo list",
+  "plan status",
+  "allow elsewhere",
+  "inject Extra Text",
+  "map status",
+  "map show src",
+  "map context refund",
+  "spec of src/refund.ts",
+  "spec find refund",
+  "init --dry-run",
+  "uninstall --dry-run",
+  "--help",
+  "--version",
+];
+
+/** Every key of a document as a dotted path, with `[]` for the items of a list. */
+function listKeys(value: unknown, path = ""): string[] {
+  if (Array.isArray(value)) return value.flatMap((item) => listKeys(item, `${path}[]`));
+  if (typeof value !== "object" || value === null) return [];
+  return Object.entries(value).flatMap(([key, inner]) => [`${path}.${key}`, ...listKeys(inner, `${path}.${key}`)]);
+}
+
+/** A project that the first release has set up for every host, and a way to upgrade that installation in place. */
+function setUpWithRelease() {
+  const box = sandbox({
+    "cuecard.yaml": { plugins: PLUGINS, blocks: [FREEZE] },
+    "src/refund.ts": "export function refund() {}\n",
+    ".spec/refunds/spec.md": "---\ntitle: Refunds\ncode: src/refund.ts\n---\nHow a refund is made.\n",
+  });
+  const installed = join(box.base, "package");
+  const dist = join(installed, "dist");
+  execFileSync("tar", ["-xzf", join(RELEASE, "cuecard.tgz"), "-C", box.base]);
+  symlinkSync(join(WORKSPACE, "apps/cli/node_modules"), join(installed, "node_modules"));
+  const json = (line: string) => JSON.parse(box.cli([...line.split(" "), "--json"], { dist }).stdout);
+  json(`init ${HOSTS.map((id) => `--host ${id}`).join(" ")}`);
+  box.commit();
+  const upgrade = () => {
+    rmSync(dist, { recursive: true });
+    cpSync(DIST, dist, { recursive: true });
+  };
+  return { box, json, upgrade };
+}
+
+describe.skipIf(!RELEASE)("after an upgrade from the first release", () => {
+  test("all that was stored opens, its entries work, and a running conversation gets nothing twice", async () => {
+    const { box, json, upgrade } = setUpWithRelease();
+    for (const line of ["todo add Ship", "todo add Test", "todo start 1", "inject Staging Down.", "map init"])
+      json(line);
+    const conversations = [
+      ["claude-code", "UserPromptSubmit", "PreToolUse-Write", { file_path: join(box.root, "vault/a") }],
+      ["codex", "UserPromptSubmit", "PreToolUse-Bash", { command: "touch vault/a" }],
+      ["gemini", "BeforeAgent", "BeforeTool-write_file", { file_path: "vault/a" }],
+    ].map(([host, prompt, write, input]) => ({ ...hooksOf(box, host, { session: host }), prompt, write, input }));
+    const markers = ({ context }) => context.match(/^\[cuecard:.*\]$/gm) ?? [];
+    const held = [];
+    for (const { send, prompt } of conversations) held.push(markers(await send(prompt, { prompt: "Yes" })));
+    expect(held.map((list) => list.length > 4)).toEqual([true, true, true]);
+    const before = JSON_COMMANDS.map(json);
+
+    upgrade();
+    for (const [index, { send, prompt, write, input }] of conversations.entries()) {
+      const answer = await send(prompt, { prompt: "Yes" });
+      expect(markers(answer).filter((marker) => held[index].includes(marker))).toEqual([]);
+      expect(answer.context).not.toMatch(/# Freeze|# Staging/);
+      expect(answer.message).toBe("");
+      expect((await send(write, { tool_input: input })).reason).toContain("vault/a is protected");
+    }
+    expect(json("todo list").todos).toMatchObject([
+      { id: 1, text: "Ship", status: "in_progress" },
+      { id: 2, text: "Test" },
+    ]);
+    expect(
+      json("doctor")
+        .hosts.filter(({ runs }) => runs)
+        .map(({ id }) => id),
+    ).toEqual(HOSTS);
+    expect(json("map show src").status).toEqual([]);
+    for (const [index, line] of JSON_COMMANDS.entries()) {
+      const { status: _, ...released } = before[index];
+      expect(listKeys(json(line)), line).toEqual(expect.arrayContaining([...new Set(listKeys(released))]));
+    }
+
+    box.write({
+      "host.mjs": `import extension from "./.pi/extensions/cuecard.js";
+        import { Cuecard } from "./.opencode/plugins/cuecard.js";
+        const pi = {};
+        await extension({ on: (name, handler) => (pi[name] = handler), registerTool() {} });
+        const context = { cwd: process.cwd(), sessionManager: { getSessionId: () => "pi" } };
+        console.log((await pi.tool_call({ toolName: "write", input: { path: "vault/a" } }, context)).reason);
+        const opencode = await Cuecard({ directory: process.cwd(), client: {} });
+        await opencode["tool.execute.before"]({ tool: "write", sessionID: "a" }, { args: { filePath: "vault/a" } }).catch((error) => console.log(error.message));`,
+      "package.json": { type: "module" },
+    });
+    expect(
+      (await runIn(box.root, [process.execPath, "host.mjs"], box.env)).match(/vault\/a is protected/g),
+    ).toHaveLength(2);
+  });
+
+  test("a file that it built still guards, and reads what the new release stores", async () => {
+    const { box, json, upgrade } = setUpWithRelease();
+    json("map init");
+    json("build --out tools/cuecard.cjs");
+    json("init --runtime tools/cuecard.cjs");
+    upgrade();
+    json("todo add Ship");
+    const { send } = hooksOf(box, "claude-code");
+    expect(await send("SessionStart-startup")).toMatchObject({
+      context: expect.stringContaining("#1 Ship"),
+      message: "",
+    });
+    expect((await send("PreToolUse-Write", { tool_input: { file_path: join(box.root, "vault/a") } })).decision).toBe(
+      "ask",
+    );
+    expect(json("doctor").hosts[0]).toMatchObject({ runs: true });
+  });
+
+  test("the plugin that it scaffolded compiles against the new libraries, and runs", async () => {
+    const { box, json, upgrade } = setUpWithRelease();
+    json("new plugin cuecard-plugin-old");
+    const plugin = join(box.root, "cuecard-plugin-old");
+    mkdirSync(join(plugin, "node_modules/@cuecard"), { recursive: true });
+    for (const name of ["core", "files", "engine", "testkit"]) {
+      symlinkSync(join(WORKSPACE, "packages", name), join(plugin, "node_modules/@cuecard", name));
+    }
+    symlinkSync(join(WORKSPACE, "packages/engine/node_modules/zod"), join(plugin, "node_modules/zod"));
+    for (const name of ["@types", "vitest"])
+      symlinkSync(join(WORKSPACE, "node_modules", name), join(plugin, "node_modules", name));
+    const tsc = [process.execPath, join(WORKSPACE, "node_modules/typescript/bin/tsc")];
+    await runIn(plugin, [...tsc, "-p", ".", "--noEmit"]);
+    await runIn(plugin, [
+      join(WORKSPACE, "apps/cli/node_modules/.bin/esbuild"),
+      "src/index.ts",
+      "--bundle",
+      "--format=esm",
+      "--platform=node",
+      "--outfile=built.mjs",
+    ]);
+
+    upgrade();
+    expect(json("add ./cuecard-plugin-old/built.mjs").status).toEqual([]);
+    expect(json("preview").blocks.map(({ source }) => source)).toContain("old");
+  });
+
+  test("each library still exports every name that it did", () => {
+    const listExports = (root: string, report: string) =>
+      Array.from(readFileSync(join(root, "api", report), "utf8").matchAll(/^export \w+ (\w+)/gm), ([, name]) => name);
+    const reports = readdirSync(join(RELEASE, "api"));
+    expect(reports.length).toBeGreaterThan(10);
+    for (const report of reports) {
+      expect(listExports(WORKSPACE, report), report).toEqual(expect.arrayContaining(listExports(RELEASE, report)));
+    }
+  });
+});
