@@ -4,7 +4,7 @@
 import { readdirSync, readFileSync, rmSync } from "node:fs";
 import { basename, dirname, join } from "node:path";
 import { fileURLToPath } from "node:url";
-import { build } from "esbuild";
+import { build, transform } from "esbuild";
 import { FROM_SOURCE, writeInPlace } from "./bundling.mjs";
 import { kit } from "./kit.mjs";
 import { licencesOf } from "./licences.mjs";
@@ -31,8 +31,34 @@ const plugins = readdirSync(join(workspace, "plugins")).map((name) => [
   join(workspace, "plugins", name, "src/index.ts"),
 ]);
 
+/** Gives the import of one of these entries as that of the file which is built from it. */
+const keepApart = (filter) => ({
+  name: "keep-apart",
+  setup(bundler) {
+    bundler.onResolve({ filter }, ({ path, kind }) =>
+      kind === "entry-point" ? undefined : { path: path.replace(/\.ts$/, ".cjs"), external: true },
+    );
+  },
+});
+
+const CJS = { format: "cjs", outExtension: { ".js": ".cjs" } };
+const AS_REQUIRE = { supported: { "dynamic-import": false } };
+const WITH_URL = { define: { ...COMMON.define, "import.meta.url": "bundleUrl" } };
+const URL_LINE = 'const bundleUrl=require("node:url").pathToFileURL(__filename).href;';
+
+/** esbuild splits only ES modules, and Node loads a CommonJS file several times as fast, so each is converted. */
+async function toCommonJs({ path, text }) {
+  const banner = `"use strict";${text.includes("import.meta.url") ? URL_LINE : ""}`;
+  const options = { format: "cjs", platform: "node", target: "node20", minifyWhitespace: true, banner };
+  const { code } = await transform(text, { ...options, ...AS_REQUIRE, ...WITH_URL });
+  return { path, text: code };
+}
+
 const modules = build({
   ...COMMON,
+  ...CJS,
+  format: "esm",
+  splitting: true,
   entryPoints: {
     cli: "src/entries/cli.ts",
     hook: "src/entries/hook.ts",
@@ -40,43 +66,31 @@ const modules = build({
     standalone: "src/entries/standalone.ts",
     ...Object.fromEntries(plugins),
   },
-  format: "esm",
-  splitting: true,
-  outExtension: { ".js": ".mjs" },
-  // Some libraries are CommonJS, and require Node's own modules.
-  banner: { js: "const require=(name)=>process.getBuiltinModule(name);" },
-});
+  plugins: [keepApart(/import-module\.ts$/)],
+}).then(async (result) => ({ ...result, outputFiles: await Promise.all(result.outputFiles.map(toCommonJs)) }));
+
+const importer = build({ ...COMMON, ...CJS, entryPoints: ["src/entries/import-module.ts"] });
 
 /** The bins only load the modules above. */
-const toModules = {
-  name: "to-modules",
-  setup(bundler) {
-    bundler.onResolve({ filter: /./ }, ({ path, kind }) =>
-      kind === "dynamic-import" ? { path: path.replace(/\.ts$/, ".mjs"), external: true } : undefined,
-    );
-  },
-};
-
 const bins = build({
   ...COMMON,
+  ...CJS,
+  ...AS_REQUIRE,
   entryPoints: ["src/entries/cuecard.ts", "src/entries/cuecard-hook.ts"],
-  format: "cjs",
-  outExtension: { ".js": ".cjs" },
-  plugins: [toModules],
+  plugins: [keepApart(/\/(cli|hook|plugin-process)\.ts$/)],
   banner: { js: "#!/usr/bin/env node" },
 });
 
 const parseWorker = build({
   ...COMMON,
+  ...CJS,
+  ...WITH_URL,
   entryPoints: [join(workspace, "plugins/project-map/src/parse-worker.ts")],
-  format: "cjs",
-  outExtension: { ".js": ".cjs" },
-  define: { "import.meta.url": "bundleUrl" },
-  banner: { js: '"use strict";const bundleUrl=require("node:url").pathToFileURL(__filename).href;' },
+  banner: { js: `"use strict";${URL_LINE}` },
 });
 
 // The bins are written last, since a running hook takes a new bin as the sign of a new version.
-const results = await Promise.all([modules, parseWorker, bins]);
+const results = await Promise.all([modules, importer, parseWorker, bins]);
 const written = new Set();
 for (const { path, text } of results.flatMap(({ outputFiles }) => outputFiles)) {
   writeInPlace(path, text, { mode: text.startsWith("#!") ? 0o755 : 0o644 });

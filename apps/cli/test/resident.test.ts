@@ -283,8 +283,8 @@ describe.each([
 ])("on %s", (host, write, other, decision) => {
   test.each([
     ["its bin is missing", (dist) => rmSync(join(dist, "cuecard-hook.cjs"))],
-    ["one of its modules is missing", (dist) => rmSync(join(dist, "hook.mjs"))],
-    ["it crashes", (dist) => writeFileSync(join(dist, "hook.mjs"), 'process.kill(process.pid, "SIGSEGV");')],
+    ["one of its modules is missing", (dist) => rmSync(join(dist, "hook.cjs"))],
+    ["it crashes", (dist) => writeFileSync(join(dist, "hook.cjs"), 'process.kill(process.pid, "SIGSEGV");')],
   ])("when %s, cuecard stops a write and says why, and lets the rest pass", async (_, damage) => {
     const box = sandbox({ "cuecard.yaml": CONFIG });
     const dist = copyInstallation(box);

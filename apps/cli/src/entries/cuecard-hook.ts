@@ -1,4 +1,4 @@
-// The `cuecard-hook` bin. It is CommonJS, since the stubs that projects have committed load it with require().
+// The `cuecard-hook` bin. The stubs that projects have committed load it with require().
 import { enableCompileCache } from "./compile-cache.ts";
 
 /** What those stubs call, so this signature must last. */

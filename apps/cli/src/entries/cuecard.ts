@@ -1,4 +1,4 @@
-// The `cuecard` bin. It is CommonJS, so that the compile cache is on before any ES module is loaded.
+// The `cuecard` bin. The compile cache must be on before the rest is loaded.
 import { enableCompileCache } from "./compile-cache.ts";
 
 enableCompileCache();

@@ -1,5 +1,6 @@
 import { servePlugin } from "@cuecard/runtime/plugin-process";
+import { importModule } from "./import-module.ts";
 
 export function run(): void {
-  servePlugin((url) => import(url));
+  servePlugin(importModule);
 }

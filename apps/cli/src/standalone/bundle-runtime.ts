@@ -61,11 +61,11 @@ function entryText({ dist, plugins, hostIds }: RuntimeRequest): string {
     entries
       .map(
         ({ specifier, path }) =>
-          `${text(prefix + specifier)}: () => import(${text(path ?? join(dist, `plugin-${specifier}.mjs`))})`,
+          `${text(prefix + specifier)}: () => import(${text(path ?? join(dist, `plugin-${specifier}.cjs`))})`,
       )
       .join(", ");
   const bundled = others.map(({ specifier, kind, version }) => [specifier, { kind, version }]);
-  return `import { standalone } from ${text(join(dist, "standalone.mjs"))};
+  return `import { standalone } from ${text(join(dist, "standalone.cjs"))};
 const modules = { ${loaders(others, "bundled:")} };
 export const embed = standalone({
   file: __filename,
