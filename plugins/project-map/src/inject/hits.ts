@@ -11,9 +11,8 @@ import { URL_OR_SPEC_LINK } from "./prompt.ts";
 import { findTellingTerms } from "./telling-terms.ts";
 
 const MAX_PROMPT_LENGTH = 10_000;
-const MAX_HITS = 6;
 /** A prompt waits for this, so less is read than for `map context`. */
-const EFFORT: Effort = { files: 12, characters: 500_000, charactersPerFile: 100_000 };
+const EFFORT: Effort = { files: 16, characters: 500_000, charactersPerFile: 100_000 };
 /** In a project of this many files, scoring them takes a part of the time that reading has elsewhere. */
 const LARGE_PROJECT_FILES = 20_000;
 const LARGE_PROJECT_EFFORT: Effort = { files: 12, characters: 200_000, charactersPerFile: 30_000 };
@@ -23,8 +22,8 @@ const MAX_GAP = 4;
 const LEAST_CLUES = { familiar: 2, unfamiliar: 3 };
 const MAX_COMMENT_LINES = 10;
 
-/** The few best files for a prompt, without those that it names. Undefined where there is no index. */
-export function findHits(layout: Layout, prompt: string): Hit[] | undefined {
+/** The `most` best files for a prompt, without those that it names. Undefined where there is no index. */
+export function findHits(layout: Layout, prompt: string, most: number): Hit[] | undefined {
   const text = prompt.slice(0, MAX_PROMPT_LENGTH).replace(URL_OR_SPEC_LINK, " ");
   return withIndex(layout, (index) => {
     const query = parseQuery(text, index);
@@ -37,7 +36,7 @@ export function findHits(layout: Layout, prompt: string): Hit[] | undefined {
     const effort = index.fileCount < LARGE_PROJECT_FILES ? EFFORT : LARGE_PROJECT_EFFORT;
     const hits = search(layout.root, index, query, effort, PROMPT_WEIGHTS).filter(({ isNamed }) => !isNamed);
     const least = (hits[0]?.score ?? 0) - MAX_GAP;
-    const likely = hits.filter((hit) => hit.score >= least && countClues(hit, telling) > 0).slice(0, MAX_HITS);
+    const likely = hits.filter((hit) => hit.score >= least && countClues(hit, telling) > 0).slice(0, most);
     return likely.some((hit) => countClues(hit, telling) >= leastClues) ? likely : [];
   });
 }

@@ -23,3 +23,7 @@ export function createKnownCheck({ state }: MapContext): (path: string) => boole
   const known = new Set(state.context.get<ContextState>()?.known);
   return (path) => known.has(hashText(path));
 }
+
+export function knowsAnyFile({ state }: MapContext): boolean {
+  return Boolean(state.context.get<ContextState>()?.known?.length);
+}

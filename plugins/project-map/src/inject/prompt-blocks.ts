@@ -8,7 +8,7 @@ import { cutPair } from "./cut-pair.ts";
 import { findHits, renderHit } from "./hits.ts";
 import { requestUpdate } from "./keep-fresh.ts";
 import { createLineWeigher } from "./line-worth.ts";
-import { createKnownCheck, noteKnown } from "./opened-files.ts";
+import { createKnownCheck, knowsAnyFile, noteKnown } from "./opened-files.ts";
 import { type PairBlock, pairBlock } from "./pair-block.ts";
 import { directoriesNamedIn } from "./prompt.ts";
 import { MAX_PAIRS_AN_EVENT, nearestFirst } from "./relevance.ts";
@@ -21,6 +21,8 @@ const PROMPT_TOKENS = 400;
 const HITS_TOKENS = { alone: 260, besidePairs: 170 };
 /** In less room than this, a pair says nothing. */
 const LEAST_PAIR_TOKENS = 30;
+/** An agent that has seen no file yet gains most from the hits. */
+const MAX_HITS = { atFirst: 8, later: 5 };
 const MAX_CUT_PAIRS = 2;
 /** Past this share of the budget, what is left is for other plugins' blocks. */
 const LAST_SHARE = 0.8;
@@ -40,7 +42,7 @@ export async function offerHits(
   hasPairs: boolean,
 ): Promise<Block[]> {
   if (!atlas.head) return [];
-  const found = findHits(atlas.layout, prompt);
+  const found = findHits(atlas.layout, prompt, knowsAnyFile(context) ? MAX_HITS.later : MAX_HITS.atFirst);
   // No result at all means that the index is missing or damaged.
   if (!found || found.some(({ isStale }) => isStale)) await requestUpdate(context);
   const isKnown = createKnownCheck(context);
