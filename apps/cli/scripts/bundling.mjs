@@ -2,7 +2,7 @@
 import { mkdirSync, renameSync, writeFileSync } from "node:fs";
 import { dirname } from "node:path";
 
-/** esbuild's options for a bundle of the workspace's source. */
+/** The options for a bundle of the workspace's source. */
 export const FROM_SOURCE = {
   bundle: true,
   platform: "node",

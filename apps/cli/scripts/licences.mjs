@@ -2,9 +2,9 @@
 import { readdirSync, readFileSync } from "node:fs";
 import { join, resolve } from "node:path";
 
-const PACKAGE_DIRECTORY = /^.*node_modules\/(@[^/]+\/)?[^/]+/;
+const PACKAGE_DIRECTORY = /^.*node_modules[\\/](@[^\\/]+[\\/])?[^\\/]+/;
 
-/** `inputs` are the bundled files, relative to `app`. Throws if a library states no licence. */
+/** `inputs` are the bundled files, absolute or relative to `app`. Throws if a library states no licence. */
 export function licencesOf(app, inputs) {
   const directories = new Set(inputs.flatMap((input) => PACKAGE_DIRECTORY.exec(input)?.[0] ?? []));
   const notices = [...directories].map((directory) => noticeOf(resolve(app, directory)));
