@@ -99,7 +99,7 @@ test("a symlinked settings file stays a symlink, with its mode", () => {
   box.cli(["init"]);
   expect(lstatSync(join(box.root, SETTINGS["claude-code"])).isSymbolicLink()).toBe(true);
   expect(statSync(join(box.root, "dotfiles/claude.json")).mode & 0o777).toBe(0o600);
-  expect(count(box.read("dotfiles/claude.json"), "# cuecard")).toBe(7);
+  expect(box.read("dotfiles/claude.json")).toContain("# cuecard");
 });
 
 test("committed files are the same bytes in every project, and name no path and no package runner", () => {

@@ -74,6 +74,7 @@ describe.each(SHELLS.map((words) => [words.join(" "), words]))("under %s", (_, s
       expect({ status, stderr }).toEqual({ status: 0, stderr: "" });
       return JSON.parse(JSON.parse(stdout).hookSpecificOutput.permissionDecisionReason);
     };
+    expect(await reasonWith("starts the plugin's process")).toBe("starts the plugin's process");
     const before = starts();
     for (const value of ["", 'it\'s "$HOME" `a` \\ b', "two\nlines\t\x1b 退款\nexport A='b'"])
       expect(await reasonWith(value)).toBe(value);

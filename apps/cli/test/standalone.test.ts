@@ -152,7 +152,7 @@ test.each([
 
 test("a plain init keeps the hosts on the built file, and doctor says when that is outdated or gone", () => {
   const file = "tools/it's here.cjs";
-  const box = sandbox({ "cuecard.yaml": "plugins:\n  todos:\n", "other.cjs": "// Mine." });
+  const box = sandbox({ "cuecard.yaml": "plugins:\n  todos:\n  recap: false\n", "other.cjs": "// Mine." });
   const hosts = ["claude-code", "codex", "gemini", "opencode", "pi"].flatMap((id) => ["--host", id]);
   const findings = (...args: string[]) => box.json(...args).status.filter(({ code }) => code !== "host_untrusted");
   box.cli(["build", "--out", file]);
@@ -166,7 +166,7 @@ test("a plain init keeps the hosts on the built file, and doctor says when that 
   expect([findings("doctor"), findings("add", "todos"), box.has(".git/cuecard/hook")]).toEqual([[], [], false]);
 
   const fix = `cuecard build --out 'tools/it'\\''s here.cjs'`;
-  box.write({ "cuecard.yaml": "plugins:\n  todos:\n  plan-mode:\n" });
+  box.write({ "cuecard.yaml": "plugins:\n  todos:\n  recap: false\n  plan-mode:\n" });
   expect(findings("doctor")).toMatchObject([{ code: "runtime_outdated", fix }]);
   box.write({ [file]: null });
   expect(findings("doctor")).toMatchObject([{ code: "host_entry_broken", fix }]);

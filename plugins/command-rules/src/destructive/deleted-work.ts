@@ -93,6 +93,8 @@ function findPossibleHarm(patterns: string[], { env }: Project): string | undefi
 
 /** A stale lock file holds nothing, and git itself tells the user to remove it. */
 function isGitData(path: string): boolean {
+  // A linked worktree's .git is a file that only says where the records are.
+  if (basename(path) === ".git") return isDirectory(path);
   return path.split(sep).includes(".git") && !path.endsWith(".lock") && !LITTER.test(path);
 }
 
