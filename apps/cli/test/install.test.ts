@@ -2,7 +2,7 @@ import { chmodSync, lstatSync, mkdirSync, statSync, symlinkSync } from "node:fs"
 import { join } from "node:path";
 import { describe, expect, test } from "vitest";
 import { SETTINGS } from "./support/hooks.ts";
-import { count, sandbox } from "./support/sandbox.ts";
+import { sandbox } from "./support/sandbox.ts";
 
 const ALL = ["claude-code", "codex", "gemini", "opencode", "pi"].flatMap((id) => ["--host", id]);
 const GREET = { hooks: [{ type: "command", command: "./greet.sh" }] };

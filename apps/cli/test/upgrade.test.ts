@@ -123,10 +123,9 @@ describe.skipIf(!RELEASE)("after an upgrade from the first release", () => {
     upgrade();
     json("todo add Ship");
     const { send } = hooksOf(box, "claude-code");
-    expect(await send("SessionStart-startup")).toMatchObject({
-      context: expect.stringContaining("#1 Ship"),
-      message: "",
-    });
+    const { context } = await send("SessionStart-startup");
+    expect(context).toContain("#1 Ship");
+    expect(context).toContain("Project map");
     expect((await send("PreToolUse-Write", { tool_input: { file_path: join(box.root, "vault/a") } })).decision).toBe(
       "ask",
     );
