@@ -3,6 +3,7 @@ import { readdirSync, readFileSync, symlinkSync, utimesSync, writeFileSync } fro
 import { join } from "node:path";
 import { expect, test } from "vitest";
 import { parseDuration } from "../src/durations.ts";
+import { renderStatus } from "../src/status/render-status.ts";
 import { hooksOf, installed } from "./support/hooks.ts";
 import { DIST, sandbox } from "./support/sandbox.ts";
 
@@ -32,6 +33,8 @@ function twoWorktrees(plugins: object = { todos: null, "plan-mode": null }) {
 test("inject --all reaches every worktree, is guarded from agents, is listed, and expires", async () => {
   const { box, linked, here, there, start, prompt, shell } = twoWorktrees();
   box.cli(["-C", linked, "inject", "Freeze", "An older text."]);
+  expect((await shell(here, "cuecard -C ../linked inject Freeze --remove")).decision).toBe("ask");
+  await here.send("Stop");
   box.cli(["inject", "Freeze", "Do not deploy.", "--all", "--for", "2h"]);
   expect((await start(here)).context).toContain("Do not deploy.");
   expect((await start(there)).context).toContain("Do not deploy.");
@@ -108,7 +111,8 @@ test("status and log tell the clone's conversations apart, and a plugin adds its
   await start(there);
   await shell(there, "cuecard plan off");
   await there.send("SessionStart-compact");
-  const { conversations, worktrees } = box.json("status");
+  const { conversations, worktrees, status } = box.json("status");
+  expect(status).toEqual([]);
   expect(conversations).toMatchObject([
     { id: "second-0123abcd", host: "claude-code", worktree: "../linked", refusals: 1, compactions: 1 },
     { id: "first-conversation", worktree: ".", refusals: 0, blocks: [{ source: "plan-mode", name: "Plan mode" }] },
@@ -124,6 +128,27 @@ test("status and log tell the clone's conversations apart, and a plugin adds its
   expect(box.json("status").conversations).toHaveLength(1);
   await prompt(here);
   expect(box.json("status").conversations).toHaveLength(2);
+});
+
+test("status fits one screen, and drops details before it drops a conversation", () => {
+  const blocks = [{ source: "config", id: "a", name: "A long name ".repeat(20), tokens: 9 }];
+  const agent = { live: true, lastEvent: new Date().toISOString(), blocks, tokens: 9, compactions: 0, refusals: 0 };
+  const task = "修".repeat(100);
+  const conversations = Array.from({ length: 15 }, (_, index) => ({
+    ...agent,
+    id: `id-${index}`,
+    host: "codex",
+    worktree: ".",
+    task,
+    subagents: [],
+  }));
+  const worktrees = [{ path: ".", allowed: [], lines: ["Plan mode: on"], plugins: {} }];
+  const screen = { width: 80, height: 22, root: "/shop", paint: (_style: string, text: string) => text };
+  const lines = renderStatus({ conversations, worktrees, injected: [] }, screen).split("\n");
+  expect(lines).toHaveLength(22);
+  expect(lines.filter((line) => line.replaceAll("修", "xx").length > 80)).toEqual([]);
+  expect(lines.filter((line) => line.startsWith("id-"))).toHaveLength(15);
+  expect(lines.slice(-3)).toEqual(["27 more lines: cuecard status --all", "", "Plan mode: on"]);
 });
 
 test("config names the file and line of each value", () => {

@@ -28,7 +28,9 @@ function guardUserBlocks({ config, project }: ConversationState, action: Action)
   const unexpanded = action.programs?.flatMap((program) => program.unexpanded ?? []) ?? [];
   const isNamed = ({ id, name }: { id: string; name: string }): boolean =>
     names.some((word) => word === id || idOfName(word) === idOfName(name) || unexpanded.includes(word));
-  const reachesAll = injections.flat().some((word) => /^--(all|conversation)/.test(word) || unexpanded.includes(word));
+  const reachesAll =
+    mayRunElsewhere(action) ||
+    injections.flat().some((word) => /^--(all|conversation)/.test(word) || unexpanded.includes(word));
   const atStake = listInjectedInClone(project).filter(
     ({ root }) => reachesAll || (root ?? project.root) === project.root,
   );
@@ -36,6 +38,11 @@ function guardUserBlocks({ config, project }: ConversationState, action: Action)
   if (!block) return undefined;
   const reason = `This would remove or replace the block "${oneLine(block.name, 100)}", which the user set.`;
   return { decision: "ask", reason, paths: [] };
+}
+
+/** Whether a command may run cuecard in another worktree than the agent's. */
+function mayRunElsewhere({ command = "" }: Action): boolean {
+  return /\s-C|\b(cd|pushd|Set-Location)\b/i.test(command);
 }
 
 /** The options of `cuecard inject` that take a value. */
