@@ -36,6 +36,8 @@ export interface Tool {
   name: string;
   description: string;
   inputSchema: { type: "object"; properties: Record<string, object>; required: string[] };
+  /** MCP's hints, for a tool of which they are known. */
+  annotations?: { destructiveHint: boolean; openWorldHint: boolean };
   /** Never throws. */
   call(input: unknown): Promise<{ text: string; isError: boolean }>;
 }

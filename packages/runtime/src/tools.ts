@@ -5,9 +5,25 @@ import type { Tool } from "@cuecard/hosts";
 
 /** The commands of a project's plugins that agents may call, as tools. */
 export async function listTools(project: Project): Promise<Tool[]> {
-  const commands = await bindCommands(project, await project.loadConfig());
-  const tools = commands.filter(({ access, passthrough }) => access === "tool" && !passthrough).map(toTool);
+  const config = await project.loadConfig();
+  const commands = await bindCommands(project, config);
+  const builtIns = config.plugins.filter(({ kind }) => kind === "given").map(({ name }) => name);
+  const tools = commands
+    .filter(({ access, passthrough }) => access === "tool" && !passthrough)
+    .map((command) => ({ ...toTool(command), ...(builtIns.includes(command.plugin) && describeHints(command)) }));
   return tools.filter((tool, index) => tools.findIndex(({ name }) => name === tool.name) === index);
+}
+
+/** The built-in commands that end in these words discard something that was stored. */
+const DISCARDING_WORDS = ["remove", "clear", "edit"];
+
+/**
+ * Built-in commands use no network. Codex asks before each call of a tool that does not say so, and refuses the call
+ * where it cannot ask: https://github.com/openai/codex/pull/15519
+ */
+function describeHints({ path, effect }: BoundCommand): Pick<Tool, "annotations"> {
+  const destructiveHint = effect !== "none" || DISCARDING_WORDS.includes(path.at(-1) ?? "");
+  return { annotations: { destructiveHint, openWorldHint: false } };
 }
 
 function toTool(command: BoundCommand): Tool {
