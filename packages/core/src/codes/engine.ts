@@ -47,4 +47,6 @@ export const engineCodes: Record<string, string> = {
   host_untrusted: "A host will not run the hooks until the user approves them.",
   host_entry_broken: "An installed entry does not reach cuecard.",
   host_entry_missing: "Some of cuecard's hooks are missing from a host's settings.",
+  host_file_ignored: "git ignores a hook file, so new worktrees and clones lack it.",
+  host_file_tracked: "`init --private` left a host out, since git tracks its hook file.",
 };
