@@ -19,7 +19,10 @@ const OWN_PLUGIN = {
 writeFileSync(new URL("ran", import.meta.url), "");
 export default { name: "own", apiVersion: 1 };`,
 };
-const ALL_HOSTS = ["claude-code", "codex", "gemini", "opencode", "pi"].flatMap((id) => ["--host", id]);
+const ALL_HOSTS = ["claude-code", "codex", "gemini", "opencode", "pi", "copilot", "cursor"].flatMap((id) => [
+  "--host",
+  id,
+]);
 
 const codes = ({ status }) => status.map(({ code }) => code);
 const listFiles = (directory: string) =>
@@ -60,6 +63,7 @@ test("a global install follows moved directories, and uninstall gives back their
     XDG_CONFIG_HOME: join(moved, "xdg"),
     CLAUDE_CONFIG_DIR: join(moved, "claude"),
     CODEX_HOME: join(moved, "codex"),
+    COPILOT_HOME: join(moved, "copilot"),
     GEMINI_CLI_HOME: join(moved, "gemini"),
     PI_CODING_AGENT_DIR: join(moved, "pi"),
   });
@@ -68,13 +72,14 @@ test("a global install follows moved directories, and uninstall gives back their
     "claude/settings.json",
     "codex/config.toml",
     "codex/hooks.json",
+    "copilot/hooks/cuecard.json",
     "gemini/.gemini/settings.json",
     "pi/extensions/cuecard.js",
     "xdg/cuecard/cuecard.yaml",
     "xdg/opencode/plugins/cuecard.js",
   ]);
   expect(box.json("init", "--global", ...ALL_HOSTS).files).toEqual([]);
-  expect(box.json("doctor").hosts.filter(({ global }) => global?.runs)).toHaveLength(5);
+  expect(box.json("doctor").hosts.filter(({ global }) => global?.runs)).toHaveLength(7);
 
   box.json("uninstall", "--global");
   expect(listFiles(moved)).toEqual(["claude/settings.json", "codex/config.toml", "xdg/cuecard/cuecard.yaml"]);

@@ -4,7 +4,7 @@ import { describe, expect, test } from "vitest";
 import { SETTINGS } from "./support/hooks.ts";
 import { sandbox } from "./support/sandbox.ts";
 
-const ALL = ["claude-code", "codex", "gemini", "opencode", "pi"].flatMap((id) => ["--host", id]);
+const ALL = ["claude-code", "codex", "gemini", "opencode", "pi", "copilot", "cursor"].flatMap((id) => ["--host", id]);
 const GREET = { hooks: [{ type: "command", command: "./greet.sh" }] };
 const PLAIN = `${JSON.stringify({ theme: "dark", hooks: { SessionStart: [GREET] } }, null, 2)}\n`;
 const COMMENTED = `// Ours\n{\n\t/* look */ "theme": "暗", // night\n\t"hooks": {\n\t\t"SessionStart": [\n\t\t\t${JSON.stringify(GREET)}, // hello\n\t\t],\n\t},\n}\n`;
@@ -31,7 +31,7 @@ describe("uninstall restores the bytes that init found", () => {
     const before = box.snapshot();
     expect(box.cli(["init", ...ALL, "--mcp"]).status).toBe(0);
     expect(box.json("init", ...ALL, "--mcp").files).toEqual([]);
-    expect(box.json("doctor").hosts.map(({ runs }) => runs)).toEqual([true, true, true, true, true]);
+    expect(box.json("doctor").hosts.map(({ runs }) => runs)).toEqual(Array(7).fill(true));
     box.write({ ".cuecard": null, "cuecard.yaml": null, ...(needsNoRecord && { ".git/cuecard": null }) });
     expect(box.cli(["uninstall"]).status).toBe(0);
     box.write({ "cuecard.yaml": "" });
@@ -163,7 +163,7 @@ test("uninstall leaves the launcher to the clone's other worktrees and projects,
   expect(box.json("doctor").hosts[0].runs).toBe(true);
   expect(box.git("status", "--porcelain")).not.toContain("settings.local.json");
   box.cli(["uninstall"]);
-  expect(box.json("doctor", "-C", "apps/büro").hosts.at(-1).runs).toBe(true);
+  expect(box.json("doctor", "-C", "apps/büro").hosts.find(({ id }) => id === "pi").runs).toBe(true);
   box.cli(["uninstall", "-C", "apps/büro"]);
   expect([box.has(".git/cuecard"), box.read(".git/info/exclude").includes("cuecard")]).toEqual([false, false]);
 });
@@ -212,7 +212,8 @@ test("a stub that the project's formatter has laid out anew is still installed",
       .replace(/;$/gm, ""),
   });
   const doctor = box.json("doctor");
-  expect([doctor.hosts.at(-1).runs, findings(doctor), box.json("init").files]).toEqual([true, [], []]);
+  const { runs } = doctor.hosts.find(({ id }) => id === "pi");
+  expect([runs, findings(doctor), box.json("init").files]).toEqual([true, [], []]);
 });
 
 test.each([

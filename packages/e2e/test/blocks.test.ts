@@ -61,6 +61,13 @@ scenario("blocks are back, once, after a compaction in the middle of a prompt", 
 
   // Some hosts keep the last round of calls, and with it the block that was delivered there.
   const inject = async () => void (await project.cuecard("inject", "Queue", LATE));
+  if (host.id === "copilot") {
+    // It compacts in the background, so the result shows some requests later.
+    const pause = { shell: "sleep 1" };
+    const requests = await session.prompt("Go on.", [IDLE, inject, "overflow", IDLE, pause, pause, IDLE]);
+    const compacted = requests.filter(({ agent, text }) => agent === "main" && !text.includes("Early reading."));
+    return expectOnce(compacted, [LATE, FREEZE, ON_CALL[0], PROTECTED]);
+  }
   const after = afterCompaction(await session.prompt("Go on.", [IDLE, inject, "overflow", IDLE, IDLE, IDLE]));
   expect(after).toHaveLength(3);
   expectNone(after, "Early reading.");

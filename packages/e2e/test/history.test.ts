@@ -12,8 +12,8 @@ scenario("a block is held once after a rewind, a fork and a clear", async ({ hos
   await project.cuecard("inject", "Staging", SECOND);
   expectOnce(await session.prompt("The second prompt."), [FIRST, SECOND]);
 
-  // Gemini CLI rewinds and forks only on its screen, so the tests of its adapter cover those on a transcript.
-  expect([session.rewind, session.fork].every(Boolean)).toBe(host.id !== "gemini");
+  // These two rewind and fork only on their screens, so the tests of their adapters cover those on a transcript.
+  expect([session.rewind, session.fork].every(Boolean)).toBe(!["gemini", "copilot"].includes(host.id));
   if (session.rewind) {
     await session.rewind();
     const rewound = await session.prompt("After the rewind.", [IDLE]);

@@ -19,6 +19,7 @@ const USER_HOOK_FILES = {
   gemini: [".gemini/settings.json", ".gemini/settings.json"],
   opencode: [".opencode/plugins/cuecard.js", ".config/opencode/plugins/cuecard.js"],
   pi: [".pi/extensions/cuecard.js", ".pi/agent/extensions/cuecard.js"],
+  copilot: [".github/hooks/cuecard.json", ".copilot/hooks/cuecard.json"],
 };
 
 function copyRuntime(directory) {
@@ -102,7 +103,7 @@ scenario("with the resident off, blocks arrive and guards hold", async ({ scratc
   expect(findOwnProcesses(scratch)).toEqual([]);
 });
 
-for (const id of ["claude-code", "codex", "gemini"]) {
+for (const id of ["claude-code", "codex", "gemini", "copilot"]) {
   scenarioOn(id, "one resident serves all the events of a turn", async ({ scratch, setUp, start }) => {
     const session = await start(await setUp(PROJECT));
     const seen = [];

@@ -1,8 +1,7 @@
-import { HOSTS } from "@cuecard/hosts";
 import { expect } from "vitest";
 import { handOff } from "./support/handoff.ts";
 import { expectNone, expectOnce, IDLE } from "./support/requests.ts";
-import { scenario, scenarioOn } from "./support/scenario.ts";
+import { findNextHost, scenario, scenarioOn } from "./support/scenario.ts";
 
 const CONSTRAINT = "Do not touch the billing tables.";
 const RECENT = "Name the tests of the cart after their outcome.";
@@ -35,7 +34,7 @@ const FILES = {
 const findRecap = ({ text }) => /# Recap\n.*?\[cuecard:recap\//s.exec(text)?.[0] ?? "";
 
 scenario("the work outlives two compactions, and is handed to another host", async ({ host, setUp, start }) => {
-  const nextHost = HOSTS[(HOSTS.indexOf(host) + 1) % HOSTS.length];
+  const nextHost = findNextHost(host);
   const config = { plugins: { recap: null, "./listener.mjs": null } };
   const project = await setUp({ hosts: [host.id, nextHost.id], config, files: FILES });
   const session = await start(project);

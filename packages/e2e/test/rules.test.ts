@@ -86,14 +86,17 @@ scenario("a rule comes with a file that the prompt names", async ({ setUp, start
   expectOnce(requests, [CURSOR, CLAUDE, sentence("src/GEMINI.md"), sentence("src/CLAUDE.md")]);
 });
 
-scenario("one text that is kept for several hosts arrives once", async ({ setUp, start }) => {
+scenario("one text that is kept for several hosts arrives once", async ({ host, setUp, start }) => {
   const files = {
     "AGENTS.md": `${CURSOR}\n`,
     "CLAUDE.md": "@AGENTS.md\n",
     ".cursor/rules/a.mdc": `---\nalwaysApply: true\n---\n${CURSOR}\n`,
   };
   const session = await start(await setUp({ config: RULES, files }));
-  expectOnce(whole(await session.prompt("Begin.", [IDLE])), CURSOR);
+  const requests = await session.prompt("Begin.", [IDLE]);
+  // Copilot CLI itself puts both the file and its import in the system prompt, and cuecard adds no third.
+  if (host.id === "copilot") expectNone(requests, CURSOR);
+  else expectOnce(whole(requests), CURSOR);
 });
 
 scenario("a rule with a comment before its front matter arrives once", async ({ setUp, start }) => {

@@ -1,8 +1,7 @@
-import { HOSTS } from "@cuecard/hosts";
 import { expect } from "vitest";
 import { CLI } from "./support/project.ts";
 import { additions, expectNone, expectOnce, IDLE } from "./support/requests.ts";
-import { scenario, scenarioOn } from "./support/scenario.ts";
+import { findNextHost, scenario, scenarioOn } from "./support/scenario.ts";
 
 const TODOS = { config: { plugins: { todos: null } } };
 const LIST = "# Task list";
@@ -22,7 +21,7 @@ const asTheBlockSays = (verb, input) => (request) => {
 };
 
 scenario("the task list is back after a compaction, and shows under another host", async ({ host, setUp, start }) => {
-  const other = HOSTS[(HOSTS.indexOf(host) + 1) % HOSTS.length].id;
+  const other = findNextHost(host).id;
   const project = await setUp({ ...TODOS, hosts: [host.id, other] });
   await project.cuecard("todo", "add", "Write the migration");
   await project.cuecard("todo", "add", "Update the docs");

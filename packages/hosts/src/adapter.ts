@@ -6,7 +6,7 @@ export interface HookCall {
   conversation: string;
   /** Set when a conversation starts, which is when plugins that failed to load are tried again. */
   isStart?: boolean;
-  /** Tells the engine what happened, and gives the JSON to print, if any. */
+  /** Tells the engine what happened, and gives the JSON to print, if any. A list is printed one item a line. */
   handler: Handler<never, object | undefined>;
 }
 

@@ -58,6 +58,10 @@ export interface HostDefinition {
   userFiles?(env: Environment): { hooks: string; mcp?: string };
   /** Set where commands run in a login shell, which may not keep the PATH that the hooks have. */
   hasLoginShell?: boolean;
+  /** Set where the host runs the user's hooks to their end before it starts the project's. */
+  runsUserHooksFirst?: boolean;
+  /** What `doctor` says of it, besides the gaps that its capabilities show. */
+  gaps?: string[];
   /** For a host that also runs another host's entries: whether this request really comes from it. */
   recognises?(request: HookRequest): boolean;
   /** Functions, so that an event loads no installer and only its own host's adapter. */

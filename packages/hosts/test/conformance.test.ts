@@ -35,6 +35,43 @@ const EVENTS = {
     "AfterTool-read_file-error": { kind: "after-tool", succeeded: false },
     AfterAgent: { kind: "stop" },
   },
+  copilot: {
+    "SessionStart-new": { kind: "start", source: "new" },
+    SubagentStart: { kind: "start", source: "new" },
+    UserPromptSubmit: { kind: "prompt", typed: true, planMode: false },
+    "UserPromptSubmit-plan": { kind: "prompt", prompt: "Plan it.", planMode: true },
+    "UserPromptSubmit-subagent": { kind: "prompt", typed: false },
+    "PreToolUse-Write": { kind: "before-tool", action: { writes: [`${PROJECT}/src/c.ts`] } },
+    "PreToolUse-Edit": { kind: "before-tool", action: { writes: [`${PROJECT}/src/a.ts`] } },
+    "PreToolUse-Edit-patch": { kind: "before-tool", action: { writes: ["src/a.ts", "src/c.ts"] } },
+    "PreToolUse-Bash": command("ls src"),
+    "PreToolUse-Grep": { kind: "before-tool", action: { searches: ["src"] } },
+    "PreToolUse-mcp": { kind: "before-tool", action: { effect: "unknown" } },
+    "PostToolUse-Bash-failed": {
+      kind: "after-tool",
+      succeeded: false,
+      exitCode: 2,
+      output: "ls: cannot access 'none': No such file or directory",
+    },
+    "PostToolUseFailure-Read": { kind: "after-tool", succeeded: false },
+    "PreCompact-manual": { kind: "compacted", cause: "compaction" },
+    "Stop-active": { kind: "stop", repeated: true },
+    SessionEnd: undefined,
+    "camel-preToolUse-edit": undefined,
+  },
+  // These were not recorded. They have invented values, in the shapes that Cursor's docs and its users give.
+  cursor: {
+    sessionStart: { kind: "start", source: "new" },
+    beforeSubmitPrompt: { kind: "prompt", typed: true },
+    "preToolUse-Read": { kind: "before-tool", action: { reads: [`${PROJECT}/src/a.ts`] } },
+    "preToolUse-Write": { kind: "before-tool", action: { writes: [`${PROJECT}/src/a.ts`] } },
+    "preToolUse-Shell": { ...command("ls src"), cwd: PROJECT },
+    "postToolUse-Shell": { kind: "after-tool", exitCode: 0, output: "a.ts\nb.ts\n" },
+    "postToolUseFailure-Shell": { kind: "after-tool", succeeded: false },
+    preCompact: { kind: "compacted", window: 200_000 },
+    stop: { kind: "stop", repeated: false },
+    afterFileEdit: undefined,
+  },
 };
 
 function recordedFor(id: string) {
@@ -50,6 +87,29 @@ test.each(HOST_DEFINITIONS.map((host) => [host.capabilities.id, host]))(
     expect(await checkHost(host, recordedFor(id))).toEqual([]);
   },
 );
+
+test("Copilot conforms on the payloads that VS Code's docs describe", async () => {
+  const copilot = HOST_DEFINITIONS.find(({ capabilities }) => capabilities.id === "copilot");
+  const common = { timestamp: "2026-06-01T10:00:00Z", cwd: PROJECT, session_id: "one", transcript_path: "/one.jsonl" };
+  const describe = (name, fields, event) => ({ name, payload: { ...common, hook_event_name: name, ...fields }, event });
+  const call = (tool, input, action) =>
+    describe("PreToolUse", { tool_name: tool, tool_input: input }, { kind: "before-tool", action });
+  const problems = await checkHost(copilot, [
+    describe("SessionStart", { source: "new" }, { kind: "start" }),
+    describe("UserPromptSubmit", { prompt: "Hi" }, { kind: "prompt", prompt: "Hi" }),
+    call("create_file", { filePath: "a" }, { writes: ["a"] }),
+    call("editFiles", { files: ["a", "b"] }, { writes: ["a", "b"] }),
+    call(
+      "multi_replace_string_in_file",
+      { replacements: [{ filePath: "a" }, { filePath: "b" }] },
+      { writes: ["a", "b"] },
+    ),
+    call("run_in_terminal", { command: "ls" }, { command: "ls" }),
+    describe("PostToolUse", { tool_name: "read_file", tool_response: "text" }, { kind: "after-tool" }),
+    describe("Stop", { stop_hook_active: false }, { kind: "stop" }),
+  ]);
+  expect(problems).toEqual([]);
+});
 
 test("the kit names a lost refusal, a wrong event and an installer that leaves something behind", async () => {
   const [sound] = HOST_DEFINITIONS;

@@ -15,12 +15,16 @@ export interface SharedEvent {
   directory: string;
   conversation: string;
   payload: unknown;
+  /** Set where the host runs the global entry to its end first, so that it cannot wait for the project's. */
+  inTurn?: { isStart: boolean } | undefined;
 }
 
 /** After this, the same payload is a new event. Hosts end a hook before that. */
 const CLAIM_LIFE_MS = 30_000;
 const KEEP_MS = 10 * 60_000;
+const PRESENCE_KEEP_MS = 7 * 24 * 60 * 60_000;
 const PROJECT_WAIT_MS = 2000;
+const START_WAIT_MS = 10_000;
 const POLL_MS = 10;
 
 const hash = (value: unknown): string => createHash("sha256").update(JSON.stringify(value)).digest("hex").slice(0, 32);
@@ -35,7 +39,8 @@ export async function claimEvent(event: SharedEvent, claimant: Claimant): Promis
     const path = findClaimPath(event);
     const absence = join(event.directory, `${hash(event.conversation)}.absent`);
     if (claimant === "project") rmSync(absence, { force: true });
-    if (claimant === "partial") await waitForProject(path, absence);
+    if (event.inTurn && (await isLeftToProject(event, claimant, absence))) return false;
+    if (claimant === "partial" && !event.inTurn) await waitForProject(path, absence, PROJECT_WAIT_MS);
     const owner = createClaim(path, claimant);
     if (Math.random() < 1 / 64) sweepClaims(event.directory);
     return owner === claimant || owner === "partial";
@@ -51,9 +56,23 @@ function findClaimPath({ directory, payload }: SharedEvent): string {
   return `${stem}.${round}`;
 }
 
+/** A start is always left to the project's entry. If it comes, so are the events after it. */
+async function isLeftToProject(event: SharedEvent, claimant: Claimant, absence: string): Promise<boolean> {
+  const presence = join(event.directory, `${hash(event.conversation)}.present`);
+  if (claimant === "project") writeFileSync(presence, "");
+  if (claimant !== "partial") return false;
+  if (event.inTurn?.isStart) {
+    rmSync(presence, { force: true });
+    return true;
+  }
+  // The hooks of the start may still be running beside those of the first prompt.
+  await waitForProject(presence, absence, START_WAIT_MS);
+  return existsSync(presence);
+}
+
 /** Lets the project's entry go first. Once it has failed to come, this conversation does not wait for it again. */
-async function waitForProject(claim: string, absence: string): Promise<void> {
-  const deadline = Date.now() + (existsSync(absence) ? 0 : PROJECT_WAIT_MS);
+async function waitForProject(claim: string, absence: string, waitMs: number): Promise<void> {
+  const deadline = Date.now() + (existsSync(absence) ? 0 : waitMs);
   while (!existsSync(claim) && Date.now() < deadline) await sleep(POLL_MS);
   if (!existsSync(claim)) writeFileSync(absence, "");
 }
@@ -74,6 +93,7 @@ function createClaim(path: string, claimant: Claimant): string {
 
 function sweepClaims(directory: string): void {
   for (const name of readdirSync(directory)) {
-    if (readAge(join(directory, name)) > KEEP_MS) rmSync(join(directory, name), { force: true });
+    const keepMs = name.endsWith(".present") ? PRESENCE_KEEP_MS : KEEP_MS;
+    if (readAge(join(directory, name)) > keepMs) rmSync(join(directory, name), { force: true });
   }
 }

@@ -66,7 +66,10 @@ export interface Route {
   root: string | undefined;
 }
 
-const render = (output: object | undefined): string | undefined => output && `${JSON.stringify(output)}\n`;
+function render(output: object | undefined): string | undefined {
+  const lines = output && [output].flat().map((item) => `${JSON.stringify(item)}\n`);
+  return lines?.join("");
+}
 
 /** Answers hosts' events. All state is in files, so any number of runtimes may serve a project at once. */
 export class Runtime {
@@ -230,7 +233,8 @@ export class Runtime {
     const { config } = project;
     const isPartial = isGlobal && (withholdsCode(config) || config.plugins.some(({ failure }) => failure));
     const { claimEvent } = await import("./claim-event.ts");
-    const event = { directory: join(cloneState, "events"), conversation, payload: request.payload };
+    const inTurn = definition.runsUserHooksFirst ? { isStart: opening.retry === true } : undefined;
+    const event = { directory: join(cloneState, "events"), conversation, payload: request.payload, inTurn };
     if (await claimEvent(event, isPartial ? "partial" : this.scope)) return undefined;
     return { output: undefined, project: { root, isEnabled: true, wantsResident: config.resident } };
   }

@@ -104,6 +104,7 @@ export function hostHealth(host: KnownHost, site: Site): { health: HostHealth; s
       !installer.forUser?.(env).entries().length &&
       "runs the hooks only when started in the root",
     host.subagents === "indistinct" && "cannot tell its subagents apart",
+    ...(host.definition.gaps ?? []),
   ].filter((gap) => gap !== false);
   const health: HostHealth = { id: host.id, installed: entries.length > 0, gaps };
   if (!health.installed) return { health, status: [] };

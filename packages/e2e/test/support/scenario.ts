@@ -7,9 +7,15 @@ import { expect, test } from "vitest";
 import { openSession } from "../../src/index.ts";
 import { createProject } from "./project.ts";
 
-/** One test for each host in the table of capabilities. */
+/** The hosts whose real program can be run here. Cursor needs an account. */
+const DRIVEN_HOSTS = HOSTS.filter(({ id }) => id !== "cursor");
+
+/** Another of those hosts, to hand work on to. */
+export const findNextHost = (host) => DRIVEN_HOSTS[(DRIVEN_HOSTS.indexOf(host) + 1) % DRIVEN_HOSTS.length];
+
+/** One test for each of those hosts. */
 export function scenario(title, body) {
-  for (const host of HOSTS) scenarioOn(host.id, title, body);
+  for (const host of DRIVEN_HOSTS) scenarioOn(host.id, title, body);
 }
 
 /**

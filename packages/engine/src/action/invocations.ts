@@ -24,7 +24,7 @@ export function findInvocation({ argv }: Program, runtimePaths: string[]): strin
 
 /** The command behind a tool of ours. A host puts the name of an MCP server before those of its tools. */
 export function findToolCommand(tool: string, commands: DeclaredCommand[]): DeclaredCommand | undefined {
-  const name = tool.replace(/^(mcp_+)?cuecard_+/, "");
+  const name = tool.replace(/^(mcp_+)?cuecard[_-]+/, "");
   return commands.find(({ access, toolName, path }) => access === "tool" && name === (toolName ?? path.join("_")));
 }
 
