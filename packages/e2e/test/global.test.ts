@@ -91,7 +91,9 @@ scenario(
     expectOnce(requests.at(-1), "packages/vault.txt is protected");
     await project.cuecard("trust");
     expectOnce(await session.prompt("Second."), [STYLE, OWN_BLOCK]);
-    expect(project.read("prompts.log")).toBe("First.\nSecond.\n");
+    // Copilot CLI runs the start beside the first prompt, whose handler runs again if it loses that race.
+    const seen = host.id === "copilot" ? /^(First\.\n){1,2}Second\.\n$/ : /^First\.\nSecond\.\n$/;
+    expect(project.read("prompts.log")).toMatch(seen);
   },
 );
 

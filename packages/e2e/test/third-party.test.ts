@@ -33,8 +33,13 @@ scenario("a scaffolded plugin, packed and added, gives its block, command and to
   const project = await setUp({ config: {}, flags: ["--mcp"] });
   await add(project);
   expect(await project.cuecard("frost", "check", CHECK.input.path)).toEqual({ frozen: true, status: [] });
-  const { call } = await connect([process.execPath, CLI, "mcp"], project.root, scratchEnvironment(project.home));
+  const { call, client } = await connect(
+    [process.execPath, CLI, "mcp"],
+    project.root,
+    scratchEnvironment(project.home),
+  );
   expect(await call(CHECK.cuecard, CHECK.input)).toEqual({ text: ANSWER, isError: false });
+  await client.close();
 
   const requests = await (await start(project)).prompt("Begin.", [CHECK]);
   expectOnce(requests, BLOCK);
