@@ -6,7 +6,7 @@ import { type HostEvent, parseStop } from "../shared/event-readers.ts";
 import { asFields, asText, defined, type Fields } from "../shared/fields.ts";
 import { answerOnce, type RepeatMemory } from "../shared/repeats.ts";
 import { PLAN_PREFIX, readCall, readResult } from "./events.ts";
-import { catchUp, type HistoryMemory } from "./history.ts";
+import { catchUp, findKeptPrompts, type HistoryMemory } from "./history.ts";
 import { renderCliOutput, renderEditorOutput } from "./output.ts";
 import { readLastMessage, readLiveContext } from "./transcript.ts";
 import { findConfigDirectory } from "./user-files.ts";
@@ -44,7 +44,7 @@ const READERS: Record<string, Reader> = {
   // No event follows a compaction, and what is delivered from here on survives it.
   PreCompact({ transcript }, memory) {
     memory.isCompacting = true;
-    const keptPrompts = transcript === undefined ? undefined : readLiveContext(transcript).prompts;
+    const keptPrompts = transcript === undefined ? undefined : findKeptPrompts(readLiveContext(transcript).prompts);
     return { kind: "compacted", cause: "compaction", ...defined({ keptPrompts }) };
   },
   async Stop({ payload, transcript }) {

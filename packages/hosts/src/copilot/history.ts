@@ -9,6 +9,9 @@ export interface HistoryMemory {
   planMode: boolean;
 }
 
+/** Past about 24,000 characters of prompts, a compaction leaves some out and cuts others. This is well within that. */
+const SURELY_KEPT = { prompts: 40, characters: 6000 };
+
 /**
  * What the engine must be told before an event of the CLI's main agent. No hook tells of a rewind or names a fork,
  * and Claude Code's entries do not hear of a compaction.
@@ -33,7 +36,14 @@ function describeFork(path: string, isCompacted: boolean): EngineInput[] {
   return isCompacted ? [forked, describeContext(path, { kind: "compacted", cause: "compaction" })] : [forked];
 }
 
+/** The prompts that a compaction is sure to keep. Where that is in doubt it is none, so that a recap repeats them. */
+export function findKeptPrompts(prompts: string[]): string[] {
+  const characters = prompts.reduce((sum, prompt) => sum + prompt.length, 0);
+  return prompts.length <= SURELY_KEPT.prompts && characters <= SURELY_KEPT.characters ? prompts : [];
+}
+
 function describeContext(path: string, event: HostEvent): EngineInput {
   const { markers, prompts } = readLiveContext(path);
-  return { event: { ...event, keptPrompts: prompts }, scan: { markers, settled: true }, deliver: false };
+  const keptPrompts = event.cause === "compaction" ? findKeptPrompts(prompts) : prompts;
+  return { event: { ...event, keptPrompts }, scan: { markers, settled: true }, deliver: false };
 }

@@ -55,7 +55,7 @@ export function readChanges(path: string, from: Position | undefined): Changes {
   return { ...changes, position: { offset, hash: hashBefore(path, offset) } };
 }
 
-/** What the context holds. A compaction keeps the prompts, bare, and all that came while it was running. */
+/** The markers in the context, and all its prompts so far. A compaction keeps what came while it was running. */
 export function readLiveContext(path: string): { markers: Marker[]; prompts: string[] } {
   const deliveries: string[] = [];
   const prompts = new LatestPrompts();
