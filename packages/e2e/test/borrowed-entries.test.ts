@@ -1,3 +1,5 @@
+import { readdirSync, readFileSync } from "node:fs";
+import { join } from "node:path";
 import { expect } from "vitest";
 import { additions, expectNone, expectOnce, IDLE } from "./support/requests.ts";
 import { scenarioOn } from "./support/scenario.ts";
@@ -12,6 +14,12 @@ const PROJECT = {
   },
   files: { "vault/a.txt": "secret\n" },
 };
+
+function readTranscripts(home) {
+  const directory = join(home, ".copilot/session-state");
+  const files = readdirSync(directory, { recursive: true }).filter((path) => path.endsWith("events.jsonl"));
+  return files.map((path) => readFileSync(join(directory, path), "utf8")).join("");
+}
 
 for (const hosts of [["claude-code"], ["claude-code", "copilot"]]) {
   const title = `with the entries of ${hosts.join(" and ")}, blocks arrive once and guards hold`;
@@ -36,6 +44,10 @@ for (const hosts of [["claude-code"], ["claude-code", "copilot"]]) {
     ]);
 
     await session.compact();
+    // Claude Code's entries learn of it from the transcript, which a person's next prompt never outruns.
+    await expect
+      .poll(() => readTranscripts(project.home), { timeout: 60_000 })
+      .toContain("session.compaction_complete");
     const restored = await session.prompt("Go on.", [IDLE, IDLE]);
     expectOnce(restored.at(-1), [...CONTENTS, "# Protected paths"]);
   });

@@ -10,7 +10,7 @@ export interface HistoryMemory {
 }
 
 /** Past about 24,000 characters of prompts, a compaction leaves some out and cuts others. This is well within that. */
-const SURELY_KEPT = { prompts: 40, characters: 6000 };
+const SURELY_KEPT = { prompts: 10, characters: 6000 };
 
 /**
  * What the engine must be told before an event of the CLI's main agent. No hook tells of a rewind or names a fork,
