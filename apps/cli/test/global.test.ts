@@ -160,6 +160,8 @@ test("init --private leaves git status empty, and names a host whose file is tra
     "codex",
     "opencode",
     "pi",
+    "copilot",
+    "cursor",
   ]);
   expect(codes(health)).not.toContain("host_entry_missing");
   box.json("uninstall");

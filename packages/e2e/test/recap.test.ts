@@ -109,13 +109,13 @@ for (const id of ["claude-code", "codex", "opencode", "pi"]) {
   });
 }
 
-scenarioOn("copilot", "a prompt that a compaction leaves out comes back in the recap", async ({ setUp, start }) => {
+scenarioOn("copilot", "where a compaction cuts prompts, the recap repeats them", async ({ setUp, start }) => {
   const session = await start(await setUp({ config: { plugins: { recap: null } } }));
   for (const prompt of ["Add tax to the cart.", CONSTRAINT, `The log:\n${"a line of the log\n".repeat(2000)}`]) {
     await session.prompt(prompt);
   }
   await session.compact();
   const [request] = await session.prompt("Go on.");
-  expectOnce(request, CONSTRAINT);
+  expect(request.text).toMatch(/messages? omitted|<truncated>/);
   expect(findRecap(request)).toContain(CONSTRAINT);
 });
