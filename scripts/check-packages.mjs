@@ -15,6 +15,10 @@ const { engines } = JSON.parse(readFileSync(join(root, "package.json"), "utf8"))
 /** The packages are ES modules, which the Node versions in `engines` can also require. */
 const SUPPORTED_RESOLUTIONS = ["node16-esm", "bundler"];
 
+/** publint guesses a file's format from its text, and takes a bundle for an ES module if a string in it holds an import. */
+const isFormatGuess = ({ code, args }) =>
+  code === "FILE_INVALID_EXPLICIT_FORMAT" && /^\/dist\/.*\.cjs$/.test(args.actualFilePath);
+
 async function problemsOf(bytes) {
   const files = createPackageFromTarballData(bytes);
   const read = (path) => files.tryReadFile(`/node_modules/${files.packageName}/${path}`);
@@ -24,7 +28,7 @@ async function problemsOf(bytes) {
   const types = manifest.exports ? await checkPackage(files) : undefined;
   const isSupported = ({ resolutionKind }) => !resolutionKind || SUPPORTED_RESOLUTIONS.includes(resolutionKind);
   const problems = [
-    ...messages.map((message) => formatMessage(message, pkg, { color: false })),
+    ...messages.filter((message) => !isFormatGuess(message)).map((message) => formatMessage(message, pkg, { color: false })),
     ...(types?.problems ?? []).filter(isSupported).map((problem) => `wrong types: ${JSON.stringify(problem)}`),
     types?.types === false && "it has no types",
     !read("README.md") && "it has no README.md",

@@ -17,7 +17,7 @@ export function workspacePackages(root) {
 export const publicPackages = (root) => workspacePackages(root).filter(({ manifest }) => !manifest.private);
 
 /** Subpaths that cuecard's own packages share, and that any release may change. */
-export const PRIVATE_SUBPATHS = ["./internal", "./install", "./schema"];
+export const PRIVATE_SUBPATHS = ["./internal", "./install", "./plugin-process", "./schema"];
 
 /** Prints what a check found, and fails the process if it found anything. */
 export function conclude(problems, success) {
