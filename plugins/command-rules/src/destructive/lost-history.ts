@@ -26,7 +26,10 @@ export function findLostHistory(run: GitRun, workspace: Workspace): Loss[] {
   const [verb = ""] = call.operands;
   switch (call.subcommand) {
     case "branch":
-      return deleteBranches(listDeletedBranches(run), run, workspace);
+      return [...deleteBranches(listDeletedBranches(run), run, workspace), ...moveBranch(run, workspace)];
+    case "checkout":
+    case "switch":
+      return moveBranch(run, workspace);
     case "push":
       return call.has("-n", "--dry-run") ? [] : deleteRemoteBranches(run, workspace);
     case "stash":
@@ -88,6 +91,27 @@ function deleteBranches(names: string[], run: GitRun, workspace: Workspace): Los
   });
 }
 
+/** The name and the start point of a branch that is created over any which has that name. */
+function readForcedBranch({ call }: GitRun): string[] {
+  const words = call.args.filter((word) => !word.startsWith("-"));
+  if (call.subcommand !== "branch") return call.has("-B", "-C", "--force-create") ? words : [];
+  const doesMore = call.has("-d", "-D", "--delete", "-m", "-M", "--move", "-c", "-C", "--copy");
+  return call.has("-f", "--force") && !doesMore ? words : [];
+}
+
+/** Moving another branch than the current one leaves its commits behind, as deleting it does. */
+function moveBranch(run: GitRun, workspace: Workspace): Loss[] {
+  const [name, start = "HEAD"] = readForcedBranch(run);
+  if (name === undefined || isKeptEarlier(name, workspace)) return [];
+  const ref = `refs/heads/${name}`;
+  const refs = listRefs(run, workspace);
+  const read = (...args: string[]): string | undefined => workspace.git.tryRead(run.cwd, args)?.trim();
+  if (!refs.includes(ref) || ref === read("symbolic-ref", "--quiet", "HEAD")) return [];
+  const target = read("rev-parse", "--quiet", "--verify", `${start}^{commit}`);
+  const kept = [...refs.filter((other) => other !== ref), ...(target ? [target] : [])];
+  return describeBranch(name, countOwnCommits(ref, kept, run, workspace), "overwrite");
+}
+
 /** Whether the command first merges a branch, or gives its commits another name. */
 function isKeptEarlier(branch: string, { earlier, isChained }: Workspace): boolean {
   const keeps = ({ call }: GitRun): boolean => {
@@ -119,9 +143,9 @@ function deleteRemoteBranches(run: GitRun, workspace: Workspace): Loss[] {
   });
 }
 
-function describeBranch(name: string, commits: number): Loss[] {
+function describeBranch(name: string, commits: number, verb = "delete"): Loss[] {
   if (commits === 0) return [];
   const count = commits === 1 ? "1 commit" : `${commits} commits`;
-  const harm = `would delete the branch ${oneLine(name, 80)}, with ${count} that no other branch has`;
+  const harm = `would ${verb} the branch ${oneLine(name, 80)}, with ${count} that no other branch has`;
   return [{ harm, advice: "Merge the branch first" }];
 }
