@@ -16,6 +16,7 @@ const entries = publicPackages(workspace).flatMap(({ directory, manifest }) =>
     .map(([subpath, { types }]) => ({
       directory,
       types: join(directory, types),
+      mainTypes: join(directory, manifest.exports["."].types),
       name: `${manifest.name.replace("@cuecard/", "")}${subpath.slice(1).replaceAll("/", "-")}`,
     })),
 );
@@ -62,7 +63,11 @@ function problemsOf(entry, compilerState) {
   const problems = [];
   const messageCallback = (message) => {
     message.handled = true;
-    if (message.messageId === "ae-forgotten-export") problems.push(`${entry.name}: ${message.text}`);
+    if (message.messageId !== "ae-forgotten-export") return;
+    // A subpath may use the types that the package's main entry exports.
+    const symbol = /"(\w+)"/.exec(message.text)[1];
+    const isInMain = new RegExp(`\\b${symbol}\\b`).test(readFileSync(entry.mainTypes, "utf8"));
+    if (entry.types === entry.mainTypes || !isInMain) problems.push(`${entry.name}: ${message.text}`);
   };
   Extractor.invoke(configOf(entry), { localBuild: true, compilerState, messageCallback });
   const report = declarationsOf(readFileSync(join(scratch, `${entry.name}.api.md`), "utf8"));

@@ -28,7 +28,9 @@ async function problemsOf(bytes) {
   const types = manifest.exports ? await checkPackage(files) : undefined;
   const isSupported = ({ resolutionKind }) => !resolutionKind || SUPPORTED_RESOLUTIONS.includes(resolutionKind);
   const problems = [
-    ...messages.filter((message) => !isFormatGuess(message)).map((message) => formatMessage(message, pkg, { color: false })),
+    ...messages
+      .filter((message) => !isFormatGuess(message))
+      .map((message) => formatMessage(message, pkg, { color: false })),
     ...(types?.problems ?? []).filter(isSupported).map((problem) => `wrong types: ${JSON.stringify(problem)}`),
     types?.types === false && "it has no types",
     !read("README.md") && "it has no README.md",

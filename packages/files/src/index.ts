@@ -1,6 +1,6 @@
 export { type WriteOptions, writeFileAtomic } from "./atomic-write.ts";
 export { readCache, writeCache } from "./cache.ts";
-export { DISPATCH_COMMAND, type DispatchSettings, dispatch } from "./dispatch/dispatch.ts";
+export { DISPATCH_COMMAND, type DispatchContext, type DispatchSettings, dispatch } from "./dispatch/dispatch.ts";
 export { PARENT_VARIABLE, readBranch, readParent, TOLD_VARIABLE } from "./dispatch/parent.ts";
 export { findProgram, homeDirectory } from "./environment.ts";
 export { errorCode, isMissing } from "./errors.ts";

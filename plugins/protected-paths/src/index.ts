@@ -3,9 +3,9 @@ import { readAddedPaths } from "./added-paths.ts";
 import { renderAddedPaths, renderPatterns } from "./block.ts";
 import { checkPatterns } from "./check.ts";
 import { codes } from "./codes.ts";
-import { listPatterns, type ProtectedPathsOptions } from "./patterns.ts";
+import { listPatterns, type PatternOptions, type ProtectedPathsOptions } from "./patterns.ts";
 
-export type { ProtectedPathsOptions };
+export type { PatternOptions, ProtectedPathsOptions };
 
 export default definePlugin<ProtectedPathsOptions>({
   name: "protected-paths",

@@ -25,7 +25,7 @@ interface Request {
   print: boolean;
 }
 
-type Context = Pick<CommandContext<unknown>, "root" | "cwd" | "env" | "hosts" | "json" | "invokedBy">;
+export type DispatchContext = Pick<CommandContext<unknown>, "root" | "cwd" | "env" | "hosts" | "json" | "invokedBy">;
 
 export interface DispatchSettings {
   /** The revision to branch from where `--base` is not given. */
@@ -71,7 +71,7 @@ export const DISPATCH_COMMAND: Omit<Command, "run"> = {
 /** Makes a worktree and a branch for the input of `DISPATCH_COMMAND`, and starts a host there. */
 export async function dispatch(
   input: CommandInput,
-  context: Context,
+  context: DispatchContext,
   settings: DispatchSettings = {},
 ): Promise<CommandResult> {
   const optional = (value: unknown): string | undefined => (value === undefined ? undefined : String(value));
@@ -89,7 +89,11 @@ export async function dispatch(
   }
 }
 
-async function startAgent(request: Request, context: Context, settings: DispatchSettings): Promise<CommandResult> {
+async function startAgent(
+  request: Request,
+  context: DispatchContext,
+  settings: DispatchSettings,
+): Promise<CommandResult> {
   const { root, hosts, env, json } = context;
   // Whatever can be refused is refused before anything is made.
   checkPrompt(request.prompt);
@@ -137,7 +141,7 @@ function checkPrompt(prompt: string): void {
  * The work that this dispatch comes from. A linked worktree or an agent comes before the variable, which a
  * dispatched agent inherits and which then names its own parent.
  */
-function findParent(context: Context): ReturnType<typeof readParent> {
+function findParent(context: DispatchContext): ReturnType<typeof readParent> {
   const own = findWorktree(context.root);
   if (own && (own.gitDirectory !== own.commonDirectory || context.invokedBy)) return readParent(own.root);
   const named = context.env[PARENT_VARIABLE];

@@ -4,8 +4,6 @@ import type { HostDefinition, ToolMapping } from "../definition.ts";
 import type { OtherTools } from "../installer.ts";
 import { asFields, asText, asTexts, type Fields } from "./fields.ts";
 
-type Tools = HostDefinition["tools"];
-
 /** A tool call as an event gives it. */
 export interface ToolCall {
   tool: string;
@@ -14,7 +12,7 @@ export interface ToolCall {
   cwd?: string;
 }
 
-function findMapping(tools: Tools, tool: string): ToolMapping {
+function findMapping(tools: HostDefinition["tools"], tool: string): ToolMapping {
   const fits = (name: string): boolean => (name.endsWith("*") ? tool.startsWith(name.slice(0, -1)) : name === tool);
   return Object.entries(tools).find(([name]) => fits(name))?.[1] ?? { effect: "unknown" };
 }
@@ -38,7 +36,7 @@ function toAction(mapping: ToolMapping, input: Fields, cwd: string | undefined):
 }
 
 /** What a call of one of a host's tools does. `cwd` is the absolute directory that the agent is in. */
-export function describeToolCall(tools: Tools, tool: string, input: unknown, cwd?: string): ToolCall {
+export function describeToolCall(tools: HostDefinition["tools"], tool: string, input: unknown, cwd?: string): ToolCall {
   const mapping = findMapping(tools, tool);
   const fields = asFields(input);
   const action = toAction(mapping, fields, cwd);
@@ -53,7 +51,7 @@ function toAlternatives(names: string[]): string {
 }
 
 /** The source of a regular expression for the tools whose calls need a hook at that moment. */
-export function toolMatcher(tools: Tools, moment: "before" | "after"): string {
+export function toolMatcher(tools: HostDefinition["tools"], moment: "before" | "after"): string {
   const isHooked = ({ hooks = "both" }: ToolMapping): boolean => hooks === "both" || hooks === moment;
   const hooked = Object.entries(tools).filter(([, mapping]) => isHooked(mapping));
   return `^${toAlternatives(hooked.map(([name]) => name))}$`;
@@ -66,7 +64,7 @@ export function otherToolMatcher({ mcp, named }: OtherTools): string {
 }
 
 /** Patterns for a payload whose `hook_event_name` is `event`, and whose `tool_name` is a tool that may write. */
-export function writePatterns(tools: Tools, event: string): string[] {
+export function writePatterns(tools: HostDefinition["tools"], event: string): string[] {
   const writers = Object.entries(tools).filter(([, { writes, command, patch }]) => writes ?? command ?? patch);
   const names = toAlternatives(writers.map(([name]) => name));
   return [`"hook_event_name" *: *"${event}"`, `"tool_name" *: *"${names}"`];
