@@ -28,7 +28,8 @@ async function warm({ config = CONFIG, files = {}, ownCopy = false } = {}) {
   const dist = ownCopy ? copyInstallation(box) : DIST;
   box.cli(["init", "--host", "claude-code"], { dist });
   const log = join(box.base, "starts");
-  writeFileSync(`${log}.cjs`, `require("fs").appendFileSync(${JSON.stringify(log)}, ".");`);
+  const noteStart = `require("fs").appendFileSync(${JSON.stringify(log)}, ".")`;
+  writeFileSync(`${log}.cjs`, `if (require("worker_threads").isMainThread) ${noteStart};`);
   box.env.NODE_OPTIONS = `--require ${log}.cjs`;
   const hooks = hooksOf(box, "claude-code");
   const write = (env = {}) =>
