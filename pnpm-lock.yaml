@@ -188,7 +188,7 @@ importers:
   packages/engine:
     dependencies:
       '@cuecard/core':
-        specifier: workspace:^
+        specifier: workspace:*
         version: link:../core
       '@cuecard/files':
         specifier: workspace:^
@@ -225,7 +225,7 @@ importers:
   packages/hosts:
     dependencies:
       '@cuecard/core':
-        specifier: workspace:^
+        specifier: workspace:*
         version: link:../core
       '@cuecard/files':
         specifier: workspace:^
