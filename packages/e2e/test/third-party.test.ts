@@ -76,7 +76,7 @@ scenario(
     });
     const session = await start(project);
     const requests = await session.prompt("Begin.", [{ shell: "touch made" }]);
-    expectOnce(requests.at(-1), "Kept in state.");
+    expectOnce(requests.at(-1), "Kept in state");
     expect(project.read("made")).toBeUndefined();
     await session.close();
     await expectPluginProcesses({ base: scratch }, 0);
