@@ -12,7 +12,7 @@ import {
 import { tmpdir } from "node:os";
 import { dirname, join } from "node:path";
 import { fileURLToPath } from "node:url";
-import { onTestFinished } from "vitest";
+import { onTestFinished, vi } from "vitest";
 
 export const DIST = fileURLToPath(new URL("../../dist", import.meta.url));
 
@@ -21,7 +21,8 @@ type Files = Record<string, string | Uint8Array | object | null>;
 /** A git repository with a home of its own, removed after the test. An object among `files` is written as JSON. */
 export function sandbox(files: Files = {}, { folder = "project", git = true } = {}) {
   const base = realpathSync(mkdtempSync(join(tmpdir(), "cuecard-cli-")));
-  onTestFinished(() => rmSync(base, { recursive: true, force: true, maxRetries: 5 }));
+  // The map's updater may still be writing there.
+  onTestFinished(() => vi.waitFor(() => rmSync(base, { recursive: true, force: true }), { timeout: 20_000 }));
   const root = join(base, folder);
   const home = join(base, "home");
   for (const directory of [root, home]) mkdirSync(directory, { recursive: true });

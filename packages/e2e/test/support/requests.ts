@@ -28,7 +28,10 @@ export const expectOnce = (requests, texts) => expectTimes(1, requests, texts);
 export const expectNone = (requests, texts) => expectTimes(0, requests, texts);
 
 /** What a prompt cache needs: each request begins with the one before it, under the same system prompt and tools. */
-export function expectAppendOnly([first, ...rest]) {
+export function expectAppendOnly(requests) {
+  // Gemini CLI lists its own skills in the order in which it happens to find them.
+  const withoutSkills = (text) => text.replace(/<available_skills>.*?<\/available_skills>/s, "");
+  const [first, ...rest] = requests.map((request) => ({ ...request, system: withoutSkills(request.system) }));
   expect(rest.length).toBeGreaterThan(0);
   let previous = first;
   for (const request of rest) {

@@ -1,5 +1,5 @@
 import { execFileSync } from "node:child_process";
-import { mkdirSync, mkdtempSync, realpathSync, rmSync, writeFileSync } from "node:fs";
+import { mkdirSync, mkdtempSync, readlinkSync, realpathSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { HOSTS } from "@cuecard/hosts";
@@ -47,8 +47,18 @@ export function scenarioOn(id, title, body) {
 
 /** The command lines of cuecard's processes that work on anything under `scratch`. */
 export function findOwnProcesses(scratch) {
-  const lines = execFileSync("ps", ["-A", "-ww", "-o", "args="], { encoding: "utf8" }).split("\n");
-  return lines.filter((line) => /cuecard(-hook)?\.cjs/.test(line) && line.includes(scratch));
+  const lines = execFileSync("ps", ["-A", "-ww", "-o", "pid=,args="], { encoding: "utf8" }).split("\n");
+  const own = lines.filter((line) => /cuecard(-hook)?\.cjs|map update --background/.test(line));
+  return own.filter((line) => line.includes(scratch) || readDirectory(Number.parseInt(line, 10)).startsWith(scratch));
+}
+
+/** The working directory of a process, or nothing if it has ended. */
+function readDirectory(pid) {
+  try {
+    return readlinkSync(`/proc/${pid}/cwd`);
+  } catch {
+    return "";
+  }
 }
 
 function keepRecords(directory, sessions) {
