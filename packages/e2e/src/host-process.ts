@@ -7,6 +7,8 @@ export interface HostProcess<Message> {
   send(message: object): void;
   /** Takes the first message that passes `test`. Fails if the host exits first. */
   take(what: string, test: (message: Message) => boolean): Promise<Message>;
+  /** Whether a message that passes `test` has come and is not taken. */
+  has(test: (message: Message) => boolean): boolean;
   /** Closes the host's input and gives its exit code. */
   finish(): Promise<number | string>;
   /** Ends the host and whatever it started. */
@@ -63,6 +65,7 @@ export function startProcess<Message>(argv: string[], { cwd, env, log }: Process
         if (index < 0 && exit && drained) throw new Error(`The host exited (${exit.status}) before ${what}.`);
         return index >= 0 && inbox.splice(index, 1)[0];
       }),
+    has: (test) => inbox.some(test),
     async finish() {
       child.stdin.end();
       const { status } = await waitFor("the host to exit", () => exit);

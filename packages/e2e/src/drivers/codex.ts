@@ -13,7 +13,7 @@ interface Message {
   method?: string;
   result?: unknown;
   error?: { message: string };
-  params?: { threadId?: string; turn?: { id: string; error?: { message: string } | null } };
+  params?: { threadId?: string; status?: unknown; turn?: { id: string; error?: { message: string } | null } };
 }
 
 interface Thread {
@@ -122,6 +122,17 @@ async function open(stage: Stage): Promise<Controls> {
     const entered = await call<Thread>(method, params);
     threadId = entered.thread.id;
     model = entered.model;
+    await waitForMcpServer();
+  }
+
+  /** Codex begins a turn without the tools of a server that is still starting. */
+  async function waitForMcpServer(): Promise<void> {
+    const isStatus = ({ method, params }: Message): boolean =>
+      method === "mcpServer/startupStatus/updated" && params?.threadId === threadId;
+    const hasStarted = (message: Message): boolean => isStatus(message) && message.params?.status !== "starting";
+    // Any call gives Codex the time to say that a server is starting.
+    await call("hooks/list", { cwds: [stage.cwd] });
+    if (host.has(isStatus)) await host.take("the MCP server", hasStarted);
   }
 
   async function turn(method: string, params: object): Promise<void> {
