@@ -52,7 +52,8 @@ test("a conversation of the first release goes on through its committed entries,
 
 test("the entries of the first release run, and uninstall knows them", () => {
   const box = opened();
-  expect(box.json("doctor").hosts.map(({ runs }) => runs)).toEqual([true, true, true, true, true]);
+  const running = box.json("doctor").hosts.filter(({ runs }) => runs);
+  expect(running).toHaveLength(5);
   box.cli(["uninstall"]);
   expect(Object.keys(box.snapshot()).filter((name) => /^\.(claude|codex|gemini|opencode|pi|mcp)/.test(name))).toEqual(
     [],
