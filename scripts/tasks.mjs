@@ -37,7 +37,13 @@ const tasks = {
   },
   test(args) {
     buildAll();
-    return vitest(args);
+    // A file that is asked for by name runs even if it is a slow one.
+    const namesFiles = args.length > 0 && !args[0].startsWith("-");
+    return vitest(args, namesFiles ? {} : { CUECARD_TEST_PART: "quick" });
+  },
+  "test:slow"(args) {
+    buildAll();
+    return vitest(args, { CUECARD_TEST_PART: "slow" });
   },
   "test:hosts"(args) {
     buildAll();
