@@ -51,7 +51,9 @@ const tasks = {
   },
   "test:upgrade"() {
     buildAll();
-    return vitest(["apps/cli/test/upgrade.test.ts"], { CUECARD_TEST_RELEASE: buildFirstRelease() });
+    return vitest(["test/upgrade.test.ts", "test/released-libraries.test.ts"], {
+      CUECARD_TEST_RELEASE: buildFirstRelease(),
+    });
   },
   bench(args) {
     buildAll();

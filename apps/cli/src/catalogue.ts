@@ -81,11 +81,11 @@ async function alwaysOn(invocation: Invocation): Promise<CliCommand[]> {
   const transact = (): never => {
     throw configMissing(invocation.cwd);
   };
+  const noState = { transact, transactRecords: transact, transactClone: transact };
   return (await builtInCommands(invocation, ALWAYS_ON)).map((command) => ({
     ...command,
     category: `Plugin ${ALWAYS_ON}`,
-    run: async (input) =>
-      command.run(input, { ...outside, transact, transactClone: transact, ...describeCaller(invocation) }),
+    run: async (input) => command.run(input, { ...outside, ...noState, ...describeCaller(invocation) }),
   }));
 }
 

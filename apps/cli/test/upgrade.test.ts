@@ -1,13 +1,12 @@
 import { execFileSync } from "node:child_process";
-import { cpSync, mkdirSync, readdirSync, readFileSync, rmSync, symlinkSync } from "node:fs";
+import { cpSync, mkdirSync, rmSync, symlinkSync } from "node:fs";
 import { join } from "node:path";
 import { describe, expect, test } from "vitest";
 import { FREEZE, hooksOf, VAULT } from "./support/hooks.ts";
 import { runIn, WORKSPACE } from "./support/plugin-packages.ts";
+import { RELEASE, TSC } from "./support/release.ts";
 import { DIST, sandbox } from "./support/sandbox.ts";
 
-/** A checkout of the first release, with its package built. `npm run test:upgrade` makes one. */
-const RELEASE = process.env.CUECARD_TEST_RELEASE ?? "";
 const HOSTS = ["claude-code", "codex", "gemini", "opencode", "pi"];
 const PLUGINS = { ...VAULT, todos: null, "plan-mode": null, "project-map": null, "spec-pointer": null };
 
@@ -143,8 +142,7 @@ describe.skipIf(!RELEASE)("after an upgrade from the first release", () => {
     symlinkSync(join(WORKSPACE, "packages/engine/node_modules/zod"), join(plugin, "node_modules/zod"));
     for (const name of ["@types", "vitest"])
       symlinkSync(join(WORKSPACE, "node_modules", name), join(plugin, "node_modules", name));
-    const tsc = [process.execPath, join(WORKSPACE, "node_modules/typescript/bin/tsc")];
-    await runIn(plugin, [...tsc, "-p", ".", "--noEmit"]);
+    await runIn(plugin, [...TSC, "-p", ".", "--noEmit"]);
     await runIn(plugin, [
       join(WORKSPACE, "apps/cli/node_modules/.bin/esbuild"),
       "src/index.ts",
@@ -157,15 +155,5 @@ describe.skipIf(!RELEASE)("after an upgrade from the first release", () => {
     upgrade();
     expect(json("add ./cuecard-plugin-old/built.mjs").status).toEqual([]);
     expect(json("preview").blocks.map(({ source }) => source)).toContain("old");
-  });
-
-  test("each library still exports every name that it did", () => {
-    const listExports = (root: string, report: string) =>
-      Array.from(readFileSync(join(root, "api", report), "utf8").matchAll(/^export \w+ (\w+)/gm), ([, name]) => name);
-    const reports = readdirSync(join(RELEASE, "api"));
-    expect(reports.length).toBeGreaterThan(10);
-    for (const report of reports) {
-      expect(listExports(WORKSPACE, report), report).toEqual(expect.arrayContaining(listExports(RELEASE, report)));
-    }
   });
 });

@@ -1,5 +1,6 @@
 export { assemble, type BlockConfig, type BlockText, blocks, render } from "./assemble.ts";
 export { diagnosticCodes } from "./codes/index.ts";
+export { withContextDefaults } from "./context-defaults.ts";
 export type { Action, ContentSearch, Effect, Objection, Program, UnlistedWrites, Verdict } from "./contracts/action.ts";
 export type { Block } from "./contracts/block.ts";
 export type {
@@ -9,8 +10,21 @@ export type {
   CommandContext,
   CommandInput,
   CommandResult,
+  FullCommand,
+  FullCommandContext,
 } from "./contracts/command.ts";
-export type { Context, Environment, OtherWorktree, ProjectContext, Records, Slot, State } from "./contracts/context.ts";
+export type {
+  Context,
+  Environment,
+  FullContext,
+  FullProjectContext,
+  FullState,
+  OtherWorktree,
+  ProjectContext,
+  Records,
+  Slot,
+  State,
+} from "./contracts/context.ts";
 export type { ContextScan, Conversation, EngineInput, Handler, Marker } from "./contracts/conversation.ts";
 export { type Diagnostic, DiagnosticError, diagnosticOf, messageOf } from "./contracts/diagnostic.ts";
 export { type Answer, type Event, type EventKind, type HostTodo, type Job, MAIN_AGENT } from "./contracts/event.ts";
@@ -19,6 +33,7 @@ export { isRecord, type Json, type MaybePromise } from "./contracts/json.ts";
 export {
   definePlugin,
   type Filter,
+  type FullPlugin,
   type Plugin,
   type Schema,
   type SchemaIssue,

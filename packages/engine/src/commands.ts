@@ -5,6 +5,7 @@ import {
   type CommandResult,
   type Diagnostic,
   diagnosticOf,
+  type FullCommandContext,
   isRecord,
   type Records,
   type Slot,
@@ -52,14 +53,16 @@ async function bindPlugin(project: Project, config: CompiledConfig, entry: Plugi
       const warnings: Diagnostic[] = [];
       // Only a person has a terminal to answer questions on.
       const invokedBy = caller.confirm ? undefined : findInvoker(project.store, command.path, input);
-      const context: CommandContext<unknown> = {
+      const context: FullCommandContext<unknown> = {
         ...projectContext(project, config, entry, entry.options, caller.cwd ?? project.root),
         caller: "cli",
         json: false,
         progress: () => undefined,
         ...(invokedBy && { invokedBy }),
         ...caller,
-        transact: (change) => transactOn(project.store, entry.name, change, warnings),
+        transact: (change) => transactOn(project.store, entry.name, (worktree) => change(worktree), warnings),
+        transactRecords: (change) =>
+          transactOn(project.store, entry.name, (worktree, records) => change(records, worktree), warnings),
         transactClone: (change) => transactOn(project.openCloneStore(), entry.name, (clone) => change(clone), warnings),
         async runCommand(path, otherInput = {}) {
           const other = (await bindCommands(project, config)).find((each) => each.path.join(" ") === path.join(" "));

@@ -77,19 +77,26 @@ export interface Engine {
   /** Removes a spliced block by its name or id. False if there was none. */
   withdraw(name: string, options?: { conversation?: string; all?: boolean }): Promise<boolean>;
   /** Lets writes to a path pass an `ask` for ten minutes. Call it only on the user's word. */
-  allow(path: string, options?: { cwd?: string }): Promise<void>;
-  /** The blocks that have been spliced in, each with its conversation if it is for only one. */
-  injected(): (Block & { conversation?: string; byAgent?: true; until?: number })[];
-  /** The paths that `allow` lets through now, each until a time in milliseconds since the epoch. */
-  allowances(): { path: string; until: number }[];
+  allow(path: string): Promise<void>;
   /** What a new conversation would get. It changes no state. */
   preview(options?: { prompt?: string }): Promise<Preview>;
   /** What a tool call would meet in a new conversation. It changes no state. */
-  explain(action: Partial<Action>, options?: { cwd?: string }): Promise<Explanation>;
+  explain(action: Partial<Action>): Promise<Explanation>;
   /** The problems of the config and the plugins. */
   check(): Promise<Diagnostic[]>;
   /** The commands of the plugins that are on. */
   commands(): Promise<BoundCommand[]>;
+}
+
+/** What the CLI also needs. It stays out of `Engine`, since programs may implement that by hand. */
+export interface ProjectEngine extends Engine {
+  /** Relative paths start at `cwd`, which is the root by default. */
+  allow(path: string, options?: { cwd?: string }): Promise<void>;
+  explain(action: Partial<Action>, options?: { cwd?: string }): Promise<Explanation>;
+  /** The blocks that have been spliced in, each with its conversation if it is for only one. */
+  injected(): (Block & { conversation?: string; byAgent?: true; until?: number })[];
+  /** The paths that `allow` lets through now, each until a time in milliseconds since the epoch. */
+  allowances(): { path: string; until: number }[];
 }
 
 /**
@@ -130,7 +137,7 @@ function makeLibraryProject(root: string, options: EngineOptions, config: Config
   };
 }
 
-export function toEngine(project: Project): Engine {
+export function toEngine(project: Project): ProjectEngine {
   const answer = async (conversation: string, input: EngineInput): Promise<Reply> => {
     const config = await project.loadConfig({ retry: input.event?.kind === "start", conversation });
     if (!config.enabled) return silence();

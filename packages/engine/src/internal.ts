@@ -16,7 +16,7 @@ export {
 } from "./config/find-config.ts";
 export { type TracedValue, traceConfig } from "./config/trace-config.ts";
 export { collectStatus } from "./dry-runs.ts";
-export { toEngine } from "./engine.ts";
+export { type ProjectEngine, toEngine } from "./engine.ts";
 export { formatDiagnostic } from "./event/handle-input.ts";
 export { type BeforeCommit, isCommitted, type Receipt, runTransaction } from "./event/run-transaction.ts";
 export { listInjectedInClone, withdraw } from "./inject.ts";

@@ -1,6 +1,6 @@
 import { statSync } from "node:fs";
 import { join, resolve } from "node:path";
-import type { Environment, Host, ProjectContext } from "@cuecard/core";
+import type { Environment, FullProjectContext, Host } from "@cuecard/core";
 import { findWorktree, isWithin } from "@cuecard/files";
 import type { CompiledConfig, PluginEntry } from "./config/compiled-config.ts";
 import type { PluginSources } from "./plugins/load-plugin.ts";
@@ -37,7 +37,7 @@ export function projectContext(
   entry: PluginEntry,
   options: unknown,
   cwd: string,
-): ProjectContext<unknown> {
+): FullProjectContext<unknown> {
   const { root, stateDirectory, hosts, env } = project;
   const directories = stateDirectory && { stateDirectory, cacheDirectory: `${stateDirectory}/cache/${entry.name}` };
   const listCode = ({ directory, path, imports = [] }: PluginEntry): string[] => {

@@ -13,6 +13,6 @@ export { isWithin, relativePath } from "./paths.ts";
 export { isProcessRunning } from "./process.ts";
 export { realPath } from "./real-path.ts";
 export { type Checkout, findBase, requireGit, tryGit } from "./revisions.ts";
-export { readSettledStamp, stampOf, UNSETTLED } from "./stamps.ts";
+export { measureAge, readSettledStamp, readStats, stampOf, UNSETTLED } from "./stamps.ts";
 export { decodeText, encodingOf, readTextFile } from "./text-file.ts";
 export { findWorktree, type Worktree } from "./worktree.ts";

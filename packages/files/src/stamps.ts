@@ -1,4 +1,4 @@
-import { type Stats, statSync } from "node:fs";
+import { lstatSync, type Stats, statSync } from "node:fs";
 
 // Two changes this close together can leave the same time on a file. Some disks keep only whole seconds.
 const TICK_MS = 20;
@@ -24,9 +24,17 @@ function formatStamp(stats: Stats | undefined): string {
   return stats ? `${stats.ino}:${stats.size}:${stats.mtimeMs}:${stats.ctimeMs}` : "";
 }
 
-function readStats(path: string): Stats | undefined {
+/** The milliseconds since a file was written, or until then if the clock was set back. Undefined if there is none. */
+export function measureAge(path: string): number | undefined {
+  const stats = readStats(path, { followsLinks: false });
+  return stats && Math.abs(Date.now() - stats.mtimeMs);
+}
+
+/** Undefined where there is nothing that can be reached. A symlink is followed by default. */
+export function readStats(path: string, options?: { followsLinks?: boolean }): Stats | undefined {
+  const read = options?.followsLinks === false ? lstatSync : statSync;
   try {
-    return statSync(path, { throwIfNoEntry: false });
+    return read(path, { throwIfNoEntry: false });
   } catch {
     return undefined;
   }

@@ -3,7 +3,7 @@ import { mkdtempSync, readdirSync, readFileSync, rmSync, utimesSync, writeFileSy
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { decodeText, readCache, readTextFile, withLock, writeCache, writeFileAtomic } from "@cuecard/files";
-import { afterAll, expect, test } from "vitest";
+import { afterAll, describe, expect, onTestFinished, test, vi } from "vitest";
 
 const directory = mkdtempSync(join(tmpdir(), "cuecard-files-"));
 afterAll(() => rmSync(directory, { recursive: true }));
@@ -75,4 +75,37 @@ test("the lock of a dead process, or an old one, is taken over; a live one is wa
   await expect(withLock(lock, () => "live", patient)).rejects.toMatchObject({ diagnostic: { code: "state_busy" } });
   utimesSync(lock, 0, 0);
   expect(await withLock(lock, () => "old")).toBe("old");
+});
+
+describe("a waiter in a queue", () => {
+  /** Another process holds the lock, and passes it on to the next one `handovers` times, once a second. */
+  async function waitThrough(handovers: number, options: object) {
+    const lock = join(directory, `queue-${handovers}-${Object.keys(options).length}`);
+    const own = await withLock(lock, () => readFileSync(lock, "utf8"));
+    vi.useFakeTimers();
+    onTestFinished(() => void vi.useRealTimers());
+    const hold = (turn: number) => {
+      writeFileSync(lock, `${own}${turn}`);
+      utimesSync(lock, new Date(), new Date());
+    };
+    hold(0);
+    const outcome = withLock(lock, () => "acquired", { staleMs: 600_000, ...options }).catch(
+      (error) => error.diagnostic.code,
+    );
+    for (let second = 1; second <= 20; second++) {
+      await vi.advanceTimersByTimeAsync(1000);
+      if (second <= handovers) hold(second);
+    }
+    rmSync(lock);
+    await vi.advanceTimersByTimeAsync(1000);
+    return outcome;
+  }
+
+  test.each([
+    ["outlasts its wait while the lock changes hands", 20, { waitsInQueue: true }, "acquired"],
+    ["gives up once the lock stays with one owner", 5, { waitsInQueue: true }, "state_busy"],
+    ["keeps to its wait by default", 20, {}, "state_busy"],
+  ])("%s", async (_, handovers, options, expected) => {
+    expect(await waitThrough(handovers, options)).toBe(expected);
+  });
 });

@@ -1,8 +1,8 @@
 import { createHash } from "node:crypto";
-import { existsSync, linkSync, mkdirSync, readdirSync, readFileSync, rmSync, statSync, writeFileSync } from "node:fs";
+import { existsSync, linkSync, mkdirSync, readdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
-import { errorCode } from "@cuecard/files";
+import { errorCode, measureAge } from "@cuecard/files";
 
 // A host that has both a project's entry and the global one runs both, with the same payload. The first to create a
 // file named for that payload answers. So an entry keeps silent only when the other has really taken this event.
@@ -29,9 +29,6 @@ const POLL_MS = 10;
 
 const hash = (value: unknown): string => createHash("sha256").update(JSON.stringify(value)).digest("hex").slice(0, 32);
 
-const readAge = (path: string): number =>
-  Date.now() - (statSync(path, { throwIfNoEntry: false })?.mtimeMs ?? Date.now());
-
 /** Whether this entry is to answer the event. In doubt it is, since a guard must not be skipped. */
 export async function claimEvent(event: SharedEvent, claimant: Claimant): Promise<boolean> {
   try {
@@ -52,7 +49,7 @@ export async function claimEvent(event: SharedEvent, claimant: Claimant): Promis
 function findClaimPath({ directory, payload }: SharedEvent): string {
   const stem = join(directory, hash(payload));
   let round = 0;
-  while (readAge(`${stem}.${round}`) > CLAIM_LIFE_MS) round++;
+  while ((measureAge(`${stem}.${round}`) ?? 0) > CLAIM_LIFE_MS) round++;
   return `${stem}.${round}`;
 }
 
@@ -94,6 +91,6 @@ function createClaim(path: string, claimant: Claimant): string {
 function sweepClaims(directory: string): void {
   for (const name of readdirSync(directory)) {
     const keepMs = name.endsWith(".present") ? PRESENCE_KEEP_MS : KEEP_MS;
-    if (readAge(join(directory, name)) > keepMs) rmSync(join(directory, name), { force: true });
+    if ((measureAge(join(directory, name)) ?? 0) > keepMs) rmSync(join(directory, name), { force: true });
   }
 }

@@ -1,12 +1,12 @@
 import { existsSync } from "node:fs";
 import { join } from "node:path";
 import type { Diagnostic, Environment } from "@cuecard/core";
-import type { Engine } from "@cuecard/engine";
 import {
   type CompiledConfig,
   type Project as EngineProject,
   type LoadOptions,
   type PluginSources,
+  type ProjectEngine,
   type ProjectFiles,
   toEngine,
 } from "@cuecard/engine/internal";
@@ -20,7 +20,7 @@ import { TRUSTED_ONLY_OPTION, TRUSTED_ONLY_VARIABLE } from "./trust.ts";
 
 /** A project as one host meets it, in one environment. */
 export interface Project extends EngineProject {
-  engine: Engine;
+  engine: ProjectEngine;
   /** The config when the project was opened. */
   config: CompiledConfig;
   /** The built-in hosts, and those that the config adds. */
@@ -73,7 +73,7 @@ export async function openProject(
 }
 
 /** The engine of a project under another compiled config. */
-export function withConfig(project: Project, config: CompiledConfig): Engine {
+export function withConfig(project: Project, config: CompiledConfig): ProjectEngine {
   return toEngine({ ...project, loadConfig: async () => config });
 }
 

@@ -1,4 +1,4 @@
-import { type Action, type Context, oneLine, type Program, type Verdict } from "@cuecard/core";
+import { type Action, type FullContext, oneLine, type Program, type Verdict } from "@cuecard/core";
 import { nameAllowance } from "./allowance.ts";
 import { findMatch } from "./match-command.ts";
 import { listCommandLines, listPrograms } from "./programs.ts";
@@ -8,7 +8,7 @@ const RISKY_GIT_WORD =
   /^(reset|checkout|restore|switch|clean|rm|push|branch|stash|worktree|submodule|checkout-index|read-tree|update-ref|reflog|apply)$/;
 
 /** Judges a shell command by the user's rules, and then by the preset. */
-export async function judge(action: Action, context: Context<CommandRulesOptions>): Promise<Verdict | undefined> {
+export async function judge(action: Action, context: FullContext<CommandRulesOptions>): Promise<Verdict | undefined> {
   if (action.command === undefined) return undefined;
   const verdicts = applyRules(context.options.rules, action);
   const denial = verdicts.find(({ decision }) => decision === "deny");

@@ -1,10 +1,10 @@
-import { type Block, type Context, hashText, oneLine } from "@cuecard/core";
+import { type Block, type FullContext, hashText, oneLine } from "@cuecard/core";
 import { findMatch } from "./match-command.ts";
 import { listCommandLines } from "./programs.ts";
 import type { CommandRulesOptions } from "./rule.ts";
 
 /** The text of each `remind` rule that the event's command matches. The engine sends each once to a context. */
-export function offerReminders({ event, options }: Context<CommandRulesOptions>): Block[] {
+export function offerReminders({ event, options }: FullContext<CommandRulesOptions>): Block[] {
   const rules = options.rules.filter((rule) => rule.remind);
   if (rules.length === 0 || event.action?.command === undefined) return [];
   const lines = listCommandLines(event.action);

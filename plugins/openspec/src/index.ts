@@ -1,4 +1,4 @@
-import { type Command, definePlugin } from "@cuecard/core";
+import { type FullCommand, withContextDefaults } from "@cuecard/core";
 import { codes } from "./codes.ts";
 import { observe, readBlocks } from "./conversation/hooks.ts";
 import type { OpenspecOptions } from "./options.ts";
@@ -8,7 +8,7 @@ export type { OpenspecOptions } from "./options.ts";
 /** `context` and `store` are left out, since some of their flags and subcommands write. */
 const READ_ONLY_SUBCOMMANDS = "list show view validate status instructions templates schemas doctor help --help -h";
 
-const command: Command<OpenspecOptions> = {
+const command: FullCommand<OpenspecOptions> = {
   path: ["openspec"],
   description: "List, show, validate and archive OpenSpec changes and specs, and manage stores.",
   access: "cli",
@@ -24,7 +24,7 @@ const command: Command<OpenspecOptions> = {
     (await import("./cli/run.ts")).runOpenspec(Array.isArray(argv) ? argv : [], context),
 };
 
-export default definePlugin<OpenspecOptions>({
+export default withContextDefaults<OpenspecOptions>({
   name: "openspec",
   apiVersion: 1,
   description: "Keeps the OpenSpec change in progress in front of the agent, and checks specs as they are written.",

@@ -1,10 +1,10 @@
-import type { Block, Context } from "@cuecard/core";
+import type { Block, FullContext } from "@cuecard/core";
 import { type Mode, modeOf, remembered } from "./mode.ts";
 import type { PlanModeOptions } from "./options.ts";
 
 const HEADING = { id: "mode", name: "Plan mode" };
 
-export function planModeBlocks(context: Context<PlanModeOptions>): Block[] {
+export function planModeBlocks(context: FullContext<PlanModeOptions>): Block[] {
   const mode = modeOf(context);
   const cli = context.cli();
   const wasToldOn = context.state.context.get<boolean>() === true;
@@ -36,7 +36,7 @@ export function planModeBlocks(context: Context<PlanModeOptions>): Block[] {
 }
 
 /** A sentence, with its leading space, on where a plan may be written; empty where none may. */
-function exceptionOf(context: Context<PlanModeOptions>, mode: Mode): string {
+function exceptionOf(context: FullContext<PlanModeOptions>, mode: Mode): string {
   // In its own plan mode the host tells the model to write a plan file, which the rule must not seem to forbid.
   const hasPlanFile = mode === "host" && remembered(context).planDirectories.length > 0;
   const places = [...(hasPlanFile ? ["your plan file"] : []), ...context.options.planDirectories];

@@ -1,5 +1,5 @@
 import { randomUUID } from "node:crypto";
-import type { Argument, Command, CommandContext, CommandResult } from "@cuecard/core";
+import type { Argument, CommandResult, FullCommand, FullCommandContext } from "@cuecard/core";
 import { type CloneSwitch, isActive, type WorktreeSwitch } from "./mode.ts";
 import type { PlanModeOptions } from "./options.ts";
 
@@ -23,10 +23,10 @@ function reportHere(active: boolean, shared: CloneSwitch | undefined): CommandRe
   };
 }
 
-const readShared = (context: CommandContext<PlanModeOptions>): Promise<CloneSwitch | undefined> =>
+const readShared = (context: FullCommandContext<PlanModeOptions>): Promise<CloneSwitch | undefined> =>
   context.transactClone((clone) => clone.get<CloneSwitch>());
 
-function turn(active: boolean): Command<PlanModeOptions>["run"] {
+function turn(active: boolean): FullCommand<PlanModeOptions>["run"] {
   return async ({ all }, context) => {
     if (all) {
       await context.transactClone((clone) => clone.set({ active, id: randomUUID() } satisfies CloneSwitch));
@@ -41,7 +41,7 @@ function turn(active: boolean): Command<PlanModeOptions>["run"] {
   };
 }
 
-export const commands: Command<PlanModeOptions>[] = [
+export const commands: FullCommand<PlanModeOptions>[] = [
   {
     path: ["plan", "on"],
     description: "Put every agent in this worktree in plan mode, running ones too.",

@@ -1,11 +1,11 @@
 import { resolve } from "node:path";
-import { type Action, type Context, oneLine, type Program, type Verdict } from "@cuecard/core";
+import { type Action, type FullContext, oneLine, type Program, type Verdict } from "@cuecard/core";
 import { commandWords, isAllowed, isFileTool } from "./allowed.ts";
 import type { Mode } from "./mode.ts";
 import type { PlanModeOptions } from "./options.ts";
 import { planFileTest } from "./plan-files.ts";
 
-export function judge(action: Action, context: Context<PlanModeOptions>, mode: Mode): Verdict | undefined {
+export function judge(action: Action, context: FullContext<PlanModeOptions>, mode: Mode): Verdict | undefined {
   const change = knownChange(action, context);
   if (change) {
     return { decision: "deny", reason: `Plan mode is on, and ${change}. Present your plan and wait for the user.` };
@@ -17,7 +17,7 @@ export function judge(action: Action, context: Context<PlanModeOptions>, mode: M
   return { decision: "ask", reason, paths: [] };
 }
 
-function knownChange(action: Action, context: Context<PlanModeOptions>): string | undefined {
+function knownChange(action: Action, context: FullContext<PlanModeOptions>): string | undefined {
   if (action.effect !== "changes" && action.writes.length === 0) return undefined;
   const { root, cwd, options, event } = context;
   const isInPlans = planFileTest(context);
@@ -39,7 +39,7 @@ function knownChange(action: Action, context: Context<PlanModeOptions>): string 
   return action.writes.length + mentions.length > 0 && mentions.every(isPlanFile) ? undefined : "this makes changes";
 }
 
-function unknownPart(action: Action, { options, event }: Context<PlanModeOptions>): string | undefined {
+function unknownPart(action: Action, { options, event }: FullContext<PlanModeOptions>): string | undefined {
   const programs = action.programs ?? [];
   const unknown = programs.filter(({ effect }) => effect === "unknown");
   const program = unknown.find((each) => !isAllowed(each, options.allow));

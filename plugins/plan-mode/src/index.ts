@@ -1,11 +1,11 @@
-import { definePlugin } from "@cuecard/core";
+import { withContextDefaults } from "@cuecard/core";
 import { planModeBlocks } from "./block.ts";
 import { isTurnedOn, modeOf, remember } from "./mode.ts";
 import type { PlanModeOptions } from "./options.ts";
 
 export type { PlanModeOptions };
 
-export default definePlugin<PlanModeOptions>({
+export default withContextDefaults<PlanModeOptions>({
   name: "plan-mode",
   apiVersion: 1,
   description: "A plan mode that holds in the shell too, on every host.",

@@ -1,4 +1,4 @@
-import { type Context, MAIN_AGENT, type State } from "@cuecard/core";
+import { type FullContext, type FullState, MAIN_AGENT } from "@cuecard/core";
 
 /** `command` is `cuecard plan on`, which outranks the host's own plan mode. */
 export type Mode = "off" | "host" | "command";
@@ -32,15 +32,15 @@ export function isActive(own: WorktreeSwitch | undefined, shared: CloneSwitch | 
   return (isOwnLater ? own : shared)?.active === true;
 }
 
-export function isTurnedOn({ worktree, clone }: State): boolean {
+export function isTurnedOn({ worktree, clone }: FullState): boolean {
   return isActive(worktree.get(), clone.get());
 }
 
-export function remembered({ state }: Context<unknown>): Remembered {
+export function remembered({ state }: FullContext<unknown>): Remembered {
   return state.conversation.get<Remembered>() ?? { planning: [], planDirectories: [], starts: 0 };
 }
 
-export function remember(context: Context<unknown>): void {
+export function remember(context: FullContext<unknown>): void {
   const { event, state } = context;
   const before = remembered(context);
   const now = { ...before, planDirectories: event.planDirectories ?? before.planDirectories };
@@ -53,7 +53,7 @@ export function remember(context: Context<unknown>): void {
   if (matters && JSON.stringify(now) !== JSON.stringify(before)) state.conversation.set(now);
 }
 
-export function modeOf(context: Context<unknown>): Mode {
+export function modeOf(context: FullContext<unknown>): Mode {
   if (isTurnedOn(context.state)) return "command";
   // A subagent is no way round its parent's plan mode.
   const { planning } = remembered(context);

@@ -1,15 +1,11 @@
 // A path that cannot be read is treated as absent, since no one file may stop a map.
 
-import { lstatSync, readdirSync, type Stats } from "node:fs";
-import { readTextFile } from "@cuecard/files";
+import { readdirSync, type Stats } from "node:fs";
+import { readStats, readTextFile } from "@cuecard/files";
 
 /** The path itself, never what a symlink points to. Undefined where there is nothing that can be reached. */
 export function inspect(path: string): Stats | undefined {
-  try {
-    return lstatSync(path, { throwIfNoEntry: false });
-  } catch {
-    return undefined;
-  }
+  return readStats(path, { followsLinks: false });
 }
 
 export function readIfPossible(path: string, limitBytes?: number): string | undefined {

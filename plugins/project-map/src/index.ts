@@ -1,4 +1,4 @@
-import { definePlugin, type Plugin } from "@cuecard/core";
+import { type Plugin, withContextDefaults } from "@cuecard/core";
 import { codes } from "./codes.ts";
 import { mapBlocks } from "./inject/blocks.ts";
 import { keepFresh } from "./inject/keep-fresh.ts";
@@ -8,7 +8,7 @@ import type { ProjectMapOptions } from "./options.ts";
 
 export type { ProjectMapOptions } from "./options.ts";
 
-const plugin: Plugin<ProjectMapOptions> = definePlugin({
+const plugin: Plugin<ProjectMapOptions> = withContextDefaults({
   name: "project-map",
   apiVersion: 1,
   description: "A map of the code, injected by policy and searched on demand.",

@@ -1,6 +1,6 @@
 import { existsSync } from "node:fs";
 import { basename, dirname, join, resolve } from "node:path";
-import { type Command, type CommandContext, DiagnosticError, oneLine, shellQuote } from "@cuecard/core";
+import { DiagnosticError, type FullCommand, type FullCommandContext, oneLine, shellQuote } from "@cuecard/core";
 import { homeDirectory, isWithin, realPath, relativePath } from "@cuecard/files";
 import { type AddedPath, readAddedPaths, writeAddedPaths } from "./added-paths.ts";
 import { fold } from "./fold.ts";
@@ -10,7 +10,7 @@ const MAX_PATHS = 200;
 const MAX_PATH_LENGTH = 1000;
 const MAX_REASON_LENGTH = 300;
 
-type Context = CommandContext<ProtectedPathsOptions>;
+type Context = FullCommandContext<ProtectedPathsOptions>;
 
 /** The path from the root and its patterns. A name with `*` that no file has is taken as a pattern. */
 function locate(given: string, { root, cwd, env }: Context): AddedPath {
@@ -39,7 +39,7 @@ function locate(given: string, { root, cwd, env }: Context): AddedPath {
   return { path, patterns: [...new Set(literals)] };
 }
 
-const protect: Command<ProtectedPathsOptions> = {
+const protect: FullCommand<ProtectedPathsOptions> = {
   path: ["protect"],
   description: "Stop every later write to a path, as when the user says not to touch it. Only the user can lift it.",
   arguments: [
@@ -80,7 +80,7 @@ function addPath(paths: AddedPath[], entry: AddedPath): AddedPath[] {
   });
 }
 
-const unprotect: Command<ProtectedPathsOptions> = {
+const unprotect: FullCommand<ProtectedPathsOptions> = {
   path: ["unprotect"],
   description: "Lift what `protect` added. Only the user may.",
   arguments: [{ name: "path", required: true, description: "The path that was given to `protect`." }],
@@ -116,4 +116,4 @@ function report(paths: AddedPath[]): object {
   return { protected: paths.map(({ path, reason }) => ({ path, reason })) };
 }
 
-export const commands: Command<ProtectedPathsOptions>[] = [protect, unprotect];
+export const commands: FullCommand<ProtectedPathsOptions>[] = [protect, unprotect];

@@ -1,4 +1,4 @@
-import type { Action, Context, Verdict } from "@cuecard/core";
+import type { Action, FullContext, Verdict } from "@cuecard/core";
 import { readAddedPaths, toPatterns } from "./added-paths.ts";
 import { judgeHandEdits } from "./generated/hand-edits.ts";
 import { isException, listPatterns, type ProtectedPathsOptions } from "./patterns.ts";
@@ -7,7 +7,7 @@ import { judgeReads } from "./reads/judge-reads.ts";
 import { judgeWrites } from "./writes/judge-writes.ts";
 
 /** Judges what a call writes, what it reveals and what it edits by hand. A refusal wins, and questions are joined. */
-export async function judge(action: Action, context: Context<ProtectedPathsOptions>): Promise<Verdict | undefined> {
+export async function judge(action: Action, context: FullContext<ProtectedPathsOptions>): Promise<Verdict | undefined> {
   const deadline = startDeadline();
   const configured = listPatterns(context.options, context.root);
   const verdicts: (Verdict | undefined)[] = [];

@@ -1,4 +1,4 @@
-import { type Action, definePlugin } from "@cuecard/core";
+import { type Action, withContextDefaults } from "@cuecard/core";
 import { readAddedPaths } from "./added-paths.ts";
 import { renderAddedPaths, renderPatterns } from "./block.ts";
 import { checkPatterns } from "./check.ts";
@@ -7,7 +7,7 @@ import { listPatterns, type PatternOptions, type ProtectedPathsOptions } from ".
 
 export type { PatternOptions, ProtectedPathsOptions };
 
-export default definePlugin<ProtectedPathsOptions>({
+export default withContextDefaults<ProtectedPathsOptions>({
   name: "protected-paths",
   apiVersion: 1,
   description: "Stops an agent at writes to the paths you protect and at reads of your secrets, by tool or by shell.",

@@ -1,4 +1,4 @@
-import type { ProjectContext } from "@cuecard/core";
+import type { FullProjectContext } from "@cuecard/core";
 import { type GitOptions, runGitSync } from "@cuecard/files";
 import { createMatcher, type Matcher } from "./matcher.ts";
 import type { Pattern } from "./patterns.ts";
@@ -29,7 +29,7 @@ export function startDeadline(): number {
 
 export function createProtection(
   patterns: Pattern[],
-  { root, env }: ProjectContext<unknown>,
+  { root, env }: FullProjectContext<unknown>,
   deadline: number,
 ): Protection {
   const gitOptions = (cwd: string): GitOptions => {

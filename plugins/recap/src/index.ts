@@ -1,4 +1,4 @@
-import { type Context, definePlugin, type Event, MAIN_AGENT } from "@cuecard/core";
+import { definePlugin, type Event, type FullContext, MAIN_AGENT } from "@cuecard/core";
 import { codes } from "./codes.ts";
 import type { RecapOptions } from "./options.ts";
 import { isRecapDue } from "./recap/due.ts";
@@ -36,6 +36,6 @@ function isWorthRecording({ kind, agent, action, fork, answers, approvedPlan, to
   return Boolean(action?.writes.length || action?.command || answers || approvedPlan || todos);
 }
 
-function isFreshStart({ event }: Context<RecapOptions>): boolean {
+function isFreshStart({ event }: FullContext<RecapOptions>): boolean {
   return event.kind === "start" && event.source !== "resume" && !event.fork;
 }

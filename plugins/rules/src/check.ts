@@ -1,12 +1,12 @@
-import type { Diagnostic, ProjectContext } from "@cuecard/core";
+import type { Diagnostic, FullProjectContext } from "@cuecard/core";
 import { runGitSync } from "@cuecard/files";
 import { findRules, type Search } from "./find-rules.ts";
 import { FILE_FORMATS, FOLDER_FORMATS } from "./formats.ts";
 import { malformed } from "./problems.ts";
 import { ProjectFiles } from "./project-files.ts";
-import { listBases, type Rule, type RulesOptions } from "./rule.ts";
+import { listBases, type Options, type Rule } from "./rule.ts";
 
-export async function checkRules(context: ProjectContext<RulesOptions>): Promise<Diagnostic[]> {
+export async function checkRules(context: FullProjectContext<Options>): Promise<Diagnostic[]> {
   const search: Search = { files: new ProjectFiles(context), problems: [] };
   const rules = await findRules(search, context.options, listBases(listNestedFiles(context)));
   const problems = [...search.problems, ...rules.flatMap(checkFrontMatter)];
@@ -21,7 +21,7 @@ function checkFrontMatter({ file, document, origin }: Rule): Diagnostic[] {
 }
 
 /** The rule files below the root. Without git, only the root's own are checked. */
-function listNestedFiles({ root, env }: ProjectContext<RulesOptions>): string[] {
+function listNestedFiles({ root, env }: FullProjectContext<Options>): string[] {
   const names = [
     ...FILE_FORMATS.flatMap(({ path, replacedBy }) => (replacedBy ? [path, replacedBy] : [path])),
     ...FOLDER_FORMATS.map(({ folder }) => `${folder}*`),

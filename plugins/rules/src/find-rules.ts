@@ -6,7 +6,7 @@ import { compileGlobs, type Globs } from "./globs.ts";
 import { type Document, TEXT_FILE } from "./parse-document.ts";
 import { malformed, outsideProject, unreadable } from "./problems.ts";
 import type { ProjectFiles } from "./project-files.ts";
-import type { Rule, RulesOptions } from "./rule.ts";
+import type { Options, Rule } from "./rule.ts";
 import { listRuleFiles } from "./rule-files.ts";
 
 /** Where rules are looked for, and what has been found wrong with them. */
@@ -22,7 +22,7 @@ const MAX_CACHED_FOLDERS = 32;
 const folders = createFileCache<{ rules: Rule[]; problems: Diagnostic[] }>(MAX_CACHED_FOLDERS);
 
 /** The rules of the config, then those kept in each of `bases`. */
-export async function findRules(search: Search, { rules, sources }: RulesOptions, bases: string[]): Promise<Rule[]> {
+export async function findRules(search: Search, { rules, sources }: Options, bases: string[]): Promise<Rule[]> {
   const found = rules.flatMap((rule, index) => readConfigRule(search, rule, index) ?? []);
   const fileFormats = FILE_FORMATS.filter(({ source }) => sources.includes(source));
   const folderFormats = FOLDER_FORMATS.filter(({ source }) => sources.includes(source));
@@ -39,7 +39,7 @@ export async function findRules(search: Search, { rules, sources }: RulesOptions
   return found;
 }
 
-function readConfigRule(search: Search, entry: RulesOptions["rules"][number], index: number): Rule | undefined {
+function readConfigRule(search: Search, entry: Options["rules"][number], index: number): Rule | undefined {
   const { name, paths, content = "", file } = entry;
   const scope = readGlobs(search, paths, `Rule ${name}`, `plugins.rules.rules.${index}.paths`);
   const rule = { id: `config/${name}`, name, origin: "config", base: "", scope };

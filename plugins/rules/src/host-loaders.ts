@@ -1,5 +1,5 @@
 import { join } from "node:path";
-import { type Context, type InstructionLoader, isRecord, type RuleSource } from "@cuecard/core";
+import { type FullContext, type InstructionLoader, isRecord, type RuleSource } from "@cuecard/core";
 import { homeDirectory, readTextFile } from "@cuecard/files";
 import stripJsonComments from "strip-json-comments";
 import { cacheByStamp } from "./cache.ts";
@@ -7,7 +7,7 @@ import { cacheByStamp } from "./cache.ts";
 const readCachedSettings = cacheByStamp(readSettings, (settings) => JSON.stringify(settings ?? null).length);
 
 /** How the host loads instruction files, with those that its settings add. */
-export function readLoaders(context: Context<unknown>): InstructionLoader[] {
+export function readLoaders(context: FullContext<unknown>): InstructionLoader[] {
   const { instructionLoaders, loadsRules } = context.host;
   return (instructionLoaders ?? convertRuleSources(loadsRules)).map((loader) =>
     loader.setting ? { ...loader, files: [...loader.files, ...readSetting(context, loader.setting)] } : loader,
@@ -28,7 +28,10 @@ function convertRuleSources(sources: RuleSource[]): InstructionLoader[] {
 }
 
 /** The value in the first settings file that has one. */
-function readSetting({ root, env }: Context<unknown>, setting: NonNullable<InstructionLoader["setting"]>): string[] {
+function readSetting(
+  { root, env }: FullContext<unknown>,
+  setting: NonNullable<InstructionLoader["setting"]>,
+): string[] {
   for (const file of setting.files) {
     const path = file.startsWith("~/") ? join(homeDirectory(env), file.slice(2)) : join(root, file);
     let value = readCachedSettings(path);

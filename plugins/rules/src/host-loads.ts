@@ -1,6 +1,6 @@
 import { existsSync } from "node:fs";
 import { dirname, join } from "node:path";
-import { type Context, type InstructionLoader, MAIN_AGENT } from "@cuecard/core";
+import { type FullContext, type InstructionLoader, MAIN_AGENT } from "@cuecard/core";
 import { isWithin, relativePath } from "@cuecard/files";
 import { FILE_FORMATS } from "./formats.ts";
 import { compileGlobs } from "./globs.ts";
@@ -20,7 +20,7 @@ interface Candidates {
 }
 
 /** Keeps where the host was started, which decides what it loads. */
-export function noteStartDirectory({ event, root, cwd, state }: Context<unknown>): void {
+export function noteStartDirectory({ event, root, cwd, state }: FullContext<unknown>): void {
   if (event.kind !== "start" || event.agent !== MAIN_AGENT) return;
   const isBelowRoot = cwd !== root && isWithin(root, cwd);
   state.conversation.set(isBelowRoot ? `${relativePath(root, cwd)}/` : undefined);
@@ -28,7 +28,7 @@ export function noteStartDirectory({ event, root, cwd, state }: Context<unknown>
 
 /** The files that the host itself puts into the context at its start, and those that it adds for `touches`. */
 export function findHostLoads(
-  context: Context<unknown>,
+  context: FullContext<unknown>,
   files: ProjectFiles,
   rules: Rule[],
   touches: Touch[],

@@ -1,12 +1,12 @@
-import { definePlugin } from "@cuecard/core";
+import { type Plugin, withContextDefaults } from "@cuecard/core";
 import { codes } from "./codes.ts";
 import { noteStartDirectory } from "./host-loads.ts";
-import type { RulesOptions } from "./rule.ts";
+import type { Options, RulesOptions } from "./rule.ts";
 import { ruleBlocks } from "./rule-blocks.ts";
 
 export type { RulesOptions };
 
-export default definePlugin<RulesOptions>({
+const plugin = withContextDefaults<Options>({
   name: "rules",
   apiVersion: 1,
   description:
@@ -18,3 +18,5 @@ export default definePlugin<RulesOptions>({
   blocks: ruleBlocks,
   check: async (context) => (await import("./check.ts")).checkRules(context),
 });
+
+export default plugin as Plugin<RulesOptions>;

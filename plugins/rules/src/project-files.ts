@@ -1,6 +1,6 @@
 import { type Dirent, readdirSync, statSync } from "node:fs";
 import { delimiter, isAbsolute, resolve } from "node:path";
-import { messageOf, type ProjectContext } from "@cuecard/core";
+import { type FullProjectContext, messageOf } from "@cuecard/core";
 
 import { findWorktree, isMissing, isWithin, readTextFile, realPath } from "@cuecard/files";
 import { cacheByStamp } from "./cache.ts";
@@ -31,12 +31,12 @@ export class ProjectFiles {
   readonly root: string;
   /** The directories outside the project whose files the user allows, separated as in PATH. */
   readonly allowed: string;
-  readonly #context: ProjectContext<unknown>;
+  readonly #context: FullProjectContext<unknown>;
   readonly #track: ((path: string) => void) | undefined;
   readonly #files = new Map<string, ReadFile>();
   readonly #listings = new Map<string, Listing>();
 
-  constructor(context: ProjectContext<unknown>, track?: (path: string) => void) {
+  constructor(context: FullProjectContext<unknown>, track?: (path: string) => void) {
     this.root = context.root;
     this.allowed = context.env.CUECARD_RULE_DIRECTORIES ?? "";
     this.#context = context;

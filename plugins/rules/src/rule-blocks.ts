@@ -1,16 +1,16 @@
 import { basename, dirname, join, resolve } from "node:path";
-import type { Block, Context, Diagnostic } from "@cuecard/core";
+import type { Block, Diagnostic, FullContext } from "@cuecard/core";
 import { findRules, type Search } from "./find-rules.ts";
 import { FILE_FORMATS } from "./formats.ts";
 import { findHostLoads } from "./host-loads.ts";
 import { followImports } from "./imports.ts";
 import { ProjectFiles } from "./project-files.ts";
 import { type Addition, findAddition } from "./repeats.ts";
-import { covers, isStanding, listBases, type Rule, type RulesOptions } from "./rule.ts";
+import { covers, isStanding, listBases, type Options, type Rule } from "./rule.ts";
 import { findTouches, type Touch } from "./touches.ts";
 
 /** The standing rules, and those that cover a file which this event touches, less what the context has already. */
-export async function ruleBlocks(context: Context<RulesOptions>): Promise<Block[]> {
+export async function ruleBlocks(context: FullContext<Options>): Promise<Block[]> {
   const touches = findTouches(context);
   const paths = touches.map(({ path }) => path);
   const files = new ProjectFiles(context);
@@ -26,7 +26,7 @@ export async function ruleBlocks(context: Context<RulesOptions>): Promise<Block[
 }
 
 /** The user hears of faults at the start, and of a file that is withheld whenever it is met. `doctor` has them all. */
-function reportProblems(context: Context<RulesOptions>, problems: Diagnostic[]): void {
+function reportProblems(context: FullContext<Options>, problems: Diagnostic[]): void {
   for (const problem of problems) {
     if (context.event.kind === "start" || problem.code === "rule_outside_project") context.report(problem);
   }
@@ -46,7 +46,7 @@ function isReplaced(files: ProjectFiles, path: string): boolean {
 
 /** What the host itself has loaded, of the files that bear on this event. The context's state lists earlier loads. */
 function findLoaded(
-  context: Context<RulesOptions>,
+  context: FullContext<Options>,
   files: ProjectFiles,
   rules: Rule[],
   due: Rule[],
@@ -63,7 +63,7 @@ function findLoaded(
   return [...atStart, ...now, ...due.filter(({ realPath }) => realPath !== undefined && earlier.has(realPath))];
 }
 
-function chooseBlocks(context: Context<RulesOptions>, due: Rule[], loaded: Rule[]): Block[] {
+function chooseBlocks(context: FullContext<Options>, due: Rule[], loaded: Rule[]): Block[] {
   // Of several copies, the one that was sent before stays the one.
   const sent = new Set(due.filter(({ id }) => context.holds(id)));
   const rank = (rule: Rule): number => (isStanding(rule) ? 0 : 2) + (sent.has(rule) ? 0 : 1);

@@ -1,24 +1,19 @@
 import type { Globs } from "./globs.ts";
 import type { Document } from "./parse-document.ts";
 
-/** A kind of rule file. */
-export type Source = RulesOptions["sources"][number];
-
+/** The exported options. Programs may switch over `sources`, so its union never grows. */
 export interface RulesOptions {
   rules: { name: string; paths: string | string[]; content?: string | undefined; file?: string | undefined }[];
-  sources: (
-    | "claude"
-    | "cursor"
-    | "copilot"
-    | "kiro"
-    | "agents-md"
-    | "claude-md"
-    | "gemini-md"
-    | "cline"
-    | "windsurf"
-    | "roo"
-    | "continue"
-  )[];
+  sources: ("claude" | "cursor" | "copilot" | "kiro" | "agents-md")[];
+}
+
+/** A kind of rule file. */
+export type Source =
+  RulesOptions["sources"][number] | "claude-md" | "gemini-md" | "cline" | "windsurf" | "roo" | "continue";
+
+/** The options as a config may give them, with every source. */
+export interface Options extends Omit<RulesOptions, "sources"> {
+  sources: Source[];
 }
 
 export interface Rule {

@@ -1,6 +1,6 @@
 import { statSync } from "node:fs";
 import { isAbsolute, resolve } from "node:path";
-import type { Action, Context, InstructionTrigger } from "@cuecard/core";
+import type { Action, FullContext, InstructionTrigger } from "@cuecard/core";
 import { isWithin, realPath, relativePath } from "@cuecard/files";
 
 /** A file of the project that an event touches. */
@@ -15,7 +15,7 @@ const LONE_READ = /^\s*(cat|head|tail|sed|grep|nl)\s[^;&|<>`$\n]*$/;
 const MENTION = /(?<![\w@/.-])@(?:"([^"\n]{1,1000})"|((?:\\ |\S){1,1000}))/g;
 const MAX_MENTIONS = 100;
 
-export function findTouches(context: Context<unknown>): Touch[] {
+export function findTouches(context: FullContext<unknown>): Touch[] {
   const { action, prompt, typed } = context.event;
   if (action) return findInAction(action).filter(({ path }) => !isAbsolute(path));
   return prompt && typed !== false ? findMentions(prompt, context) : [];
@@ -33,7 +33,7 @@ function findInAction({ reads, writes, command }: Action): Touch[] {
 }
 
 /** The files that a prompt names as `@path`, which hosts attach without any tool call. */
-function findMentions(prompt: string, { root, cwd }: Context<unknown>): Touch[] {
+function findMentions(prompt: string, { root, cwd }: FullContext<unknown>): Touch[] {
   const words = new Set([...prompt.matchAll(MENTION)].map(([, quoted, bare = ""]) => quoted ?? bare));
   return [...words].slice(0, MAX_MENTIONS).flatMap((word) => {
     const file = listReadings(word)

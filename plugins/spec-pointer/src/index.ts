@@ -1,4 +1,4 @@
-import { definePlugin } from "@cuecard/core";
+import { withContextDefaults } from "@cuecard/core";
 import { codes } from "./codes.ts";
 import { blocks, observe } from "./hooks/events.ts";
 import { gateRead } from "./hooks/read-gate.ts";
@@ -6,7 +6,7 @@ import type { SpecPointerOptions } from "./settings.ts";
 
 export type { SpecPointerOptions };
 
-export default definePlugin<SpecPointerOptions>({
+export default withContextDefaults<SpecPointerOptions>({
   name: "spec-pointer",
   apiVersion: 1,
   description: "Points an agent at the live spec that governs the code in front of it.",

@@ -1,4 +1,4 @@
-import type { CommandContext, Context, ProjectContext } from "@cuecard/core";
+import type { FullCommandContext, FullContext, FullProjectContext } from "@cuecard/core";
 
 export interface SpecPointerOptions {
   gate: "once" | "per-spec" | "off";
@@ -13,6 +13,6 @@ export interface SpecPointerOptions {
 }
 
 /** What it takes to find a project's specs. */
-export type Project = Pick<ProjectContext<SpecPointerOptions>, "root" | "options" | "env" | "cacheDirectory">;
-export type HookContext = Context<SpecPointerOptions>;
-export type CliContext = CommandContext<SpecPointerOptions>;
+export type Project = Pick<FullProjectContext<SpecPointerOptions>, "root" | "options" | "env" | "cacheDirectory">;
+export type HookContext = FullContext<SpecPointerOptions>;
+export type CliContext = FullCommandContext<SpecPointerOptions>;

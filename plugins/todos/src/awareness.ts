@@ -1,4 +1,4 @@
-import { type Context, type Event, hashText, oneLine } from "@cuecard/core";
+import { type Event, type FullContext, hashText, oneLine } from "@cuecard/core";
 import type { TodosOptions } from "./options.ts";
 import type { Change, Store } from "./store.ts";
 
@@ -12,16 +12,16 @@ export interface Awareness {
   wroteMirror?: boolean;
 }
 
-export function readAwareness({ state }: Context<TodosOptions>): Awareness {
+export function readAwareness({ state }: FullContext<TodosOptions>): Awareness {
   return state.context.get<Awareness>() ?? {};
 }
 
-export function updateAwareness(context: Context<TodosOptions>, update: Awareness): void {
+export function updateAwareness(context: FullContext<TodosOptions>, update: Awareness): void {
   context.state.context.set({ ...readAwareness(context), ...update });
 }
 
 /** The revision of the worktree's block. It stays the same for as long as every change is the model's own. */
-export function trackRevision(context: Context<TodosOptions>, store: Store, content: string): string {
+export function trackRevision(context: FullContext<TodosOptions>, store: Store, content: string): string {
   const { event } = context;
   const { list: known, running: earlier = [] } = readAwareness(context);
   const unmatched = runningAt(event, earlier);

@@ -1,10 +1,10 @@
 import { relative } from "node:path";
 import {
   type Argument,
-  type Command,
-  type CommandContext,
   type CommandInput,
   type CommandResult,
+  type FullCommand,
+  type FullCommandContext,
   oneLine,
 } from "@cuecard/core";
 import { addTask, clearMirrors, clearTasks, editTask, finishTask, removeTask } from "./edits.ts";
@@ -13,8 +13,8 @@ import { readStore, type Store, type Task } from "./store.ts";
 import { markHeldTasks, renderTask } from "./wording.ts";
 import { listOtherWorktrees, restoreTasks, startAcrossWorktrees } from "./worktrees.ts";
 
-type TodoCommand = Pick<Command<TodosOptions>, "description" | "arguments" | "examples" | "run">;
-type Context = CommandContext<TodosOptions>;
+type TodoCommand = Pick<FullCommand<TodosOptions>, "description" | "arguments" | "examples" | "run">;
+type Context = FullCommandContext<TodosOptions>;
 
 const ID: Argument = { name: "id", type: "number", required: true, description: "The task's id." };
 const TEXT: Argument = { name: "text", required: true, description: "The task, in one line." };
@@ -94,7 +94,7 @@ const restore: TodoCommand = {
   },
 };
 
-export const commands: Command<TodosOptions>[] = Object.entries({ ...BY_VERB, restore }).map(([verb, command]) => ({
+export const commands: FullCommand<TodosOptions>[] = Object.entries({ ...BY_VERB, restore }).map(([verb, command]) => ({
   ...command,
   path: ["todo", verb],
   // Each tool costs tokens in every request, and restoring is rare.

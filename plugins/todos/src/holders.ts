@@ -1,4 +1,4 @@
-import { type Context, DiagnosticError } from "@cuecard/core";
+import { DiagnosticError, type FullContext } from "@cuecard/core";
 import { type Holder, readStore, type Task } from "./store.ts";
 
 const MINUTE_MS = 60_000;
@@ -25,7 +25,7 @@ export function assertNotHeld(task: Task, conversation: string | undefined): voi
 }
 
 /** Notes that this conversation is still at work on the tasks that it started. */
-export function renewHolds({ event, state }: Context<unknown>): void {
+export function renewHolds({ event, state }: FullContext<unknown>): void {
   const store = readStore(state.worktree);
   const now = Date.now();
   const due = store.tasks

@@ -1,4 +1,4 @@
-import { definePlugin, diagnosticOf, MAIN_AGENT } from "@cuecard/core";
+import { diagnosticOf, MAIN_AGENT, withContextDefaults } from "@cuecard/core";
 import { codes } from "./codes.ts";
 import { guardClear } from "./guard.ts";
 import { renewHolds } from "./holders.ts";
@@ -10,7 +10,7 @@ import { worktreeBlock } from "./worktree-block.ts";
 
 export type { TodosOptions };
 
-export default definePlugin<TodosOptions>({
+export default withContextDefaults<TodosOptions>({
   name: "todos",
   apiVersion: 1,
   description: "Keeps a task list that outlives compaction, restarts and a change of host.",

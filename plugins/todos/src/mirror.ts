@@ -1,4 +1,4 @@
-import { type Block, type Context, type HostTodo, MAIN_AGENT, oneLine } from "@cuecard/core";
+import { type Block, type FullContext, type HostTodo, MAIN_AGENT, oneLine } from "@cuecard/core";
 import { readAwareness, updateAwareness } from "./awareness.ts";
 import type { TodosOptions } from "./options.ts";
 import { isOpen, type Mirror, readStore, type Store } from "./store.ts";
@@ -20,7 +20,7 @@ interface Conversation {
 }
 
 /** Keeps a copy of the list that the main agent wrote with its host's todo tool, until nothing in it is open. */
-export function recordMirror(context: Context<TodosOptions>): void {
+export function recordMirror(context: FullContext<TodosOptions>): void {
   const { event, state, host } = context;
   const { todos, conversation } = event;
   if (!todos || event.agent !== MAIN_AGENT || event.succeeded === false) return;
@@ -43,7 +43,7 @@ function keepLatest(mirrors: Mirror[]): Mirror[] {
 }
 
 /** This conversation's own list, for a context that has lost the call which wrote it. */
-export function mirrorBlock(context: Context<TodosOptions>, store: Store): Block | undefined {
+export function mirrorBlock(context: FullContext<TodosOptions>, store: Store): Block | undefined {
   const todos = findOwnList(context, store);
   const isLost = todos !== undefined && !readAwareness(context).wroteMirror;
   if (!isLost && !context.holds(MIRROR_BLOCK)) return undefined;
@@ -59,7 +59,7 @@ export function mirrorBlock(context: Context<TodosOptions>, store: Store): Block
   };
 }
 
-function findOwnList({ event, state }: Context<TodosOptions>, store: Store): HostTodo[] | undefined {
+function findOwnList({ event, state }: FullContext<TodosOptions>, store: Store): HostTodo[] | undefined {
   const mirror = store.mirrors.find(({ conversation }) => conversation === event.conversation);
   if (mirror) return mirror.todos;
   const copy = state.conversation.get<Conversation>()?.copy;
@@ -67,7 +67,7 @@ function findOwnList({ event, state }: Context<TodosOptions>, store: Store): Hos
 }
 
 /** One line for a new conversation on the list that another left unfinished last. */
-export function leftoverBlock(context: Context<TodosOptions>, { mirrors }: Store): Block | undefined {
+export function leftoverBlock(context: FullContext<TodosOptions>, { mirrors }: Store): Block | undefined {
   const { event, state } = context;
   const own = state.conversation.get<Conversation>();
   if (event.agent !== MAIN_AGENT || own?.begun) return undefined;

@@ -1,8 +1,8 @@
-import type { Context } from "@cuecard/core";
+import type { FullContext } from "@cuecard/core";
 import { type CloneStore, readStore } from "./store.ts";
 
 /** Lets go of this conversation's tasks that were taken over in another worktree, so that it is sent the new list. */
-export async function yieldTakenTasks({ event, state }: Context<unknown>): Promise<void> {
+export async function yieldTakenTasks({ event, state }: FullContext<unknown>): Promise<void> {
   const takeovers = state.clone.get<CloneStore>()?.takeovers?.filter(({ from }) => from === event.conversation) ?? [];
   if (takeovers.length === 0) return;
   const store = readStore(state.worktree);

@@ -1,12 +1,12 @@
 import { setTimeout as sleep } from "node:timers/promises";
-import { type CommandContext, DiagnosticError, type OtherWorktree, oneLine } from "@cuecard/core";
+import { DiagnosticError, type FullCommandContext, type OtherWorktree, oneLine } from "@cuecard/core";
 import { addTask, noteChange, startTask } from "./edits.ts";
 import { findOtherHolder } from "./holders.ts";
 import { type CloneStore, type Holder, isOpen, isStore, readStore, type Store, type Task } from "./store.ts";
 
 // Each worktree has its own list. Tasks in two lists are the same task when they have the same text.
 
-type Context = CommandContext<unknown>;
+type Context = FullCommandContext<unknown>;
 
 export interface OtherList extends Omit<OtherWorktree, "value"> {
   tasks: Task[];

@@ -1,5 +1,5 @@
 import type { Effect } from "./action.ts";
-import type { ProjectContext, Records, Slot } from "./context.ts";
+import type { FullProjectContext, ProjectContext, Records, Slot } from "./context.ts";
 import type { Diagnostic } from "./diagnostic.ts";
 import type { MaybePromise } from "./json.ts";
 
@@ -31,6 +31,7 @@ export interface AgentIdentity {
   host: string;
 }
 
+/** The least that a command is given. A program may build one by hand, so it never gains a required member. */
 export interface CommandContext<Options> extends ProjectContext<Options> {
   /** Who runs it. Under `tool`, stdout and stdin belong to a protocol or a host. */
   caller: "cli" | "tool";
@@ -38,10 +39,8 @@ export interface CommandContext<Options> extends ProjectContext<Options> {
   json: boolean;
   /** The agent that runs the command, by shell or as a tool, as its hook saw it. Left out when the user runs it. */
   invokedBy?: AgentIdentity;
-  /** Runs `change` on the plugin's worktree state and records under a lock, and commits what it set. */
-  transact<T>(change: (worktree: Slot, records: Records) => T): Promise<T>;
-  /** The same for the state that all the clone's worktrees share. An agent's sandbox may forbid changing it. */
-  transactClone<T>(change: (clone: Slot) => T): Promise<T>;
+  /** Runs `change` on the plugin's worktree state under a lock, and commits what it set. */
+  transact<T>(change: (worktree: Slot) => T): Promise<T>;
   /** Runs another plugin's command. Gives undefined if no plugin that is on has it, or if only the user may run it. */
   runCommand?(path: string[], input?: CommandInput): Promise<CommandResult | undefined>;
   /** Shows one line of progress on a terminal, in place of the last. Elsewhere it does nothing. */
@@ -50,6 +49,14 @@ export interface CommandContext<Options> extends ProjectContext<Options> {
   confirm?(question: string): Promise<boolean>;
   /** Adds a diagnostic to cuecard's log. */
   log(diagnostic: Diagnostic): void;
+}
+
+/** All that cuecard gives a command. Only cuecard builds one, so it may gain members. */
+export interface FullCommandContext<Options> extends CommandContext<Options>, FullProjectContext<Options> {
+  /** Like `transact`, for the plugin's records together with its worktree state. */
+  transactRecords<T>(change: (records: Records, worktree: Slot) => T): Promise<T>;
+  /** Like `transact`, for the state that all the clone's worktrees share. An agent's sandbox may forbid changing it. */
+  transactClone<T>(change: (clone: Slot) => T): Promise<T>;
 }
 
 export interface CommandResult {
@@ -89,4 +96,9 @@ export interface Command<Options = unknown> {
   /** Takes every later word unparsed, `--json` and `--help` too, as the input's `argv`. */
   passthrough?: boolean;
   run(input: CommandInput, context: CommandContext<Options>): MaybePromise<CommandResult>;
+}
+
+/** A command that uses all that cuecard gives it. */
+export interface FullCommand<Options = unknown> extends Command<Options> {
+  run(input: CommandInput, context: FullCommandContext<Options>): MaybePromise<CommandResult>;
 }

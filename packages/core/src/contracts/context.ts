@@ -33,6 +33,10 @@ export interface State {
   conversation: Slot;
   /** Users' data: shared by every conversation and command in the worktree, and never dropped. */
   worktree: Slot;
+}
+
+/** All the state that cuecard gives a hook. */
+export interface FullState extends State {
   /** Shared by every conversation and command in the worktree. */
   records: Records;
   /** Users' data that all the clone's worktrees share. A hook only reads it; a command has `transactClone`. */
@@ -50,15 +54,13 @@ export interface OtherWorktree {
   value: unknown;
 }
 
-/** What a plugin is told in every hook and command. */
+/** The least that a plugin is told in every hook and command. */
 export interface ProjectContext<Options> {
   options: Options;
   /** The absolute, real path of the directory that holds the config. */
   root: string;
   /** The absolute directory that the agent or the user is in. */
   cwd: string;
-  /** The environment of the hook or command. Use it and not `process.env`, since one process may serve many events. */
-  env: Environment;
   /** The absolute path of `.cuecard/`, which may not exist yet. Left out when state is in memory alone. */
   stateDirectory?: string;
   /** An absolute directory for this plugin's caches, which may be deleted at any time. It may not exist yet. */
@@ -67,13 +69,19 @@ export interface ProjectContext<Options> {
   hosts: Host[];
   /** The absolute paths of cuecard's own files: config, blocks' files, state, launcher, and the plugins' code. */
   ownPaths(): string[];
+}
+
+/** All that cuecard tells a plugin in every hook and command. Only cuecard builds one, so it may gain members. */
+export interface FullProjectContext<Options> extends ProjectContext<Options> {
+  /** The environment of the hook or command. Use it and not `process.env`, since one process may serve many events. */
+  env: Environment;
   /** The other worktrees in which this plugin has state. It reads files in each, so do not call it at every event. */
   readOtherWorktrees(): OtherWorktree[];
 }
 
 /**
- * What a plugin's hooks are given. When two events race, the loser's hooks run again on the winner's state,
- * so keep effects to `state` and caches.
+ * The least that a plugin's hooks are given. A program may build one by hand, so it never gains a required member.
+ * When two events race, the loser's hooks run again on the winner's state, so keep effects to `state` and caches.
  */
 export interface Context<Options> extends ProjectContext<Options> {
   event: Event;
@@ -91,4 +99,9 @@ export interface Context<Options> extends ProjectContext<Options> {
   hasTools(): boolean;
   /** Logs a diagnostic and shows it to the user, once a conversation. */
   report(diagnostic: Diagnostic): void;
+}
+
+/** All that cuecard gives a hook. Only cuecard builds one, so it may gain members. */
+export interface FullContext<Options> extends Context<Options>, FullProjectContext<Options> {
+  state: FullState;
 }

@@ -1,7 +1,7 @@
 import type { Action, Objection, Verdict } from "./action.ts";
 import type { Block } from "./block.ts";
-import type { Command } from "./command.ts";
-import type { Context } from "./context.ts";
+import type { Command, FullCommand } from "./command.ts";
+import type { Context, FullContext } from "./context.ts";
 import type { Diagnostic } from "./diagnostic.ts";
 import type { EventKind } from "./event.ts";
 import type { MaybePromise } from "./json.ts";
@@ -69,7 +69,18 @@ export interface Plugin<Options = unknown> {
   commands?(): Promise<Command<Options>[]>;
 }
 
+/** A plugin whose hooks and commands use all that cuecard gives them. `Plugin` describes each member. */
+export interface FullPlugin<Options = unknown> extends Plugin<Options> {
+  observe?(context: FullContext<Options>): MaybePromise<void>;
+  guard?(action: Action, context: FullContext<Options>): MaybePromise<Verdict | undefined>;
+  blocks?(context: FullContext<Options>): MaybePromise<Block[]>;
+  stop?(context: FullContext<Options>): MaybePromise<Objection | undefined>;
+  check?(context: FullContext<Options>): MaybePromise<Diagnostic[]>;
+  reportStatus?(context: FullContext<Options>): MaybePromise<StatusReport>;
+  commands?(): Promise<FullCommand<Options>[]>;
+}
+
 /** Gives a plugin its types, and nothing else. */
-export function definePlugin<Options>(plugin: Plugin<Options>): Plugin<Options> {
+export function definePlugin<Options>(plugin: FullPlugin<Options>): Plugin<Options> {
   return plugin;
 }

@@ -1,4 +1,4 @@
-import type { Context, Diagnostic, Event, Slot, State } from "@cuecard/core";
+import type { Diagnostic, Event, FullContext, FullState, Slot } from "@cuecard/core";
 import { blockKey, heldUnder, tokensHeld } from "@cuecard/core/internal";
 import type { PluginEntry } from "../config/compiled-config.ts";
 import { checkedDiagnostics } from "../plugins/results.ts";
@@ -13,7 +13,7 @@ export interface EventScope {
   agent: AgentRecord;
   event: Event;
   cwd: string;
-  budget: Context<unknown>["budget"];
+  budget: FullContext<unknown>["budget"];
 }
 
 export function createScope(
@@ -35,7 +35,7 @@ export function createScope(
 export function pluginContext(
   { conversation, agent, event, cwd, budget }: EventScope,
   entry: PluginEntry,
-): { context: Context<unknown>; keep(): void } {
+): { context: FullContext<unknown>; keep(): void } {
   const { project, config, record, transaction } = conversation;
   const { name } = entry;
   const changes = new Map<(value: unknown) => void, unknown>();
@@ -49,7 +49,7 @@ export function pluginContext(
       () => values[name],
       (value) => Object.assign(values, { [name]: value }),
     );
-  const state: State = {
+  const state: FullState = {
     context: slotIn(agent.state),
     conversation: slotIn(record.state),
     worktree: slot(
@@ -66,7 +66,7 @@ export function pluginContext(
       ),
     ),
   };
-  const context: Context<unknown> = Object.assign(projectContext(project, config, entry, entry.options, cwd), {
+  const context: FullContext<unknown> = Object.assign(projectContext(project, config, entry, entry.options, cwd), {
     // A copy for others' code, so that one plugin cannot change what another's guard is shown.
     event: entry.kind === "given" ? event : JSON.parse(JSON.stringify(event)),
     host: project.host,

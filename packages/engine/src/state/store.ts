@@ -1,6 +1,6 @@
 import { existsSync, mkdirSync, readdirSync, readFileSync, renameSync, rmSync, statSync } from "node:fs";
 import { join } from "node:path";
-import { isMissing, type WriteOptions, withLock, writeFileAtomic } from "@cuecard/files";
+import { isMissing, type LockOptions, type WriteOptions, withLock, writeFileAtomic } from "@cuecard/files";
 import { backUp, findBackup, isBackedUp, noteRoot, restoreBackup } from "./backup.ts";
 import { findCloneState } from "./directories.ts";
 
@@ -15,7 +15,7 @@ export interface Store {
   list(folder: string): { name: string; changedAt: number }[];
   /** Moves a text out of the way, unchanged, and gives its new name. */
   setAside(name: string): string;
-  locked<T>(work: () => Promise<T>): Promise<T>;
+  locked<T>(work: () => Promise<T>, options?: Pick<LockOptions, "waitsInQueue">): Promise<T>;
 }
 
 /** A stalled writer keeps its lock this long, since it will write what it read before it stalled. */
@@ -71,16 +71,17 @@ export function fileStore(directory: string, root?: string): Store {
       renameSync(join(directory, name), join(directory, `${name}.damaged-${count}`));
       return `${name}.damaged-${count}`;
     },
-    locked(work) {
+    locked(work, options) {
       prepareStateDirectory(directory);
       if (root !== undefined && directory === findCloneState(root)) noteRoot(directory, root);
-      const holding = (assert: () => void): ReturnType<typeof work> => {
+      const onAcquire = (assert: () => void): void => {
         assertHeld = assert;
-        return work().finally(() => {
+      };
+      const holding = (): ReturnType<typeof work> =>
+        work().finally(() => {
           assertHeld = undefined;
         });
-      };
-      return withLock(`${directory}/lock`, holding, { runningStaleMs: RUNNING_OWNER_MS });
+      return withLock(`${directory}/lock`, holding, { ...options, runningStaleMs: RUNNING_OWNER_MS, onAcquire });
     },
   };
 }

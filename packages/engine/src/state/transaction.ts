@@ -148,15 +148,17 @@ export async function transact<T>(store: Store, change: (transaction: Transactio
     transaction.assertWritable();
     return result;
   };
+  const applyAndCommit = async (): Promise<T> => {
+    const transaction = new Transaction(store);
+    stage = "changing";
+    const result = apply(transaction);
+    stage = "writing";
+    transaction.commit();
+    return result;
+  };
   try {
-    return await store.locked(async () => {
-      const transaction = new Transaction(store);
-      stage = "changing";
-      const result = apply(transaction);
-      stage = "writing";
-      transaction.commit();
-      return result;
-    });
+    // Unlike a hook, a command has no host that would give up on it, so it waits for as long as the queue moves.
+    return await store.locked(applyAndCommit, { waitsInQueue: true });
   } catch (error) {
     if ((stage as string) === "changing" || error instanceof DiagnosticError) throw error;
     if (stage === "locking") {

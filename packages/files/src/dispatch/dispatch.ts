@@ -2,11 +2,11 @@ import { existsSync } from "node:fs";
 import { join, resolve } from "node:path";
 import {
   type Command,
-  type CommandContext,
   type CommandInput,
   type CommandResult,
   type Diagnostic,
   DiagnosticError,
+  type FullCommandContext,
 } from "@cuecard/core";
 import { findHost, findHostCommand, launchHost } from "../launch-host.ts";
 import { relativePath } from "../paths.ts";
@@ -25,7 +25,10 @@ interface Request {
   print: boolean;
 }
 
-export type DispatchContext = Pick<CommandContext<unknown>, "root" | "cwd" | "env" | "hosts" | "json" | "invokedBy">;
+export type DispatchContext = Pick<
+  FullCommandContext<unknown>,
+  "root" | "cwd" | "env" | "hosts" | "json" | "invokedBy"
+>;
 
 export interface DispatchSettings {
   /** The revision to branch from where `--base` is not given. */

@@ -1,12 +1,12 @@
 import { existsSync } from "node:fs";
 import { resolve } from "node:path";
-import type { Context } from "@cuecard/core";
+import type { FullContext } from "@cuecard/core";
 import type { CommandRulesOptions } from "../rule.ts";
 
 const MAX_REMEMBERED = 100;
 
 /** Remembers the files that a conversation creates, so that it can remove its own scratch files without a question. */
-export function noteCreatedFiles(context: Context<CommandRulesOptions>): void {
+export function noteCreatedFiles(context: FullContext<CommandRulesOptions>): void {
   const { kind, action } = context.event;
   if (kind !== "before-tool" || !action || !context.options.presets.includes("destructive")) return;
   // What a move creates is older work under a new name.
@@ -18,6 +18,6 @@ export function noteCreatedFiles(context: Context<CommandRulesOptions>): void {
 }
 
 /** The absolute paths of the latest files that the conversation created. */
-export function listCreatedFiles(context: Context<CommandRulesOptions>): string[] {
+export function listCreatedFiles(context: FullContext<CommandRulesOptions>): string[] {
   return context.state.conversation.get<string[]>() ?? [];
 }

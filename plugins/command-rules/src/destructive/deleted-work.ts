@@ -1,6 +1,6 @@
 import { existsSync, lstatSync, readdirSync } from "node:fs";
 import { basename, dirname, join, sep } from "node:path";
-import { oneLine, type ProjectContext } from "@cuecard/core";
+import { type FullProjectContext, oneLine } from "@cuecard/core";
 import { findWorktree, homeDirectory, isWithin, realPath, relativePath } from "@cuecard/files";
 import { matchesWord } from "../match-command.ts";
 import type { Loss } from "./loss.ts";
@@ -15,7 +15,7 @@ const NARROW = "Delete only what you need to";
 const DISPOSABLE =
   /^\.?(dist|build|out|target|coverage|cache|caches|tmp|temp|venv|next|turbo|npm|gradle|trash)$|\.log$/i;
 
-type Project = Pick<ProjectContext<unknown>, "root" | "env">;
+type Project = Pick<FullProjectContext<unknown>, "root" | "env">;
 
 /** What a program deletes, as a `Program` gives it. */
 export interface Deletion {

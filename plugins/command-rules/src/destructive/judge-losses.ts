@@ -1,6 +1,6 @@
 import { existsSync } from "node:fs";
 import { basename, resolve } from "node:path";
-import type { Action, Context, Program, Verdict } from "@cuecard/core";
+import type { Action, FullContext, Program, Verdict } from "@cuecard/core";
 import { findWorktree, parseGitCall } from "@cuecard/files";
 import { listPrograms } from "../programs.ts";
 import type { CommandRulesOptions } from "../rule.ts";
@@ -18,7 +18,7 @@ import { Workspace } from "./workspace.ts";
 const MAX_QUESTIONS = 5;
 
 /** The preset `destructive`: a question for each part of a command that would lose something. */
-export function judgeLosses(action: Action, context: Context<CommandRulesOptions>): Verdict[] {
+export function judgeLosses(action: Action, context: FullContext<CommandRulesOptions>): Verdict[] {
   const workspace = new Workspace(new Git(context.env), action.command ?? "");
   const verdicts: Verdict[] = [];
   const moved: string[] = [];
@@ -58,7 +58,7 @@ function groupDeletions(action: Action, root: string): Program[] {
 function findLosses(
   program: Program,
   action: Action,
-  context: Context<CommandRulesOptions>,
+  context: FullContext<CommandRulesOptions>,
   workspace: Workspace,
 ): Loss[] {
   try {
@@ -76,7 +76,7 @@ function findLosses(
   }
 }
 
-function judgeDeletion(program: Program, context: Context<CommandRulesOptions>, workspace: Workspace): Loss[] {
+function judgeDeletion(program: Program, context: FullContext<CommandRulesOptions>, workspace: Workspace): Loss[] {
   const { argv, deletes = [], mayDelete = [] } = program;
   if (deletes.length + mayDelete.length === 0) return [];
   const isPlainRemoval = /^(rm|unlink)$/.test(argv[0] ?? "") && !argv.some((word) => /^-\w*[rR]|^--rec/.test(word));

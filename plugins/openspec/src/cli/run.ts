@@ -1,10 +1,10 @@
-import { type CommandContext, type CommandResult, type Diagnostic, diagnosticOf, nearestName } from "@cuecard/core";
+import { type CommandResult, type Diagnostic, diagnosticOf, type FullCommandContext, nearestName } from "@cuecard/core";
 import { COMMAND, fail } from "../messages.ts";
 import { parseArguments } from "./arguments.ts";
 import type { Call } from "./call.ts";
 import { SUBCOMMANDS, type Subcommand } from "./subcommands.ts";
 
-type Context = Pick<CommandContext<unknown>, "cwd" | "env" | "json" | "confirm">;
+type Context = Pick<FullCommandContext<unknown>, "cwd" | "env" | "json" | "confirm">;
 
 const CANCELLED_EXIT_CODE = 130;
 

@@ -1,5 +1,5 @@
 import { join } from "node:path";
-import type { Action, Context } from "@cuecard/core";
+import type { Action, FullContext } from "@cuecard/core";
 import { isWithin } from "@cuecard/files";
 import { readKind } from "../project/disk.ts";
 import { changeNames } from "../project/items.ts";
@@ -7,7 +7,7 @@ import { findNearestRoot, holdsPlanning, openProject, type Project } from "../pr
 import { locatePaths, type Memory } from "./memory.ts";
 
 /** The OpenSpec project that the agent is in, or the store that it points to. */
-export async function findProject(context: Context<unknown>): Promise<Project | undefined> {
+export async function findProject(context: FullContext<unknown>): Promise<Project | undefined> {
   const root = findNearestRoot(isWithin(context.root, context.cwd) ? context.cwd : context.root, context.root);
   if (!root) return undefined;
   const project = openProject(root, context.env, context.cacheDirectory);
@@ -17,7 +17,10 @@ export async function findProject(context: Context<unknown>): Promise<Project | 
 }
 
 /** The change that this event makes the active one, if it does. */
-export async function changeChosenBy(context: Context<unknown>, current: Memory["active"]): Promise<Memory["active"]> {
+export async function changeChosenBy(
+  context: FullContext<unknown>,
+  current: Memory["active"],
+): Promise<Memory["active"]> {
   const { prompt, typed, action } = context.event;
   if (prompt && typed !== false) {
     const project = await findProject(context);
@@ -48,7 +51,7 @@ function openspecCommandsIn(action: Action | undefined): string[][] {
 }
 
 /** The change that a command's words name, if they name only one. */
-async function namedIn(context: Context<unknown>, words: string[], firm: boolean): Promise<Memory["active"]> {
+async function namedIn(context: FullContext<unknown>, words: string[], firm: boolean): Promise<Memory["active"]> {
   const project = words.length > 0 ? await findProject(context) : undefined;
   const [name, other] = project ? changeNames(project).filter((each) => words.includes(each)) : [];
   return project && name && !other ? { root: project.root, name, firm } : undefined;

@@ -1,10 +1,13 @@
-import { type Block, type Context, hashText, MAIN_AGENT } from "@cuecard/core";
+import { type Block, type FullContext, hashText, MAIN_AGENT } from "@cuecard/core";
 import { relativePath, stampOf } from "@cuecard/files";
 import type { OpenspecOptions } from "../options.ts";
 import { locatePaths, type Memory } from "./memory.ts";
 
 /** Checks the specs and deltas that this event wrote, and those found invalid before that have changed since. */
-export async function recheck(context: Context<OpenspecOptions>, known: Memory["invalid"]): Promise<Memory["invalid"]> {
+export async function recheck(
+  context: FullContext<OpenspecOptions>,
+  known: Memory["invalid"],
+): Promise<Memory["invalid"]> {
   const { feedback } = context.options;
   if (feedback === "off") return {};
   const changed = Object.keys(known).filter((path) => stampOf(path) !== known[path]?.stamp);

@@ -1,4 +1,4 @@
-import { type Block, type Context, diagnosticOf, MAIN_AGENT } from "@cuecard/core";
+import { type Block, diagnosticOf, type FullContext, MAIN_AGENT } from "@cuecard/core";
 import { recoverIfInterrupted } from "../archive/recover.ts";
 import type { OpenspecOptions } from "../options.ts";
 import { changeNames } from "../project/items.ts";
@@ -12,7 +12,7 @@ import { type Memory, recall } from "./memory.ts";
 const LOCK_WAIT_MS = 300;
 
 /** Notes which change the event makes the active one, and checks the specs that it wrote. */
-export async function observe(context: Context<OpenspecOptions>): Promise<void> {
+export async function observe(context: FullContext<OpenspecOptions>): Promise<void> {
   const { kind, succeeded } = context.event;
   // An agent's first event comes here whatever its kind, and a call that has not run has touched nothing.
   if (kind === "before-tool" || succeeded === false) return;
@@ -23,7 +23,7 @@ export async function observe(context: Context<OpenspecOptions>): Promise<void> 
 }
 
 /** The disk is looked at on every event, so an edit made outside the conversation counts at once. */
-export async function readBlocks(context: Context<OpenspecOptions>): Promise<Block[]> {
+export async function readBlocks(context: FullContext<OpenspecOptions>): Promise<Block[]> {
   const { active, invalid } = recall(context);
   const block = await readChangeBlock(context, exists(active) ? active : undefined);
   const feedback = feedbackBlocks(invalid, context.event.agent);
@@ -31,7 +31,7 @@ export async function readBlocks(context: Context<OpenspecOptions>): Promise<Blo
 }
 
 async function readChangeBlock(
-  context: Context<OpenspecOptions>,
+  context: FullContext<OpenspecOptions>,
   chosen: Memory["active"],
 ): Promise<Block | undefined> {
   // A subagent has no use for a change that its conversation is not working on.
@@ -46,7 +46,7 @@ async function readChangeBlock(
   return changeBlock(project, name, { isNamed: chosen?.firm === true, cli: () => context.cli() });
 }
 
-async function recover(context: Context<OpenspecOptions>, project: Project): Promise<void> {
+async function recover(context: FullContext<OpenspecOptions>, project: Project): Promise<void> {
   try {
     for (const note of await recoverIfInterrupted(project, LOCK_WAIT_MS)) context.report(note);
   } catch (error) {

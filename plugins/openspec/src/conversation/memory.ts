@@ -1,5 +1,5 @@
 import { resolve } from "node:path";
-import type { Context } from "@cuecard/core";
+import type { FullContext } from "@cuecard/core";
 
 /** What the plugin keeps for a conversation. */
 export interface Memory {
@@ -10,7 +10,7 @@ export interface Memory {
   invalid: Record<string, { stamp: string; problems: string[]; agent?: string | undefined }>;
 }
 
-export function recall({ state }: Context<unknown>): Memory {
+export function recall({ state }: FullContext<unknown>): Memory {
   const memory = state.conversation.get<Memory>();
   return memory?.version === 1 ? memory : { version: 1, invalid: {} };
 }
@@ -25,7 +25,7 @@ export interface Place {
   rest: string;
 }
 
-export function locatePaths(context: Context<unknown>, paths: string[]): Place[] {
+export function locatePaths(context: FullContext<unknown>, paths: string[]): Place[] {
   return paths.flatMap((given) => {
     const [, root, change, rest = ""] =
       /^(|.*?\/)openspec\/(?:changes\/([^/]+)(?:\/|$)|(?=specs\/))(.*)/.exec(given) ?? [];

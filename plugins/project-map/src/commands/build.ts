@@ -1,4 +1,4 @@
-import { type CommandContext, type CommandResult, DiagnosticError } from "@cuecard/core";
+import { type CommandResult, DiagnosticError, type FullCommandContext } from "@cuecard/core";
 import { type BuiltMap, buildMap } from "../build/build-map.ts";
 import { inspect } from "../disk.ts";
 import type { ProjectMapOptions } from "../options.ts";
@@ -8,7 +8,7 @@ import { findSiblingMap } from "../store/sibling-map.ts";
 import { countOf } from "../text.ts";
 import { describe, summarize } from "./summary.ts";
 
-export type MapCommandContext = CommandContext<ProjectMapOptions>;
+export type MapCommandContext = FullCommandContext<ProjectMapOptions>;
 
 export async function initMap(context: MapCommandContext): Promise<CommandResult> {
   return report(context, await build(context, true));

@@ -1,4 +1,4 @@
-import { type Command, DiagnosticError } from "@cuecard/core";
+import { DiagnosticError, type FullCommand } from "@cuecard/core";
 import { bypassDiagnostic } from "../inject/bypass.ts";
 import { amend, type WorktreeState } from "../inject/state.ts";
 import type { ProjectMapOptions } from "../options.ts";
@@ -6,7 +6,7 @@ import type { ProjectMapOptions } from "../options.ts";
 const DEFAULT_LIMIT = 10;
 
 // Each command loads its own code: this list is read for every command of the CLI.
-export const commands: Command<ProjectMapOptions>[] = [
+export const commands: FullCommand<ProjectMapOptions>[] = [
   {
     path: ["map", "init"],
     description: "Build the project map from the code, with no model and no network.",

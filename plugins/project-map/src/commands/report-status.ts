@@ -1,4 +1,4 @@
-import type { ProjectContext, StatusReport } from "@cuecard/core";
+import type { FullProjectContext, StatusReport } from "@cuecard/core";
 import { isWithin } from "@cuecard/files";
 import type { ProjectMapOptions } from "../options.ts";
 import { openAtlas } from "../store/atlas.ts";
@@ -14,12 +14,12 @@ const WORDING = {
 };
 
 /** The map's line in `cuecard status`. */
-export async function reportStatus(context: ProjectContext<ProjectMapOptions>): Promise<StatusReport> {
+export async function reportStatus(context: FullProjectContext<ProjectMapOptions>): Promise<StatusReport> {
   const state = await findState(context);
   return { lines: [`Map: ${WORDING[state]}`], data: { state, mode: context.options.mode } };
 }
 
-async function findState(context: ProjectContext<ProjectMapOptions>): Promise<keyof typeof WORDING> {
+async function findState(context: FullProjectContext<ProjectMapOptions>): Promise<keyof typeof WORDING> {
   if (context.options.mode === "off") return "off";
   const atlas = openAtlas(context);
   if (!atlas?.head) return "missing";

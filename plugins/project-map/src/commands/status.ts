@@ -1,4 +1,4 @@
-import type { CommandResult, Diagnostic, ProjectContext } from "@cuecard/core";
+import type { CommandResult, Diagnostic, FullProjectContext } from "@cuecard/core";
 import { survey } from "../build/survey.ts";
 import type { ProjectMapOptions } from "../options.ts";
 import { hasParsers, PARSER_FIX } from "../parse/parser-package.ts";
@@ -10,7 +10,7 @@ import { describe, summarize } from "./summary.ts";
 const MAX_PATHS_LISTED = 20;
 
 export async function mapStatus(
-  context: ProjectContext<ProjectMapOptions>,
+  context: FullProjectContext<ProjectMapOptions>,
 ): Promise<CommandResult & { status: Diagnostic[] }> {
   const { mode, location, exclude } = context.options;
   const atlas = openAtlas(context);
@@ -51,12 +51,12 @@ export async function mapStatus(
   };
 }
 
-function describeStale({ options }: ProjectContext<ProjectMapOptions>, message: string): Diagnostic {
+function describeStale({ options }: FullProjectContext<ProjectMapOptions>, message: string): Diagnostic {
   if (!hasParsers()) return { severity: "warning", code: "map_stale", message, fix: PARSER_FIX };
   const when = options.mode === "off" ? "when it is next shown or searched" : "when an agent next works here";
   return { severity: "info", code: "map_stale", message: `${message} It is updated ${when}.` };
 }
 
-export async function checkMap(context: ProjectContext<ProjectMapOptions>): Promise<Diagnostic[]> {
+export async function checkMap(context: FullProjectContext<ProjectMapOptions>): Promise<Diagnostic[]> {
   return context.options.mode === "off" ? [] : (await mapStatus(context)).status;
 }

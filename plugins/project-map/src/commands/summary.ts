@@ -1,4 +1,4 @@
-import type { ProjectContext } from "@cuecard/core";
+import type { FullProjectContext } from "@cuecard/core";
 import { directoriesAbove } from "../build/changes.ts";
 import type { ProjectMapOptions } from "../options.ts";
 import type { FileFacts, SkipReason } from "../parse/facts.ts";
@@ -20,7 +20,7 @@ export interface Summary {
 }
 
 export function summarize(
-  { root, options }: ProjectContext<ProjectMapOptions>,
+  { root, options }: FullProjectContext<ProjectMapOptions>,
   files: FileFacts[],
   pairFiles: string[],
 ): Summary {

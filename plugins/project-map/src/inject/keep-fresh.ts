@@ -1,10 +1,11 @@
 import type { Event } from "@cuecard/core";
+import { measureAge } from "@cuecard/files";
 import { inspect } from "../disk.ts";
 import { isOutsideRoot } from "../paths.ts";
 import { EDITION, type Head, hashOptions, headPath, type Layout, layoutOf, readHead } from "../store/layout.ts";
 import { measureReflog } from "../store/reflog.ts";
 import { findSiblingMap } from "../store/sibling-map.ts";
-import { isUpdating, measureAge, measureRequestAge } from "../store/update-queue.ts";
+import { isUpdating, measureRequestAge } from "../store/update-queue.ts";
 import type { MapContext } from "./state.ts";
 import { canParse, staleFix } from "./wording.ts";
 

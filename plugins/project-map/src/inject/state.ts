@@ -1,7 +1,7 @@
-import type { Context, Slot } from "@cuecard/core";
+import type { FullContext, Slot } from "@cuecard/core";
 import type { ProjectMapOptions } from "../options.ts";
 
-export type MapContext = Context<ProjectMapOptions>;
+export type MapContext = FullContext<ProjectMapOptions>;
 
 /** What the agent itself changed in a directory. */
 export interface OwnEdits {

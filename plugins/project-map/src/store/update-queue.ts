@@ -2,8 +2,8 @@
 
 import { rmSync } from "node:fs";
 import type { Diagnostic } from "@cuecard/core";
-import { errorCode, readCache, withLock, writeCache, writeFileAtomic } from "@cuecard/files";
-import { inspect, readIfPossible } from "../disk.ts";
+import { isProcessRunning, measureAge, readCache, withLock, writeCache, writeFileAtomic } from "@cuecard/files";
+import { readIfPossible } from "../disk.ts";
 import { type Layout, STORE_VERSION } from "./layout.ts";
 
 /** How long an updater has to start and put its process id in the claim. */
@@ -17,12 +17,6 @@ export type Claim = "none" | "starting" | "running" | "unanswered";
 const requestPath = (layout: Layout): string => `${layout.store}/update-request`;
 const claimPath = (layout: Layout): string => `${layout.store}/update-claim`;
 const failurePath = (layout: Layout): string => `${layout.store}/update-failure.json`;
-
-/** The time since a file was written, in milliseconds. Undefined where there is no file. */
-export function measureAge(path: string): number | undefined {
-  const stats = inspect(path);
-  return stats && Math.abs(Date.now() - stats.mtimeMs);
-}
 
 export function writeRequest(layout: Layout): void {
   writeFileAtomic(requestPath(layout), "");
@@ -41,7 +35,7 @@ export function readClaim(layout: Layout): Claim {
   if (age === undefined) return "none";
   const pid = readClaimant(layout);
   if (!(pid > 0)) return age < START_MS ? "starting" : "unanswered";
-  return age < LONGEST_RUN_MS && isAlive(pid) ? "running" : "none";
+  return age < LONGEST_RUN_MS && isProcessRunning(pid) ? "running" : "none";
 }
 
 /** The process id in the claim. It is not above 0 where there is none. */
@@ -81,12 +75,4 @@ export function readFailure(layout: Layout): { diagnostic: Diagnostic; ageMs: nu
 
 export function clearFailure(layout: Layout): void {
   rmSync(failurePath(layout), { force: true });
-}
-
-function isAlive(pid: number): boolean {
-  try {
-    return process.kill(pid, 0);
-  } catch (error) {
-    return errorCode(error) === "EPERM";
-  }
 }

@@ -1,6 +1,6 @@
 import { statSync } from "node:fs";
 import { resolve } from "node:path";
-import { type Action, type Context, oneLine, type Verdict } from "@cuecard/core";
+import { type Action, type FullContext, oneLine, type Verdict } from "@cuecard/core";
 import { describeHits } from "../describe-hits.ts";
 import type { Hit, Protection } from "../protection.ts";
 
@@ -14,7 +14,7 @@ const ADVICE = {
 export async function judgeReads(
   action: Action,
   secrets: Protection,
-  context: Context<unknown>,
+  context: FullContext<unknown>,
 ): Promise<Verdict | undefined> {
   const found = { shown: listShown(action, secrets, context), searched: [] as string[], staged: [] as string[] };
   const unchecked: string[] = [];
@@ -50,7 +50,7 @@ export async function judgeReads(
 }
 
 /** A directory ends in a slash. */
-function listShown(action: Action, { root }: Protection, { event }: Context<unknown>): string[] {
+function listShown(action: Action, { root }: Protection, { event }: FullContext<unknown>): string[] {
   const shown = action.shows ?? action.reads;
   // Of a host's search tools, only those for text show content. The others list names.
   if (action.command !== undefined || /glob|find|list|^ls$/i.test(event.tool ?? "")) return shown;

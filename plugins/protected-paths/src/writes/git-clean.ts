@@ -1,6 +1,6 @@
 import { existsSync } from "node:fs";
 import { join } from "node:path";
-import type { Action, ProjectContext } from "@cuecard/core";
+import type { Action, FullProjectContext } from "@cuecard/core";
 import { findWorktree, isWithin, parseGitCall, previewClean, realPath, relativePath } from "@cuecard/files";
 import type { Protection } from "../protection.ts";
 
@@ -12,7 +12,7 @@ export interface Cleaned {
 }
 
 /** What `git clean` would delete. It names no files, so only git can say. */
-export function listCleaned(action: Action, protection: Protection, context: ProjectContext<unknown>): Cleaned {
+export function listCleaned(action: Action, protection: Protection, context: FullProjectContext<unknown>): Cleaned {
   const { root } = protection;
   // cuecard keeps these out of git itself, so they must not make every `git clean -x` a question.
   const hookFiles = context.hosts.flatMap((host) => host.hookFiles).map((path) => join(root, path));

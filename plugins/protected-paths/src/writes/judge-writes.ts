@@ -1,6 +1,6 @@
 import { existsSync, statSync } from "node:fs";
 import { resolve } from "node:path";
-import { type Action, oneLine, type ProjectContext, type Verdict } from "@cuecard/core";
+import { type Action, type FullProjectContext, oneLine, type Verdict } from "@cuecard/core";
 import { isWithin, relativePath } from "@cuecard/files";
 import { describeHits } from "../describe-hits.ts";
 import { fold } from "../fold.ts";
@@ -13,7 +13,7 @@ import { askAboutSize, judgeUnlistedWrites } from "./unlisted-writes.ts";
 export async function judgeWrites(
   action: Action,
   protection: Protection,
-  context: ProjectContext<unknown>,
+  context: FullProjectContext<unknown>,
 ): Promise<Verdict | undefined> {
   const mayClean = action.programs?.some(({ argv }) => argv.includes("clean")) ?? false;
   if (action.writes.length === 0 && !action.mentions?.length && !action.unlistedWrites && !mayClean) return undefined;

@@ -1,9 +1,9 @@
-import { type CommandContext, DiagnosticError, oneLine, type Records, type Slot } from "@cuecard/core";
+import { DiagnosticError, type FullCommandContext, oneLine, type Records, type Slot } from "@cuecard/core";
 import type { RecapOptions } from "../options.ts";
 import { expireRecords } from "../record/expire.ts";
 import { type Head, readHead, readHeads } from "../record/store.ts";
 
-export type RecapCommandContext = CommandContext<RecapOptions>;
+export type RecapCommandContext = FullCommandContext<RecapOptions>;
 
 /** Runs a command's work on the records that have not expired. */
 export function withRecords<T>(
@@ -11,8 +11,8 @@ export function withRecords<T>(
   work: (records: Records, worktree: Slot) => T,
 ): Promise<T> {
   // The expiry is committed first, so that it holds even if the work fails.
-  const expired = context.transact((_, records) => expireRecords(records, context));
-  return expired.then(() => context.transact((worktree, records) => work(records, worktree)));
+  const expired = context.transactRecords((records) => expireRecords(records, context));
+  return expired.then(() => context.transactRecords(work));
 }
 
 /** The conversation with this id or the start of it. With no id, the latest in which the user said something. */

@@ -1,4 +1,4 @@
-import { type Command, type HostTodo, isRecord } from "@cuecard/core";
+import { type FullCommand, type HostTodo, isRecord } from "@cuecard/core";
 import { findHost, findHostCommand, launchHost } from "@cuecard/files";
 import type { RecapOptions } from "../options.ts";
 import { frameHandoff } from "../recap/handoff-frame.ts";
@@ -10,7 +10,7 @@ import { type Head, readHead, readTurns, writeHead } from "../record/store.ts";
 import { readUserNotes } from "../record/user-notes.ts";
 import { findConversation, findHostTitle, type RecapCommandContext, withRecords } from "./conversations.ts";
 
-export const handoffCommand: Command<RecapOptions> = {
+export const handoffCommand: FullCommand<RecapOptions> = {
   path: ["handoff"],
   description: "Start a host on the recap of the latest conversation. Only the user may.",
   arguments: [
@@ -77,7 +77,7 @@ function findAnotherHostCommand(head: Head, context: RecapCommandContext): strin
 }
 
 function markHandedOff({ conversation }: Head, context: RecapCommandContext): Promise<void> {
-  return context.transact((_, records) => {
+  return context.transactRecords((records) => {
     const head = readHead(records, conversation);
     if (head) writeHead(records, { ...head, handedOffAt: Date.now() });
   });

@@ -1,4 +1,4 @@
-import { type Command, DiagnosticError, MAIN_AGENT, oneLine, type Records, type Slot } from "@cuecard/core";
+import { DiagnosticError, type FullCommand, MAIN_AGENT, oneLine, type Records, type Slot } from "@cuecard/core";
 import type { RecapOptions } from "../options.ts";
 import { summarise } from "../recap/summarise.ts";
 import { renderNote } from "../recap/wording.ts";
@@ -13,7 +13,7 @@ const MOST_NOTES = 100;
 
 const common = { access: "tool", effect: "none", empty: { notes: [] } } as const;
 
-export const noteCommands: Command<RecapOptions>[] = [
+export const noteCommands: FullCommand<RecapOptions>[] = [
   {
     ...common,
     path: ["note", "add"],

@@ -1,4 +1,4 @@
-import { type Argument, type Command, DiagnosticError, oneLine, type Records } from "@cuecard/core";
+import { type Argument, DiagnosticError, type FullCommand, oneLine, type Records } from "@cuecard/core";
 import type { RecapOptions } from "../options.ts";
 import { renderLastMessage, renderTasks } from "../recap/handoff-prompt.ts";
 import { defuse } from "../recap/quote.ts";
@@ -14,7 +14,7 @@ const CONVERSATION: Argument = {
   description: "The conversation's id, or the start of it. The default is the latest.",
 };
 
-export const recapCommands: Command<RecapOptions>[] = [
+export const recapCommands: FullCommand<RecapOptions>[] = [
   {
     path: ["recap", "list"],
     description: "List the recorded conversations, the latest first.",

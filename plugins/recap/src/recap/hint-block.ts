@@ -1,4 +1,4 @@
-import { type Block, type Context, oneLine, shellQuote } from "@cuecard/core";
+import { type Block, type FullContext, oneLine, shellQuote } from "@cuecard/core";
 import { DAY_MS } from "../record/expire.ts";
 import { readHeads } from "../record/store.ts";
 import { readBranch } from "../recording/branch.ts";
@@ -10,7 +10,7 @@ const HANDOFF_MS = 60 * 1000;
 const MOST_SEARCHED = 20;
 
 /** One line for a new conversation, on how to read this branch's latest recap. */
-export function makeHintBlocks(context: Context<unknown>): Block[] {
+export function makeHintBlocks(context: FullContext<unknown>): Block[] {
   const { event, state } = context;
   const branch = readBranch(context);
   const heads = readHeads(state.records, MOST_SEARCHED).filter(

@@ -1,4 +1,4 @@
-import type { Block, Context } from "@cuecard/core";
+import type { Block, FullContext } from "@cuecard/core";
 import type { RecapOptions } from "../options.ts";
 import { locateFullFile, writeFullFile } from "../record/full-file.ts";
 import { readTurns } from "../record/store.ts";
@@ -15,7 +15,7 @@ const FRAME_SIZE = 200;
 const BUDGET_SHARE = 0.6;
 
 /** The recap as it stood at the last compaction. */
-export function makeRecapBlocks(context: Context<RecapOptions>): Block[] {
+export function makeRecapBlocks(context: FullContext<RecapOptions>): Block[] {
   const { event, state, host, options, budget } = context;
   const turns = readTurns(state.records, event.conversation);
   const at = turns.findLastIndex(({ compaction }) => compaction);

@@ -1,4 +1,4 @@
-import type { ProjectContext, Records } from "@cuecard/core";
+import type { FullProjectContext, Records } from "@cuecard/core";
 import type { RecapOptions } from "../options.ts";
 import { removeFullFiles } from "./full-file.ts";
 import { HEAD_PREFIX, HISTORY_PREFIX } from "./store.ts";
@@ -6,7 +6,7 @@ import { HEAD_PREFIX, HISTORY_PREFIX } from "./store.ts";
 export const DAY_MS: number = 24 * 60 * 60 * 1000;
 
 /** Deletes the conversations that have not changed for `keepDays`. */
-export function expireRecords(records: Records, context: ProjectContext<RecapOptions>): void {
+export function expireRecords(records: Records, context: FullProjectContext<RecapOptions>): void {
   const oldest = Date.now() - context.options.keepDays * DAY_MS;
   const stored = records.list().flatMap(({ key, changedAt }) => {
     const prefix = [HEAD_PREFIX, HISTORY_PREFIX].find((each) => key.startsWith(each));

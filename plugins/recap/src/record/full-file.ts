@@ -1,12 +1,12 @@
 import { existsSync, readdirSync, rmSync } from "node:fs";
 import { join, relative } from "node:path";
-import type { ProjectContext } from "@cuecard/core";
+import type { FullProjectContext } from "@cuecard/core";
 import { realPath, writeFileAtomic } from "@cuecard/files";
 import { makeName } from "./store.ts";
 
 // A recap names a Markdown file that holds the whole record, for the agent to read what did not fit.
 
-type Place = Pick<ProjectContext<unknown>, "cacheDirectory" | "stateDirectory">;
+type Place = Pick<FullProjectContext<unknown>, "cacheDirectory" | "stateDirectory">;
 
 export function locateFullFile(place: Place, conversation: string): string | undefined {
   const directory = findDirectory(place);

@@ -1,4 +1,4 @@
-import type { Context, Records } from "@cuecard/core";
+import type { FullContext, Records } from "@cuecard/core";
 import { type Owner, readHeads, readTurns, writeTurns } from "../record/store.ts";
 import { appendTurns, type Turn } from "../record/turn.ts";
 import { hashPrompt, rewindTurns } from "./rewind.ts";
@@ -7,7 +7,7 @@ import { hashPrompt, rewindTurns } from "./rewind.ts";
 const MOST_CANDIDATES = 50;
 
 /** Begins a fork's record with its parent's, as far as the fork's context goes. */
-export function inheritFromParent({ event, state }: Context<unknown>, owner: Owner): void {
+export function inheritFromParent({ event, state }: FullContext<unknown>, owner: Owner): void {
   if (state.conversation.get<{ hasInherited: true }>()) return;
   const { records } = state;
   const { keptPrompts, fork } = event;

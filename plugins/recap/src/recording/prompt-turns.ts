@@ -1,4 +1,4 @@
-import type { Context } from "@cuecard/core";
+import type { FullContext } from "@cuecard/core";
 import { parseHandoff } from "../recap/handoff-frame.ts";
 import type { Turn } from "../record/turn.ts";
 import { keepEnds } from "../text/clean-text.ts";
@@ -11,7 +11,7 @@ const READ_LIMIT = 200_000;
 const STORE_LIMIT = 32_000;
 
 /** The turns that a prompt adds: one for typed words, none for a machine's, and the old record for a handoff. */
-export async function makePromptTurns({ event, state }: Context<unknown>): Promise<Omit<Turn, "number">[]> {
+export async function makePromptTurns({ event, state }: FullContext<unknown>): Promise<Omit<Turn, "number">[]> {
   const text = keepEnds(event.prompt ?? "", READ_LIMIT);
   if (event.typed === false || text.trim() === "") return [];
   const promptHash = hashPrompt(event.prompt ?? "");

@@ -1,4 +1,4 @@
-import { type Context, MAIN_AGENT } from "@cuecard/core";
+import { type FullContext, MAIN_AGENT } from "@cuecard/core";
 import type { RecapOptions } from "../options.ts";
 import { markCompacted } from "../recap/due.ts";
 import { expireRecords } from "../record/expire.ts";
@@ -17,7 +17,7 @@ const RECORD_LIMIT = 300_000;
 const MOST_MESSAGES = 5;
 const MOST_KEPT_PROMPTS = 1000;
 
-type RecapContext = Context<RecapOptions>;
+type RecapContext = FullContext<RecapOptions>;
 
 /** Adds what an event tells to its conversation's record. */
 export async function recordEvent(context: RecapContext): Promise<void> {

@@ -1,4 +1,4 @@
-import { type Context, MAIN_AGENT, oneLine } from "@cuecard/core";
+import { type FullContext, MAIN_AGENT, oneLine } from "@cuecard/core";
 import type { Outcome } from "../checks/check.ts";
 import { findChecks } from "../checks/find-checks.ts";
 import { findOpenFailures, isSame } from "../checks/open-failures.ts";
@@ -20,7 +20,7 @@ const LINE_LIMIT = 200;
 const MESSAGE_LIMIT = 2000;
 
 /** Adds what a tool call, a stop or a compaction tells of the work to the turn in progress. */
-export function recordWork(context: Context<unknown>, owner: Owner): void {
+export function recordWork(context: FullContext<unknown>, owner: Owner): void {
   const { event, state } = context;
   const files = listChangedFiles(event, context.root);
   const outcome = findOutcome(context);
@@ -45,7 +45,7 @@ export function recordWork(context: Context<unknown>, owner: Owner): void {
 }
 
 /** The facts of which only the latest counts. */
-function readLatestFacts({ event }: Context<unknown>): Pick<Turn, "plan" | "lastMessage" | "todos"> {
+function readLatestFacts({ event }: FullContext<unknown>): Pick<Turn, "plan" | "lastMessage" | "todos"> {
   if (event.agent !== MAIN_AGENT || event.succeeded === false) return {};
   const open = event.todos?.filter(({ status }) => status !== "done").slice(0, MOST_TODOS);
   return {
@@ -55,7 +55,7 @@ function readLatestFacts({ event }: Context<unknown>): Pick<Turn, "plan" | "last
   };
 }
 
-function findOutcome({ event, cwd, root }: Context<unknown>): Outcome | undefined {
+function findOutcome({ event, cwd, root }: FullContext<unknown>): Outcome | undefined {
   const toPosix = (path: string): string => path.replaceAll("\\", "/").replace(/^[a-z]:/i, "");
   const found = event.action ? findChecks(event.action, toPosix(cwd), toPosix(root)) : [];
   return found.length > 0 ? readOutcome(event, found) : undefined;

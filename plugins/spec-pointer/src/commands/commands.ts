@@ -1,4 +1,4 @@
-import type { Command } from "@cuecard/core";
+import type { FullCommand } from "@cuecard/core";
 import { DISPATCH_COMMAND } from "@cuecard/files";
 import type { SpecPointerOptions } from "../settings.ts";
 import { checkSpecs } from "./check.ts";
@@ -7,7 +7,7 @@ import { specOf, specPath } from "./look-up.ts";
 
 const optional = (value: unknown): string | undefined => (value === undefined ? undefined : String(value));
 
-export const commands: Command<SpecPointerOptions>[] = [
+export const commands: FullCommand<SpecPointerOptions>[] = [
   {
     path: ["spec", "of"],
     description: "Name the specs that govern each file.",

@@ -1,5 +1,5 @@
 import { dirname } from "node:path";
-import { type Context, messageOf, type Slot } from "@cuecard/core";
+import { type FullContext, messageOf, type Slot } from "@cuecard/core";
 import { stampOf } from "@cuecard/files";
 import type { PluginEntry } from "../../config/compiled-config.ts";
 import type { Locate } from "../../config/issues.ts";
@@ -75,7 +75,7 @@ export class IsolatedPlugin implements OpenedPlugin {
     await this.#send(this.#configuration, this.#loadingMs);
   }
 
-  async call(hook: ContextHook, context: Context<unknown>, limitMs: number): Promise<unknown> {
+  async call(hook: ContextHook, context: FullContext<unknown>, limitMs: number): Promise<unknown> {
     // An earlier hook of this event may have ended the process.
     if (!this.#lease?.process.isAlive) {
       await this.load();
@@ -117,11 +117,11 @@ export class IsolatedPlugin implements OpenedPlugin {
   }
 }
 
-function findSlot({ state }: Context<unknown>, address: SlotAddress): Slot {
+function findSlot({ state }: FullContext<unknown>, address: SlotAddress): Slot {
   return "record" in address ? state.records.open(address.record) : state[address.scope];
 }
 
-function answerQuestion(question: Question, context: Context<unknown>): unknown {
+function answerQuestion(question: Question, context: FullContext<unknown>): unknown {
   switch (question.kind) {
     case "slot":
       return findSlot(context, question.address).get();

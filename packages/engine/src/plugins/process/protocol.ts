@@ -1,5 +1,5 @@
 // What the engine and a plugin's process say to each other. Each message is one line of JSON.
-import type { Context, Diagnostic } from "@cuecard/core";
+import type { Diagnostic, FullContext } from "@cuecard/core";
 import type { PluginEntry, PluginOrigin } from "../../config/compiled-config.ts";
 import type { Path } from "../../config/issues.ts";
 import type { ContextHook } from "../load-plugin.ts";
@@ -15,7 +15,7 @@ export const MESSAGE_DESCRIPTOR = 4;
 
 /** The part of a hook's context that is plain data. */
 export type ContextData = Omit<
-  Context<unknown>,
+  FullContext<unknown>,
   "options" | "state" | "holds" | "cli" | "hasTools" | "ownPaths" | "readOtherWorktrees" | "report"
 >;
 

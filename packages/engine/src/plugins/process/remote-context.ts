@@ -1,4 +1,4 @@
-import type { Context, Diagnostic, Records, Slot } from "@cuecard/core";
+import type { Diagnostic, FullContext, Records, Slot } from "@cuecard/core";
 import { checkedDiagnostics, copyResult } from "../results.ts";
 import { askEngine } from "./channel.ts";
 import type { ContextData, HookResult, Question, SlotAddress } from "./protocol.ts";
@@ -9,7 +9,7 @@ const copyJson = (value: unknown): unknown => (value === undefined ? undefined :
 export function createRemoteContext(
   data: ContextData,
   options: unknown,
-): { context: Context<unknown>; listChanges(): HookResult["changes"] } {
+): { context: FullContext<unknown>; listChanges(): HookResult["changes"] } {
   const answers = new Map<string, unknown>();
   const changes = new Map<string, HookResult["changes"][number]>();
 
@@ -35,7 +35,7 @@ export function createRemoteContext(
     list: () => askOnce({ kind: "records" }) ?? [],
   };
 
-  const context: Context<unknown> = {
+  const context: FullContext<unknown> = {
     ...data,
     options,
     state: {
