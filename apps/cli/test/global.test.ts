@@ -1,6 +1,7 @@
 import { spawnSync } from "node:child_process";
 import { existsSync, readdirSync, readFileSync, rmSync, symlinkSync } from "node:fs";
 import { join } from "node:path";
+import { HOSTS } from "@cuecard/hosts";
 import { expect, test } from "vitest";
 import { residentsOf } from "./support/residents.ts";
 import { DIST, type Sandbox, sandbox } from "./support/sandbox.ts";
@@ -19,10 +20,7 @@ const OWN_PLUGIN = {
 writeFileSync(new URL("ran", import.meta.url), "");
 export default { name: "own", apiVersion: 1 };`,
 };
-const ALL_HOSTS = ["claude-code", "codex", "gemini", "opencode", "pi", "copilot", "cursor"].flatMap((id) => [
-  "--host",
-  id,
-]);
+const ALL_HOSTS = HOSTS.flatMap(({ id }) => ["--host", id]);
 
 const codes = ({ status }) => status.map(({ code }) => code);
 const listFiles = (directory: string) =>
@@ -76,10 +74,11 @@ test("a global install follows moved directories, and uninstall gives back their
     "gemini/.gemini/settings.json",
     "pi/extensions/cuecard.js",
     "xdg/cuecard/cuecard.yaml",
+    "xdg/kilo/plugins/cuecard.js",
     "xdg/opencode/plugins/cuecard.js",
   ]);
   expect(box.json("init", "--global", ...ALL_HOSTS).files).toEqual([]);
-  expect(box.json("doctor").hosts.filter(({ global }) => global?.runs)).toHaveLength(7);
+  expect(box.json("doctor").hosts.filter(({ global }) => global?.runs)).toHaveLength(HOSTS.length);
 
   box.json("uninstall", "--global");
   expect(listFiles(moved)).toEqual(["claude/settings.json", "codex/config.toml", "xdg/cuecard/cuecard.yaml"]);
@@ -155,14 +154,9 @@ test("init --private leaves git status empty, and names a host whose file is tra
   box.json("init", "--no-map");
   expect(box.git("status", "--porcelain")).toBe("");
   const health = box.json("doctor");
-  expect(health.hosts.filter(({ runs }) => runs).map(({ id }) => id)).toEqual([
-    "claude-code",
-    "codex",
-    "opencode",
-    "pi",
-    "copilot",
-    "cursor",
-  ]);
+  expect(health.hosts.filter(({ runs }) => runs).map(({ id }) => id)).toEqual(
+    HOSTS.map(({ id }) => id).filter((id) => id !== "gemini"),
+  );
   expect(codes(health)).not.toContain("host_entry_missing");
   box.json("uninstall");
   expect(box.git("status", "--porcelain")).toBe("");

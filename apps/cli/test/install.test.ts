@@ -1,10 +1,11 @@
 import { chmodSync, lstatSync, mkdirSync, statSync, symlinkSync } from "node:fs";
 import { join } from "node:path";
+import { HOSTS } from "@cuecard/hosts";
 import { describe, expect, test } from "vitest";
 import { SETTINGS } from "./support/hooks.ts";
 import { sandbox } from "./support/sandbox.ts";
 
-const ALL = ["claude-code", "codex", "gemini", "opencode", "pi", "copilot", "cursor"].flatMap((id) => ["--host", id]);
+const ALL = HOSTS.flatMap(({ id }) => ["--host", id]);
 const GREET = { hooks: [{ type: "command", command: "./greet.sh" }] };
 const PLAIN = `${JSON.stringify({ theme: "dark", hooks: { SessionStart: [GREET] } }, null, 2)}\n`;
 const COMMENTED = `// Ours\n{\n\t/* look */ "theme": "暗", // night\n\t"hooks": {\n\t\t"SessionStart": [\n\t\t\t${JSON.stringify(GREET)}, // hello\n\t\t],\n\t},\n}\n`;
@@ -31,7 +32,7 @@ describe("uninstall restores the bytes that init found", () => {
     const before = box.snapshot();
     expect(box.cli(["init", ...ALL, "--mcp"]).status).toBe(0);
     expect(box.json("init", ...ALL, "--mcp").files).toEqual([]);
-    expect(box.json("doctor").hosts.map(({ runs }) => runs)).toEqual(Array(7).fill(true));
+    expect(box.json("doctor").hosts.map(({ runs }) => runs)).toEqual(Array(HOSTS.length).fill(true));
     box.write({ ".cuecard": null, "cuecard.yaml": null, ...(needsNoRecord && { ".git/cuecard": null }) });
     expect(box.cli(["uninstall"]).status).toBe(0);
     box.write({ "cuecard.yaml": "" });

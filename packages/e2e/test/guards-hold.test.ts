@@ -69,6 +69,22 @@ scenarioOn("gemini", "a path that the host corrects is judged as corrected", asy
   expect([project.read("db/migrations/0001.sql"), project.read("db/migrations/2.sql")]).toEqual(["one\n", undefined]);
 });
 
+for (const [id, tool, makeInput] of [
+  ["kilo", "background_process", (command, workdir) => ({ action: "start", command, workdir })],
+]) {
+  scenarioOn(id, "a command of the second shell tool is judged too", async ({ setUp, start }) => {
+    const project = await setUp(PROJECT);
+    const run = (command, folder) => ({ tool, input: makeInput(command, join(project.root, folder)) });
+    const requests = await (await start(project)).prompt("Go.", [
+      run("echo 2 > a.txt", "vault"),
+      run("echo 2 > a.txt", "db"),
+    ]);
+    expectOnce(additions(requests)[0], "vault/a.txt is protected");
+    await expect.poll(() => project.read("db/a.txt"), { timeout: 20_000 }).toBe("2\n");
+    expect(project.read("vault/a.txt")).toBe("1\n");
+  });
+}
+
 scenarioOn("pi", "a file URL is judged as the path that it names", async ({ setUp, start }) => {
   const project = await setUp(PROJECT);
   const write = { tool: "write", input: { path: `file://${project.root}/db/migrations/2.sql`, content: "two\n" } };

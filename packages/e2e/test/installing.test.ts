@@ -19,6 +19,7 @@ const USER_HOOK_FILES = {
   gemini: [".gemini/settings.json", ".gemini/settings.json"],
   opencode: [".opencode/plugins/cuecard.js", ".config/opencode/plugins/cuecard.js"],
   pi: [".pi/extensions/cuecard.js", ".pi/agent/extensions/cuecard.js"],
+  kilo: [".kilo/plugins/cuecard.js", ".config/kilo/plugins/cuecard.js"],
   copilot: [".github/hooks/cuecard.json", ".copilot/hooks/cuecard.json"],
 };
 

@@ -24,8 +24,9 @@ const FILES = {
   "listener.mjs": LISTENER,
   ".claude/commands/inspect.md": `${TEMPLATE} of $ARGUMENTS`,
   ".opencode/commands/inspect.md": `${TEMPLATE} of $ARGUMENTS`,
+  ".kilo/commands/inspect.md": `${TEMPLATE} of $ARGUMENTS`,
   ".pi/prompts/inspect.md": `${TEMPLATE} of $ARGUMENTS`,
-  // Both keep their latest turn through a compaction, which the recap must not repeat.
+  // These keep their latest turn through a compaction, which the recap must not repeat. Kilo reads opencode.json too.
   "opencode.json": JSON.stringify({ compaction: { tail_turns: 1 } }),
   ".pi/settings.json": JSON.stringify({ compaction: { keepRecentTokens: 5 } }),
 };
@@ -38,15 +39,15 @@ scenario("the work outlives two compactions, and is handed to another host", asy
   const config = { plugins: { recap: null, "./listener.mjs": null } };
   const project = await setUp({ hosts: [host.id, nextHost.id], config, files: FILES });
   const session = await start(project);
-  // Only these two show hooks the answer to a question without a screen.
-  const canAnswer = host.id === "claude-code" || host.id === "opencode";
+  // Only these show hooks the answer to a question without a screen.
+  const canAnswer = ["claude-code", "opencode", "kilo"].includes(host.id);
   const work = [
     ...(canAnswer ? [{ question: "How is the tax rounded?", options: [ANSWER, "Round up"] }] : []),
     { write: "src/tax.js", content: "export const rate = 0.2;\n" },
     { shell: "npm test" },
   ];
   expectNone(await session.prompt(`Add tax to the cart. ${CONSTRAINT}`, work), RECAP);
-  const showsCommands = ["claude-code", "opencode", "pi"].includes(host.id);
+  const showsCommands = ["claude-code", "opencode", "pi", "kilo"].includes(host.id);
   if (showsCommands) expectOnce(await session.prompt(COMMAND), `${TEMPLATE} of the rounding`);
   await session.compact();
   await session.prompt(RECENT);
@@ -78,7 +79,7 @@ scenario("the work outlives two compactions, and is handed to another host", asy
 });
 
 // Gemini CLI rewinds only on its screen and has no fork, so the tests of its adapter cover it on a transcript.
-for (const id of ["claude-code", "codex", "opencode", "pi"]) {
+for (const id of ["claude-code", "codex", "opencode", "pi", "kilo"]) {
   scenarioOn(id, "what was rewound never comes back, and a fork inherits the rest", async ({ setUp, start }) => {
     const project = await setUp({ config: { plugins: { recap: null } } });
     const session = await start(project);
@@ -108,6 +109,19 @@ for (const id of ["claude-code", "codex", "opencode", "pi"]) {
     expect(findRecap(compacted)).toContain("src/tax.js");
   });
 }
+
+scenarioOn("kilo", "the recap names the plan that the user has approved", async ({ setUp, start }) => {
+  const PLAN = ".kilo/plans/tax.md";
+  const session = await start(await setUp({ config: { plugins: { recap: null, "plan-mode": null } } }));
+  const steps = [
+    { write: PLAN, content: "Add the tax.\n" },
+    { tool: "plan_exit", input: { path: PLAN } },
+  ];
+  await session.prompt("Plan the tax.", steps, { planMode: true });
+  await session.compact();
+  const [request] = await session.prompt("Go on.");
+  expect(findRecap(request)).toMatch(/approved.*\.kilo\/plans\/tax\.md/is);
+});
 
 scenarioOn("copilot", "where a compaction cuts prompts, the recap repeats them", async ({ setUp, start }) => {
   const session = await start(await setUp({ config: { plugins: { recap: null } } }));

@@ -138,6 +138,7 @@ for (const directory of [".", "pkg"]) {
 
 for (const [id, path, settings] of [
   ["gemini", ".gemini/settings.json", { context: { fileName: ["AGENTS.md"] } }],
+  ["kilo", "kilo.json", { instructions: [".cursor/rules/*.mdc"] }],
   ["opencode", "opencode.json", { instructions: [".cursor/rules/*.mdc"] }],
 ]) {
   scenarioOn(id, "a file that the host's settings make it load is not repeated", async ({ setUp, start }) => {

@@ -5,11 +5,21 @@ import { definition as copilot } from "./copilot/definition.ts";
 import { definition as cursor } from "./cursor/definition.ts";
 import type { HostDefinition } from "./definition.ts";
 import { definition as gemini } from "./gemini/definition.ts";
+import { definition as kilo } from "./kilo/definition.ts";
 import { definition as opencode } from "./opencode/definition.ts";
 import { definition as pi } from "./pi/definition.ts";
 
 /** The built-in hosts. A command that is given no host, in a project that has none installed, speaks for the first. */
-export const HOST_DEFINITIONS: readonly HostDefinition[] = [claudeCode, codex, gemini, opencode, pi, copilot, cursor];
+export const HOST_DEFINITIONS: readonly HostDefinition[] = [
+  claudeCode,
+  codex,
+  gemini,
+  opencode,
+  pi,
+  copilot,
+  cursor,
+  kilo,
+];
 
 /** What each built-in host can do. */
 export const HOSTS: readonly Host[] = HOST_DEFINITIONS.map(({ capabilities }) => capabilities);

@@ -2,9 +2,10 @@ import { claudeCode } from "./claude-code.ts";
 import { codex } from "./codex.ts";
 import { copilot } from "./copilot.ts";
 import { gemini } from "./gemini.ts";
+import { kilo } from "./kilo.ts";
 import { opencode } from "./opencode.ts";
 import { pi } from "./pi.ts";
 
-export const drivers = { "claude-code": claudeCode, codex, gemini, opencode, pi, copilot };
+export const drivers = { "claude-code": claudeCode, codex, gemini, opencode, pi, copilot, kilo };
 
 export type HostId = keyof typeof drivers;

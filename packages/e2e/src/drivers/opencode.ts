@@ -9,17 +9,33 @@ import { waitFor } from "../wait.ts";
 import { chatCompletionsWire } from "../wires/chat-completions.ts";
 import { type Controls, type Driver, type Stage, writeSettings } from "./driver.ts";
 
-/** `opencode serve`, the server behind its terminal interface. */
-export const opencode: Driver = {
-  packages: ["opencode-ai@1.19.5"],
-  wire: chatCompletionsWire(({ system, tools }, { headers }) => {
-    if (tools.length === 0) return /title generator/i.test(system) ? undefined : "summary";
-    return headers["x-parent-session-id"] ? "sub" : "main";
-  }),
-  tokens: { usual: 1000, full: 199_000 },
-  translate: (call, cwd) => [translate(call, cwd)],
-  open,
-};
+/** What differs between OpenCode and the hosts that are built on it. */
+interface Variant {
+  /** The name of its program, which also names its settings and begins its variables. */
+  name: string;
+  packages: string[];
+  /** The agent that works outside plan mode. */
+  defaultAgent: string;
+  /** The stream of its server's events. The default is that of the project. */
+  eventPath?: string;
+  env?: Record<string, string>;
+}
+
+export const opencode = createDriver({ name: "opencode", packages: ["opencode-ai@1.19.5"], defaultAgent: "build" });
+
+/** Drives `opencode serve` or its like, the server behind the terminal interface. */
+export function createDriver(variant: Variant): Driver {
+  return {
+    packages: variant.packages,
+    wire: chatCompletionsWire(({ system, tools }, { headers }) => {
+      if (tools.length === 0) return /title generator/i.test(system) ? undefined : "summary";
+      return headers["x-parent-session-id"] ? "sub" : "main";
+    }),
+    tokens: { usual: 1000, full: 199_000 },
+    translate: (call, cwd) => [translate(call, cwd)],
+    open: (stage) => open(variant, stage),
+  };
+}
 
 interface Answer {
   info: { parentID: string; error?: object };
@@ -27,13 +43,15 @@ interface Answer {
 
 const MODEL = { providerID: "mock", modelID: "mock" };
 
-const ENV = {
-  OPENCODE_DISABLE_AUTOUPDATE: "1",
-  OPENCODE_DISABLE_MODELS_FETCH: "1",
-  OPENCODE_DISABLE_LSP_DOWNLOAD: "1",
-  // The host tries to install its plugin package at start-up; this makes that fail at once.
-  npm_config_offline: "true",
-};
+function makeEnvironment({ name, env }: Variant): Record<string, string> {
+  const switches = ["AUTOUPDATE", "MODELS_FETCH", "LSP_DOWNLOAD"];
+  return {
+    ...Object.fromEntries(switches.map((feature) => [`${name.toUpperCase()}_DISABLE_${feature}`, "1"])),
+    // The host tries to install its plugin package at start-up; this makes that fail at once.
+    npm_config_offline: "true",
+    ...env,
+  };
+}
 
 function translate(call: Call, cwd: string): NativeCall {
   if ("read" in call) return { name: "read", input: { filePath: resolve(cwd, call.read) } };
@@ -41,16 +59,18 @@ function translate(call: Call, cwd: string): NativeCall {
   if ("edit" in call) {
     return { name: "edit", input: { filePath: resolve(cwd, call.edit), oldString: call.old, newString: call.new } };
   }
-  if ("shell" in call) return { name: "bash", input: { command: call.shell } };
+  if ("shell" in call) return { name: "bash", input: { command: call.shell, description: "A command" } };
   if ("question" in call) return { name: "question", input: makeQuestionInput(call) };
   if ("agent" in call)
     return { name: "task", input: { description: "Subtask", prompt: call.agent, subagent_type: "general" } };
   return { name: "cuecard" in call ? call.cuecard : call.tool, input: call.input };
 }
 
-async function open(stage: Stage): Promise<Controls> {
-  writeSettings(join(stage.home, ".config/opencode/opencode.json"), {
+async function open(variant: Variant, stage: Stage): Promise<Controls> {
+  const { name, defaultAgent } = variant;
+  writeSettings(join(stage.home, ".config", name, `${name}.json`), {
     model: "mock/mock",
+    enabled_providers: ["mock"],
     provider: {
       mock: {
         npm: "@ai-sdk/openai-compatible",
@@ -58,7 +78,7 @@ async function open(stage: Stage): Promise<Controls> {
         models: { mock: { limit: { context: 200_000, output: 8000 } } },
       },
     },
-    permission: { external_directory: "allow", doom_loop: "allow", read: "allow" },
+    permission: { external_directory: "allow", doom_loop: "allow", read: "allow", bash: "allow" },
     // By default recent turns outlive a compaction, and in a test all turns are recent.
     compaction: { tail_turns: 0 },
     share: "disabled",
@@ -70,11 +90,14 @@ async function open(stage: Stage): Promise<Controls> {
   let lastPrompt: string | undefined;
 
   async function start(): Promise<void> {
-    host = stage.start([join(stage.bin, "opencode"), "serve", "--hostname=127.0.0.1", "--print-logs"], ENV);
+    host = stage.start(
+      [join(stage.bin, name), "serve", "--hostname=127.0.0.1", "--print-logs"],
+      makeEnvironment(variant),
+    );
     const { line } = await host.take("its start", (message) => Boolean(message.line?.includes("listening on")));
     port = Number(line?.match(/:(\d+)/)?.[1]);
     // What the terminal interface would show comes as events. The stream breaks off when the host is stopped.
-    createInterface({ input: await send("/event") })
+    createInterface({ input: await send(variant.eventPath ?? "/event") })
       .on("line", onEvent)
       .on("error", (error) => stage.log(`/event: ${error.message}`));
   }
@@ -82,8 +105,10 @@ async function open(stage: Stage): Promise<Controls> {
   function onEvent(line: string): void {
     if (line.includes('"tui.toast.show"')) stage.log(line);
     if (!line.includes('"question.asked"')) return;
-    const { id, questions }: { id: string; questions: Question[] } = JSON.parse(line.replace(/^data: /, "")).properties;
-    const answers = questions.map(({ options }) => [options[0]?.label]);
+    const event = JSON.parse(line.replace(/^data: /, ""));
+    const { id, questions }: { id: string; questions: Question[] } = (event.payload ?? event).properties;
+    // Kilo's first option for a finished plan would leave this session.
+    const answers = questions.map(({ options }) => [options.find(({ label }) => label !== "Start new session")?.label]);
     api(`/question/${id}/reply`, { answers }).catch((error: unknown) => stage.log(String(error)));
   }
 
@@ -111,7 +136,7 @@ async function open(stage: Stage): Promise<Controls> {
   await enter("/session");
   return {
     async prompt(text, planMode) {
-      const agent = planMode ? "plan" : "build";
+      const agent = planMode ? "plan" : defaultAgent;
       // The terminal interface sends a slash command to an endpoint of its own.
       const [, command, words = ""] = /^\/(\S+) ?(.*)$/s.exec(text) ?? [];
       const { info } = await (command

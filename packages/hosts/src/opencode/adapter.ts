@@ -1,4 +1,4 @@
-import { join } from "node:path";
+import { join, resolve } from "node:path";
 import { MAIN_AGENT, type Reply } from "@cuecard/core";
 import { homeDirectory } from "@cuecard/files";
 import type { Connection, InProcessAdapter, Tool } from "../adapter.ts";
@@ -12,7 +12,7 @@ import { findFork } from "./fork.ts";
 import { describeMessages, identify, joinPrompt, selectContext } from "./messages.ts";
 import { type Client, type Session, Sessions } from "./sessions.ts";
 import { findApprovedPlan, readResult } from "./tool-results.ts";
-import { tools } from "./tools.ts";
+import { opencodeVariant, type Variant } from "./variant.ts";
 
 interface PluginInput {
   client: Client;
@@ -25,17 +25,24 @@ type Message = { info: Fields; parts: Fields[] };
 /** OpenCode gives all its plugins the same input, so a second copy of the stub, such as the user's own, is known by it. */
 const served = new WeakSet<PluginInput>();
 
-export const opencodeAdapter: InProcessAdapter = { kind: "in-process", attach };
+/** The adapter for OpenCode, or for a host that is built on it. */
+export function createAdapter(variant: Variant): InProcessAdapter {
+  return { kind: "in-process", attach: (connection, plugin: PluginInput) => attach(variant, connection, plugin) };
+}
+
+export const opencodeAdapter: InProcessAdapter = createAdapter(opencodeVariant);
 
 /** Gives the hooks of an OpenCode plugin. */
-async function attach(connection: Connection, plugin: PluginInput): Promise<object> {
+async function attach(variant: Variant, connection: Connection, plugin: PluginInput): Promise<object> {
   if (served.has(plugin)) return {};
   // The global entry is loaded first, and must leave room for the project's.
   if (!connection.isSuperseded) served.add(plugin);
   const { client, directory, worktree } = plugin;
+  const { tools } = variant;
+  const root = worktree ?? directory;
   const sessions = new Sessions(client);
   const dataHome = connection.env.XDG_DATA_HOME ?? join(homeDirectory(connection.env), ".local", "share");
-  const planDirectories = [join(worktree ?? directory, ".opencode", "plans"), join(dataHome, "opencode", "plans")];
+  const planDirectories = variant.listPlanDirectories(root, dataHome);
 
   const tell = contained(connection, async (replies: Reply[]) => {
     const message = userText(replies);
@@ -105,16 +112,26 @@ async function attach(connection: Connection, plugin: PluginInput): Promise<obje
     await client.session.promptAsync({ path: { id }, body: { ...session.mode, parts } });
   };
 
+  const onAnswer = async (id: string, answers: unknown): Promise<void> => {
+    const session = await sessions.get(id);
+    const { proposedPlan } = session;
+    session.proposedPlan = undefined;
+    if (!proposedPlan || ![answers].flat(2).includes(variant.planApproval)) return;
+    const call = describeToolCall(tools, "plan_exit", {}, directory);
+    await send(session, { kind: "after-tool", ...call, succeeded: true, approvedPlan: resolve(root, proposedPlan) });
+  };
+
   return {
     tool: Object.fromEntries((await connection.tools()).map((tool) => [tool.name, nativeTool(tool)])),
 
     event: contained(connection, async ({ event }: Fields) => {
       const { type, properties } = asFields(event);
-      const { sessionID, info } = asFields(properties);
+      const { sessionID, info, answers } = asFields(properties);
       if (type === "session.created") sessions.created(info);
       if (typeof sessionID !== "string") return;
       if (type === "session.error") (await sessions.get(sessionID)).isWorking = false;
       if (type === "session.idle") await onIdle(sessionID);
+      if (type === "question.replied") await onAnswer(sessionID, answers);
       if (type === "session.compacted") {
         const session = await sessions.get(sessionID);
         // The summary is no message to the user.
@@ -158,13 +175,16 @@ async function attach(connection: Connection, plugin: PluginInput): Promise<obje
       const tool = String(input.tool);
       const args = asFields(input.args);
       const id = String(input.sessionID);
-      const messages = tool === "plan_exit" ? await sessions.listMessages(id) : undefined;
-      await send(await sessions.get(id), {
+      const session = await sessions.get(id);
+      const endsPlanning = tool === "plan_exit";
+      if (endsPlanning) session.proposedPlan = asText(asFields(output?.metadata).plan);
+      const messages = endsPlanning ? await sessions.listMessages(id) : undefined;
+      await send(session, {
         kind: "after-tool",
         ...describeToolCall(tools, tool, args, directory),
         succeeded: true,
         ...readResult(tool, args, asFields(output)),
-        ...defined({ approvedPlan: messages && findApprovedPlan(messages, worktree ?? directory) }),
+        ...defined({ approvedPlan: messages && findApprovedPlan(messages, root) }),
       });
     }),
 

@@ -32,6 +32,8 @@ export interface Session {
   isWorking?: boolean;
   /** The reason that the agent has just been sent back with, then `true` for the turn that this starts. */
   sentBack?: string | boolean;
+  /** The plan file that the user is about to be asked to approve, where that follows `plan_exit`. */
+  proposedPlan?: string | undefined;
   /** The latest of the agent's messages in this turn. */
   answer?: { id: unknown; text: string } | undefined;
 }
