@@ -28,6 +28,13 @@ export const schema = z.strictObject({
   presets: z
     .array(z.enum(["destructive"]))
     .default([])
-    .describe("Built-in rules. `destructive` asks before a command that would lose work."),
-  rules: z.array(rule).default([]).describe("Each is `{ match, decision, reason }` or `{ match, remind }`."),
+    .describe(
+      "Built-in sets of rules. The only one is `destructive`, which asks before a command that would lose work.",
+    ),
+  rules: z
+    .array(rule)
+    .default([])
+    .describe(
+      "Your own rules. `{ match, decision, reason }` stops a command, and `{ match, remind }` sends a reminder.",
+    ),
 });

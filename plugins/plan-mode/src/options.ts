@@ -6,11 +6,13 @@ export const schema = z.strictObject({
   allow: z
     .array(text)
     .default([])
-    .describe("Commands that may run in plan mode, by their first words, such as `npm test`; or a tool's name."),
+    .describe(
+      "What may run in plan mode. An entry is the first words of a command, such as `npm test`, or a tool's name.",
+    ),
   planDirectories: z
     .array(text)
     .default([])
-    .describe("Directories where plans may be written, relative to the root, besides the host's own."),
+    .describe("Directories in which the agent may write plans, besides the host's own. They are relative to the root."),
 });
 
 export interface PlanModeOptions {

@@ -34,6 +34,8 @@ export const schema = z.strictObject({
   paths: z
     .array(entry)
     .default([".env*", "!.env.example"])
-    .describe("Patterns in .gitignore syntax. Each is a string, or an object with a `pattern` and its handling."),
+    .describe(
+      "The paths to protect, in .gitignore syntax. An entry is a pattern, or a map with `pattern` and other keys.",
+    ),
   generated: z.boolean().default(false).describe("Stops hand edits of lock files and generated files."),
 });

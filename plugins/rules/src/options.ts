@@ -36,9 +36,13 @@ export const schema = z.strictObject({
       error: "Two rules have the same name: rename one.",
     })
     .default([])
-    .describe("Rules of your own, each `{ name, paths, content }` or `{ name, paths, file }`."),
+    .describe(
+      "Rules of your own. Each is `{ name, paths, content }`, or `{ name, paths, file }` to keep the text in a file.",
+    ),
   sources: z
     .array(z.enum(SOURCES))
     .default([...SOURCES])
-    .describe("The kinds of rule file to read."),
+    .describe(
+      "Whose files to read. `agents-md`, `claude-md` and `gemini-md` are AGENTS.md, CLAUDE.md and GEMINI.md. `claude`, `cursor`, `copilot`, `kiro`, `cline`, `windsurf`, `roo` and `continue` are those tools' rule files.",
+    ),
 });

@@ -9,11 +9,15 @@ export const schema = z.strictObject({
   gate: z
     .enum(["once", "per-spec", "off"])
     .default("once")
-    .describe("How often a read of governed code is refused: once a conversation, once for each spec, or never."),
+    .describe(
+      "How often a read of claimed code is refused, so that the agent learns of its spec. `once` is once in a conversation, `per-spec` is once for each spec, and `off` is never.",
+    ),
   stop: z
     .enum(["warn", "block", "off"])
     .default("warn")
-    .describe("When governed code was changed and its spec never opened: tell the user, or send the agent back."),
+    .describe(
+      "What happens when the agent ends its turn after changing claimed code without opening its spec. `warn` tells you, `block` sends the agent back, and `off` does nothing.",
+    ),
   roots: z
     .array(insideProject)
     .default([])
@@ -21,14 +25,27 @@ export const schema = z.strictObject({
   owners: z
     .record(text, z.union([text, z.array(text)], { error: "Expected a spec's id, or a list of ids." }))
     .default({})
-    .describe("Claims made for specs that make none: a path, directory or pattern, with the id or ids that govern it."),
-  infer: z.boolean().default(true).describe("Work out which files a spec covers when it claims none."),
-  maxOwners: z.int().min(1).default(3).describe("A file that more specs than this claim whole is flagged as a hub."),
-  uncovered: z.boolean().default(false).describe("Also note the first edit of a file that no spec governs."),
+    .describe(
+      "Claims that you make in the config. Each key is a file, a directory or a pattern, and its value is a spec's id or a list of ids.",
+    ),
+  infer: z.boolean().default(true).describe("Works out which files a spec covers when it claims none."),
+  maxOwners: z
+    .int()
+    .min(1)
+    .default(3)
+    .describe("How many specs may claim the whole of one file. A file with more is reported."),
+  uncovered: z
+    .boolean()
+    .default(false)
+    .describe("Also tells the agent when it first edits a file that no spec governs."),
   base: text
     .optional()
-    .describe("The base branch for `dispatch` and `spec check`. The default is origin's own, else main or master."),
+    .describe(
+      "The base branch for `dispatch` and `spec check`. By default it is origin's default branch, or else main or master.",
+    ),
   worktrees: text
     .optional()
-    .describe("Where `dispatch` makes worktrees, from the main checkout. The default is `../NAME.worktrees`."),
+    .describe(
+      "The folder in which `dispatch` makes worktrees, relative to the main checkout. The default is `../NAME.worktrees`.",
+    ),
 });

@@ -1,7 +1,12 @@
 import * as z from "zod";
 
 export const schema = z.strictObject({
-  limit: z.int().min(1).max(100).default(10).describe("The most open tasks that a block shows; the rest are counted."),
+  limit: z
+    .int()
+    .min(1)
+    .max(100)
+    .default(10)
+    .describe("How many open tasks the block lists. Any others are only counted."),
 });
 
 export interface TodosOptions {

@@ -14,7 +14,7 @@ const STDIN_LIMIT_BYTES = 4 * 1024 * 1024;
 const command: CliCommand = {
   path: ["inject"],
   category: "Steer",
-  description: "Splice a block into every conversation here, running ones too.",
+  description: "Send a block to every conversation here, running ones too.",
   arguments: [
     { name: "name", description: "The block's heading. The same name again replaces it." },
     { name: "text", description: "Its text, of up to 1 MB. Left out, it is read from stdin." },

@@ -16,29 +16,49 @@ function table(head: string[], rows: string[][]) {
 const code = (text: unknown) => `\`${text}\``;
 const yes = (value: unknown) => (value ? "yes" : "no");
 
-function typeOf(schema): string {
-  if (schema.anyOf) return [...new Set(schema.anyOf.filter(({ type }) => type !== "null").map(typeOf))].join(" or ");
-  if (schema.enum) return schema.enum.map(code).join(", ");
-  if (schema.const !== undefined) return code(schema.const);
-  if (schema.type === "array") return `list of ${typeOf(schema.items)}`;
-  const keys = Object.keys(schema.properties ?? {});
-  if (schema.additionalProperties === false && keys.length > 0) return code(`{${keys.join(", ")}}`);
-  return [schema.type]
-    .flat()
-    .filter((type) => type !== "null")
-    .join(" or ")
-    .replace("object", "map");
+const TYPE_NAMES = {
+  string: "text",
+  integer: "whole number",
+  number: "number",
+  boolean: "true or false",
+  object: "map",
+};
+
+/** The kind of value that a key takes, in words. */
+function describeType(schema): string {
+  if (schema.anyOf) {
+    const kinds = schema.anyOf.filter(({ type }) => type !== "null").map(describeType);
+    return [...new Set(kinds)].join(" or ");
+  }
+  if (schema.enum) return "choice";
+  if (schema.type === "array") return schema.items.enum ? "list of choices" : "list";
+  const types = [schema.type].flat().filter((type) => type !== "null");
+  return types.map((type) => TYPE_NAMES[type]).join(" or ");
+}
+
+const listChoices = (schema): string[] => schema.enum ?? schema.items?.enum ?? [];
+
+function describeDefault(schema): string {
+  if (!("default" in schema)) return "";
+  const value = schema.default;
+  if (typeof value !== "object") return code(value);
+  const items = Object.values(value);
+  if (items.length === 0) return "empty";
+  return items.length === listChoices(schema).length ? "all of them" : items.map(code).join(", ");
+}
+
+/** A choice is listed only in the description, so that it never stands in a table without its meaning. */
+function describeKey(key: string, schema): string {
+  const description = schema.description ?? "";
+  const unexplained = listChoices(schema).filter((choice) => !description.includes(code(choice)));
+  if (unexplained.length > 0) throw new Error(`The description of ${key} must explain ${unexplained.join(", ")}.`);
+  return description;
 }
 
 function keysTable(schema) {
   const rows = Object.entries(schema.properties ?? {})
     .filter(([key]) => key !== "$schema")
-    .map(([key, each]) => [
-      code(key),
-      typeOf(each),
-      "default" in each ? code(JSON.stringify(each.default)) : "",
-      each.description ?? "",
-    ]);
+    .map(([key, each]) => [code(key), describeType(each), describeDefault(each), describeKey(key, each)]);
   return rows.length > 0 ? table(["key", "value", "default", "meaning"], rows) : "It has no options.";
 }
 

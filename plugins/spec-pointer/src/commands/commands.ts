@@ -74,7 +74,7 @@ export const commands: FullCommand<SpecPointerOptions>[] = [
   },
   {
     path: ["spec", "check"],
-    description: "Report governed code that changed without its spec, dead claims, hubs and broken links.",
+    description: "Report claimed code that changed without its spec, and faulty claims and links.",
     arguments: [
       {
         name: "base",
