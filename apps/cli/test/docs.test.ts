@@ -40,6 +40,24 @@ test("every link between pages leads to a file", () => {
   expect(links.filter((path) => !existsSync(join(ROOT, path)))).toEqual([]);
 });
 
+test("every link to a section leads to a heading", () => {
+  const toAnchor = (heading: string) =>
+    heading
+      .toLowerCase()
+      .replace(/[^\w -]/g, "")
+      .replaceAll(" ", "-");
+  const listAnchors = (page: string) => Array.from(read(page).matchAll(/^#+ (.+)$/gm), ([, text]) => toAnchor(text));
+  const links = PAGES.flatMap((page) =>
+    Array.from(read(page).matchAll(/\]\((?!http)([^)#]*)#([^)]+)\)/g), ([, to, anchor]) => ({
+      page,
+      target: to ? join(dirname(page), to) : page,
+      anchor,
+    })),
+  );
+  expect(links.length).toBeGreaterThan(20);
+  expect(links.filter(({ target, anchor }) => !listAnchors(target).includes(anchor))).toEqual([]);
+});
+
 test("every diagnostic code in the source is in the catalogue", () => {
   const folders = ["packages", "plugins", "apps"].flatMap((group) =>
     readdirSync(join(ROOT, group)).map((name) => join(group, name, "src")),
@@ -76,6 +94,38 @@ test("the commands in the getting-started guide all work, in its order", async (
     }).ended;
     expect(status, `${line}: ${stderr}`).toBe(0);
   }
+});
+
+test("the README's recap and stop are what a host is sent", async () => {
+  const box = sandbox({
+    "cuecard.yaml": "resident: false\nplugins: { recap: , command-rules: { presets: [destructive] } }\n",
+  });
+  symlinkSync(join(DIST, "cuecard.cjs"), join(box.home, "cuecard"));
+  box.write({ "src/cart.ts": "export const total = 3;\n" });
+  box.cli(["init", "--host", "claude-code"]);
+  box.commit();
+  const entry = JSON.parse(box.read(".claude/settings.json")).hooks.SessionStart[0].hooks[0].command;
+  const env = { PATH: `${box.home}:${box.env.PATH}` };
+  async function hook(name: string, fields: object) {
+    const input = JSON.stringify({ hook_event_name: name, session_id: "one", cwd: box.root, ...fields });
+    const { stdout } = await box.start(["sh", "-c", entry], { input, env }).ended;
+    return JSON.parse(stdout || "{}").hookSpecificOutput;
+  }
+  const shell = (command: string) => ({ tool_name: "Bash", tool_input: { command } });
+  const [recap, stop] = examples("README.md", "text");
+
+  await hook("SessionStart", { source: "startup" });
+  await hook("UserPromptSubmit", { prompt: "Fix the cart. Do NOT touch billing/." });
+  expect(await hook("PreToolUse", shell("git reset --hard"))).toBeUndefined();
+  box.write({ "src/cart.ts": "export const total = 4;\n" });
+  await hook("PostToolUse", { tool_name: "Edit", tool_input: { file_path: join(box.root, "src/cart.ts") } });
+  await hook("PostToolUseFailure", { ...shell("npm test"), error: "Exit code 1\nAssertionError: expected 3 to be 4" });
+
+  expect((await hook("SessionStart", { source: "compact" })).additionalContext).toContain(`${recap}[cuecard:recap/`);
+  expect(await hook("PreToolUse", shell("git reset --hard"))).toMatchObject({
+    permissionDecision: "ask",
+    permissionDecisionReason: stop.trim(),
+  });
 });
 
 test("the README's preview is what the CLI prints", () => {
