@@ -194,7 +194,7 @@ importers:
         specifier: workspace:^
         version: link:../files
       '@cuecard/shell':
-        specifier: workspace:^
+        specifier: workspace:*
         version: link:../shell
       es-module-lexer:
         specifier: ^2.3.2

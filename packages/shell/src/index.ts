@@ -1,1 +1,2 @@
-export { type AnalyzeOptions, analyzeCommand } from "./analyze-command.ts";
+export { analyzeCommand } from "./analyze-command.ts";
+export type { AnalyzeOptions } from "./analyze-with.ts";

@@ -1,7 +1,8 @@
 import type { FullProjectContext } from "@cuecard/core";
-import { type GitOptions, runGitSync } from "@cuecard/files";
+import type { GitOptions } from "@cuecard/files";
 import { createMatcher, type Matcher } from "./matcher.ts";
 import type { Pattern } from "./patterns.ts";
+import { createTrackedTest } from "./tracked.ts";
 
 /** For all that one call needs of git and of walking directories. A hook has two seconds. */
 const TIME_LIMIT_MS = 1500;
@@ -36,16 +37,19 @@ export function createProtection(
     return { cwd, env, timeoutMs: Math.max(1, Math.ceil(deadline - performance.now())) };
   };
   const matchAny = createMatcher(patterns);
-  let tracked: Set<string> | undefined;
-  let matchTracked: Matcher | undefined;
+  const matchTracked = createMatcher(patterns.filter(({ untrackedOnly }) => !untrackedOnly));
+  const isTracked = createTrackedTest(root, gitOptions);
   const match: Matcher = (path) => {
     const pattern = matchAny(path);
     if (!pattern?.untrackedOnly) return pattern;
-    // Where git fails this is empty, so the file stays protected.
-    tracked ??= new Set(runGitSync(["ls-files", "-z", "--recurse-submodules"], gitOptions(root)).stdout.split("\0"));
-    if (!tracked.has(path)) return pattern;
-    matchTracked ??= createMatcher(patterns.filter(({ untrackedOnly }) => !untrackedOnly));
-    return matchTracked(path);
+    const ifTracked = matchTracked(path);
+    // git is asked only where its answer makes a difference.
+    const isHandledAlike = ifTracked && handleAlike(ifTracked, pattern);
+    return isHandledAlike || isTracked(path) ? ifTracked : pattern;
   };
   return { root, patterns, match, deadline, gitOptions };
+}
+
+function handleAlike(one: Pattern, other: Pattern): boolean {
+  return (one.decision ?? "ask") === (other.decision ?? "ask") && one.reason === other.reason;
 }

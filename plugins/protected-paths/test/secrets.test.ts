@@ -54,6 +54,32 @@ test.each([".env.example", "test/.env.ci", "vault/a"])("a read of %s passes", as
   expect((await agent.read(path)).decision).toBe("none");
 });
 
+test("tracked and untracked secrets are told apart, however many a command names", async () => {
+  const { project, decide } = await setUp();
+  const fixtures = ["a/.env.ci", "b/.env.ci", "c/.env.ci", "[d]/.env.ci"];
+  project.write(Object.fromEntries(fixtures.map((path) => [path, "A=fake"])));
+  project.git("--literal-pathspecs", "add", ...fixtures);
+  project.write({ "d/.env.ci": "A=real" });
+  const quoted = fixtures.map((path) => `'${path}'`);
+
+  for (const count of [1, 2, 3, 4]) {
+    const tracked = quoted.slice(-count).join(" ");
+    expect(await decide(`cat ${tracked}`)).toBe("none");
+    expect(await decide(`cat ${tracked} d/.env.ci`)).toBe("ask");
+    expect(await decide(`cat d/.env.ci ${tracked}`)).toBe("ask");
+  }
+});
+
+test("a fixture is a secret as soon as git stops tracking it", async () => {
+  const { project, decide } = await setUp();
+  // An answer is remembered only once the index is a moment old.
+  await new Promise((resolve) => setTimeout(resolve, 50));
+  expect(await decide("cat test/.env.ci")).toBe("none");
+  project.git("rm", "--cached", "test/.env.ci");
+  await new Promise((resolve) => setTimeout(resolve, 50));
+  expect(await decide("cat test/.env.ci")).toBe("ask");
+});
+
 test("a tracked fixture may be written, unless another pattern covers it", async () => {
   expect(await decide("touch test/.env.ci")).toBe("none");
   expect(await decide("touch test/.env.new")).toBe("ask");

@@ -94,7 +94,7 @@ function compile(written: string): Matcher {
   const anchored = glob.includes("/") ? glob.replace(/^\.?\//, "") : `**/${glob}`;
   const whole = glob === "" || glob === "." ? "**" : anchored;
   const forms = whole.endsWith("*") ? [whole] : [whole, `${whole}/**`];
-  const plainRuns = whole.split(/[^\p{L}\p{N}./_-]/u);
+  const plainRuns = whole.split(/[^\w./\u0080-\uffff-]/);
   const literals = [plainRuns[0], plainRuns.at(-1)].flatMap((run = "") => run.split("/").filter(Boolean));
   let expressions: RegExp[] | undefined;
   return (path) => {

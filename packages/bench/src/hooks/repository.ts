@@ -68,6 +68,7 @@ export function generateRepository(files: number, specs: number): Repository {
   );
   git("add", "--all");
   git("commit", "--quiet", "--message=Start");
+  write(".env", "TOKEN=made-up\n");
   for (const task of ["Add the refund endpoint", "Cover partial refunds with tests"]) cuecard("todo", "add", task);
   const governed = (index: number): string => join(root, "src", partOf(index % specs), "step1.ts");
   return { root, env, cuecard, governed, ungoverned: join(root, `docs/part9/page${files - 1}.md`) };

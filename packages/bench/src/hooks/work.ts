@@ -42,6 +42,9 @@ export const SHELL_COMMAND = "git status --short && npm test -- --run 2>&1 | tai
 /** It also takes the check of every spec, for its read, and the guard's patterns, for its write. */
 const STOPPED_COMMAND = "cd docs && grep -n page part0/page2400.md | head -20; echo A=1 >> ../.env";
 
+/** The guard has to ask git whether the file is tracked. */
+const SECRET_COMMAND = "cat .env";
+
 export const shellCall = (command: string): object => ({ tool_name: "Bash", tool_input: { command } });
 
 const fileCall = (tool: string, path: string): object => ({ tool_name: tool, tool_input: { file_path: path } });
@@ -64,6 +67,7 @@ export function claudeCodeWork(repository: Repository, transcript: string, label
     prompt: { run: () => timed("day", SILENCE, "UserPromptSubmit", { prompt: "Thanks, now run the tests again." }) },
     shell: { run: () => timed("day", SILENCE, "PreToolUse", shellCall(SHELL_COMMAND)) },
     stopped: { run: () => timed("day", /"ask"/, "PreToolUse", shellCall(STOPPED_COMMAND)) },
+    secret: { run: () => timed("day", /"ask"/, "PreToolUse", shellCall(SECRET_COMMAND)) },
     read: {
       before: (round) => start(`read${round}`),
       run: (round) => timed(`read${round}`, /"deny"/, "PreToolUse", fileCall("Read", repository.governed(round))),

@@ -16,6 +16,7 @@ const WORK: Record<string, [title: string, target: number]> = {
   gemini: ["nothing to say: a prompt, Gemini CLI", 0.3],
   shell: ["a shell command that passes", 0.4],
   stopped: ["a shell command that reads a file, and is stopped", 0.4],
+  secret: ["a shell command that would show a secret", 0.4],
   read: ["a governed read", 0.4],
   note: ["a post-edit note", 0.4],
   start: ["a new conversation's start", 0.6],

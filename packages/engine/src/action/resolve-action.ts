@@ -47,6 +47,6 @@ async function analyze(
   cwd: string,
   env: Environment,
 ): Promise<Partial<Action>> {
-  const { analyzeCommand } = await import("@cuecard/shell");
-  return analyzeCommand(command, { cwd, env, dialect });
+  const { analyzeOnDemand } = await import("@cuecard/shell/internal");
+  return analyzeOnDemand(command, { cwd, env, dialect });
 }

@@ -1,5 +1,7 @@
 import type { Environment } from "@cuecard/core";
 import type { SyntaxNode } from "unbash";
+import type { Language } from "../languages/tokens.ts";
+import type { Call } from "../programs/call.ts";
 import type { Analysis } from "./analysis.ts";
 import type { Stream } from "./unknowns.ts";
 
@@ -30,6 +32,7 @@ export interface Runner {
   runProgram(argv: string[], frame: Frame): void;
   runBash(source: string, frame: Frame): Outcome[];
   runPowerShell(source: string, frame: Frame): void;
+  followOneLiner(call: Call, source: string, language: Language, args: string[]): void;
 }
 
 /** Everything that a piece of the command runs in. */

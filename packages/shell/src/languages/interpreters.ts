@@ -2,16 +2,14 @@ import { basename } from "node:path";
 import type { Call } from "../programs/call.ts";
 import { isListed, Options } from "../programs/options.ts";
 import { apply, type FindProgram, type Handler, UNKNOWN } from "../programs/usage.ts";
-import { followOneLiner } from "./one-liner.ts";
 import type { Language } from "./tokens.ts";
 
 /** Follows the code given inline, else the script that is the first operand or the input. */
 function interpret(call: Call, language: Language, inline: string[], operands: string[]): void {
   const [script = "-", ...rest] = operands;
   const [source, args] = inline.length > 0 ? [inline.join("\n"), operands] : [call.scriptAt(script), rest];
-  call.inlineCode = source;
   if (source === undefined) apply(UNKNOWN, call, args);
-  else followOneLiner(call, source, language, args);
+  else call.followOneLiner(source, language, args);
 }
 
 export function python(call: Call, args: string[], findProgram: FindProgram): void {
@@ -86,6 +84,5 @@ export function interpreter(language: Language, inline: string, checks = ""): Ha
 /** `deno eval CODE`. */
 export const evaluateJavaScript: Handler = (call, args) => {
   const [code = "", ...rest] = new Options(args, { stopsAtOperand: true }).operands;
-  call.inlineCode = code;
-  followOneLiner(call, code, "javascript", rest);
+  call.followOneLiner(code, "javascript", rest);
 };

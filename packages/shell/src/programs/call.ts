@@ -3,6 +3,7 @@ import { FileAccess } from "../analysis/file-access.ts";
 import type { Origin } from "../analysis/flow.ts";
 import { type Frame, type Scope, withVariable } from "../analysis/scope.ts";
 import { isKnown, memoized, type Stream } from "../analysis/unknowns.ts";
+import type { Language } from "../languages/tokens.ts";
 
 const MAX_INPUT_WORDS = 2000;
 
@@ -126,6 +127,12 @@ export class Call extends FileAccess {
   runPowerShell(source: string, args: string[] = []): void {
     const positional = ["pwsh", ...args];
     this.#runInner({ cwd: this.cwd, positional }, (frame) => frame.runner.runPowerShell(source, frame));
+  }
+
+  /** Follows the code that this interpreter is given in the command itself. */
+  followOneLiner(source: string, language: Language, args: string[]): void {
+    this.inlineCode = source;
+    this.#frame.runner.followOneLiner(this, source, language, args);
   }
 
   #runInner(changes: Partial<Scope>, run: (frame: Frame) => void): void {
