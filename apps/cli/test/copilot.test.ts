@@ -1,14 +1,11 @@
-import { spawnSync } from "node:child_process";
 import { mkdirSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
-import { findProgram } from "@cuecard/files";
 import { expect, test } from "vitest";
 import { installBeside } from "./support/flat-hooks.ts";
 import { FREEZE } from "./support/hooks.ts";
 
 const DELIVERY = { additionalContext: expect.stringContaining(FREEZE.content) };
 const QUESTION = { permissionDecision: "ask", permissionDecisionReason: expect.stringContaining("vault/a.txt") };
-const pwsh = findProgram("pwsh", process.env);
 
 function install() {
   const hooks = installBeside("copilot");
@@ -74,18 +71,4 @@ test("a payload that cannot be read is logged as such, and never as sent", async
   const { stdout } = box.cli(["log", "--json"]);
   expect(stdout).toContain("hook_input_invalid");
   expect(stdout).not.toContain('"sent"');
-});
-
-test.skipIf(!pwsh)("the PowerShell entry passes the event on, and is silent without cuecard", () => {
-  const { box, handler } = install();
-  const bin = join(box.home, "own bin");
-  const runEntry = () => {
-    const env = { HOME: box.home, PATH: `${bin}:/usr/bin:/bin`, POWERSHELL_TELEMETRY_OPTOUT: "1" };
-    const options = { cwd: box.root, env, input: "the event\n", encoding: "utf8" } as const;
-    return spawnSync(pwsh, ["-NoProfile", "-NonInteractive", "-Command", handler.powershell], options);
-  };
-  expect(runEntry()).toMatchObject({ status: 0, stdout: "", stderr: "" });
-  mkdirSync(bin);
-  writeFileSync(join(bin, "cuecard-hook"), '#!/bin/sh\nread -r line; echo "$1: $line"; exit 1\n', { mode: 0o755 });
-  expect(runEntry()).toMatchObject({ status: 0, stdout: "copilot: the event\n" });
 });

@@ -6,6 +6,7 @@ import { LAUNCHER_FILE } from "@cuecard/hosts/install";
 import { globalLauncherPath, launcherDirectory, type Scope, TRUSTED_ONLY_OPTION } from "@cuecard/runtime";
 import { LAUNCHER_VERSION } from "./hook-arguments.ts";
 import { ANSWER_LIMIT_SECONDS, RUN_DIRECTORY_NAME, SLOTS } from "./resident/layout.ts";
+import { listWindowsLaunchers, renderWindowsLaunchers } from "./windows-launchers.ts";
 
 export { countResidents, findResidentObstacle } from "./resident/health.ts";
 
@@ -18,16 +19,33 @@ export const launcherPath = (root: string): string => join(launcherDirectory(roo
 /** Tells one clone's residents from another's, and from those that an older launcher speaks to. */
 export const cloneKey = (path: string): string => hashText(`${LAUNCHER_VERSION} ${path}`);
 
+/** The launcher at `path` and the files that belong with it, whether or not this system has them. */
+export const listLauncherFiles = (path: string): string[] => [path, ...listWindowsLaunchers(path)];
+
+/** The text of each file that the entries need on this system, by its path. `path` is the launcher's. */
+export async function renderLauncherFiles(
+  path: string,
+  hookFile: string,
+  { definitions, scope, env }: { definitions: readonly HostDefinition[]; scope: Scope; env: Environment },
+): Promise<Record<string, string>> {
+  const text =
+    scope === "global" ? renderGlobalLauncher(hookFile, definitions, env) : renderLauncher(path, hookFile, definitions);
+  return { [path]: await text, ...(isWindows() && renderWindowsLaunchers(path, hookFile, scope, env)) };
+}
+
 /** Replaces a launcher that an earlier version wrote for this copy of cuecard. */
 export async function renewLauncher(root: string, hookFile: string, scope: Scope, env: Environment): Promise<void> {
   const path = scope === "global" ? globalLauncherPath(env) : launcherPath(root);
-  if (!readTextFile(path)?.includes(`cuecard_file=${shellQuote(hookFile)}\n`)) return;
-  const text =
-    scope === "global"
-      ? renderGlobalLauncher(hookFile, HOST_DEFINITIONS, env)
-      : renderLauncher(path, hookFile, HOST_DEFINITIONS);
-  writeFileAtomic(path, await text);
+  const text = readTextFile(path) ?? "";
+  if (![shellQuote(hookFile), quotePath(hookFile)].some((word) => text.includes(`cuecard_file=${word}\n`))) return;
+  const files = await renderLauncherFiles(path, hookFile, { definitions: HOST_DEFINITIONS, scope, env });
+  for (const [file, content] of Object.entries(files)) writeFileAtomic(file, content);
 }
+
+const isWindows = (): boolean => process.platform === "win32";
+
+/** On Windows the launcher runs in Git Bash, which takes only a slash for the end of a directory. */
+const quotePath = (path: string): string => shellQuote(isWindows() ? path.replaceAll("\\", "/") : path);
 
 /** One branch of a shell `case` for each host, which sets what the launcher says by itself after a crash. */
 async function renderCrashCases(definitions: readonly HostDefinition[]): Promise<string> {
@@ -54,8 +72,8 @@ export async function renderLauncher(
   definitions: readonly HostDefinition[],
 ): Promise<string> {
   return `# Written by cuecard init, so that this clone's hooks run the copy of cuecard that ran it.
-cuecard_file=${shellQuote(hookFile)}
-cuecard_node=${shellQuote(process.execPath)}
+cuecard_file=${quotePath(hookFile)}
+cuecard_node=${quotePath(process.execPath)}
 [ -x "$cuecard_node" ] || cuecard_node=$(command -v node)
 
 # Once this copy is uninstalled, the entry goes on to look for another.
@@ -70,14 +88,14 @@ ${await renderAnswering(path, definitions, "")}`;
 }
 
 /** The launcher of the entries in the user's own settings. It does nothing outside a repository. */
-export async function renderGlobalLauncher(
+async function renderGlobalLauncher(
   hookFile: string,
   definitions: readonly HostDefinition[],
   env: Environment,
 ): Promise<string> {
   return `# Written by cuecard init --global, so that your hooks run the copy of cuecard that ran it.
-cuecard_file=${shellQuote(hookFile)}
-cuecard_node=${shellQuote(process.execPath)}
+cuecard_file=${quotePath(hookFile)}
+cuecard_node=${quotePath(process.execPath)}
 [ -x "$cuecard_node" ] || cuecard_node=$(command -v node)
 [ -d "\${cuecard_file%/*}" ] || return 0
 
@@ -100,10 +118,8 @@ ${await renderAnswering(globalLauncherPath(env), definitions, " --global")}`;
 
 /** The part of a launcher that answers an event. `flags` are passed on to a one-shot process. */
 async function renderAnswering(path: string, definitions: readonly HostDefinition[], flags: string): Promise<string> {
-  return `cuecard_host=$1
-cuecard_run=\${XDG_RUNTIME_DIR:-\${TMPDIR:-/tmp}}/${RUN_DIRECTORY_NAME}
-cuecard_pointer=$cuecard_run/$PPID.$1.${cloneKey(path)}
-cuecard_slot= cuecard_copier= cuecard_late= cuecard_started= cuecard_input=
+  const common = `cuecard_host=$1
+cuecard_input=
 
 cuecard_input_has() { printf '%s\\n' "$cuecard_input" | grep -Eq "$1"; }
 
@@ -114,6 +130,24 @@ cuecard_crashed() {
 ${await renderCrashCases(definitions)}
   esac
 }
+`;
+  return `${common}\n${isWindows() ? renderAnsweringInGitBash(flags) : renderAnsweringWithResident(path, flags)}`;
+}
+
+/** Git Bash passes Node no fourth descriptor, and shares neither named pipes nor process ids with it. */
+function renderAnsweringInGitBash(flags: string): string {
+  return `{
+  cuecard_answer=$("$cuecard_node" "$cuecard_file" "$cuecard_host"${flags}) || [ -n "$cuecard_answer" ] || cuecard_crashed
+  [ -z "$cuecard_answer" ] || printf '%s\\n' "$cuecard_answer"
+} 6<&0 2>/dev/null
+exit 0
+`;
+}
+
+function renderAnsweringWithResident(path: string, flags: string): string {
+  return `cuecard_run=\${XDG_RUNTIME_DIR:-\${TMPDIR:-/tmp}}/${RUN_DIRECTORY_NAME}
+cuecard_pointer=$cuecard_run/$PPID.$1.${cloneKey(path)}
+cuecard_slot= cuecard_copier= cuecard_late= cuecard_started=
 
 cuecard_one_shot() {
   cuecard_answer=$("$cuecard_node" "$cuecard_file" "$cuecard_host" --reply-to-3 --launcher=${LAUNCHER_VERSION}${flags} \\

@@ -1,3 +1,5 @@
 // Shared with cuecard's own apps, which are released with it. Not public: any release may change it.
-export { GLOBAL_DIRECTORY, LAUNCHER_FILE } from "./settings/entry.ts";
-export { installedRuntime } from "./settings/installed-runtime.ts";
+export { CMD_LAUNCHER_FILE, GLOBAL_DIRECTORY, LAUNCHER_FILE, PATHS_FILE } from "./settings/entry.ts";
+export { parseStubEntry } from "./settings/find-cuecard.ts";
+export { installedRuntime, listKnownEntries } from "./settings/installed-runtime.ts";
+export { runsInWindowsShells } from "./settings/portable-entry.ts";

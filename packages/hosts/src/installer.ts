@@ -65,6 +65,10 @@ export interface Installer {
   entries(root: string): string[];
   /** The shell command of an entry. */
   entryFor(options: InstallOptions): string;
+  /** The command for Windows, where the host's settings hold one beside that. */
+  windowsEntryFor?(options: InstallOptions): string;
+  /** The commands that earlier releases wrote in place of `entryFor`'s, which `doctor` and `init` still know. */
+  earlierEntriesFor?(options: InstallOptions): string[];
   /** What keeps the host from running entries that are installed, apart from trust. */
   obstacles?(root: string, env: Environment): Diagnostic[];
   /** What the user must do before the host runs hooks. cuecard never does it for them. */

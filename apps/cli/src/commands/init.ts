@@ -76,6 +76,7 @@ const command: CliCommand = {
     if (isPrivate && configs.length === 0) edits.put(LOCAL_CONFIG_FILE, starterLocalConfig(root, env));
     const isDryRun = input.dryRun === true;
     const install = { root, known, hosts, runtime, mcp: input.mcp === true, isPrivate, isDryRun };
+    const trusted = hosts.filter(({ installer }) => installer.isTrusted?.(root, env));
     const status = await installInProject(invocation, edits, install);
     if (hosts.length === 0) status.push(describeNoHost("in this project", "init", known));
 
@@ -93,7 +94,7 @@ const command: CliCommand = {
       if (titles)
         lines.push("", `Installed in ${root} for ${titles}.`, "See what an agent is told with: cuecard preview");
     }
-    status.push(...hosts.flatMap((host) => stepsLeft(host, root, env)));
+    status.push(...hosts.flatMap((host) => stepsLeft(host, root, env, trusted.includes(host))));
     return { data: { hosts: hosts.map(({ id }) => id), files }, text: lines.join("\n"), status, exitCode: 0 };
   },
 };

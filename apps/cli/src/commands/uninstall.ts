@@ -1,6 +1,6 @@
 import { existsSync } from "node:fs";
 import { join } from "node:path";
-import { launcherPath } from "@cuecard/hooks/launcher";
+import { launcherPath, listLauncherFiles } from "@cuecard/hooks/launcher";
 import { CONFIG_FILE, LOCAL_CONFIG_FILE, launcherDirectory } from "@cuecard/runtime";
 import { asGlobal, type CliCommand, hostArgument } from "../cli-command.ts";
 import { installRoot, otherProjects, refuseHome } from "../install/clone.ts";
@@ -47,7 +47,7 @@ const command: CliCommand = {
     // A local config stays, and so must stay out of git.
     if (isLast && !existsSync(join(root, LOCAL_CONFIG_FILE)))
       excludePersonalFiles([LOCAL_CONFIG_FILE], root, edits, false);
-    if (isLast) edits.put(launcherPath(root), undefined);
+    if (isLast) for (const file of listLauncherFiles(launcherPath(root))) edits.put(file, undefined);
     const files = edits.touched;
     if (!input.dryRun) {
       edits.apply();

@@ -2,7 +2,8 @@ import type { Diagnostic } from "@cuecard/core";
 import { findWorktree } from "@cuecard/files";
 import { lastSeen } from "@cuecard/runtime";
 import { listGlobalSteps, readGlobalOptions, type UserHost } from "./global.ts";
-import { type HostHealth, reachesCuecard, type Site, settingsProblems } from "./health.ts";
+import { type HostHealth, type Site, settingsProblems } from "./health.ts";
+import { reachesCuecard } from "./probe-entry.ts";
 
 /** Adds what the host's global entries do to the health of its entries in the project. */
 export function addGlobalHealth(
@@ -15,10 +16,9 @@ export function addGlobalHealth(
   const options = readGlobalOptions(env);
   const status = [...settingsProblems(host, user.patches, root, options), ...listGlobalSteps(host)];
 
-  const entry = installer.entryFor(options);
   const hookEnv = { ...env, ...installer.probeEnvironment?.(root) };
   // Outside a repository the entry does nothing, so it cannot be tried there.
-  const runs = findWorktree(root) && user.entries().includes(entry) && reachesCuecard(entry, root, hookEnv);
+  const runs = findWorktree(root) && reachesCuecard({ installer, entries: user.entries(), options }, root, hookEnv);
   if (runs === false) {
     const message = `${host.title}'s global entry does not reach cuecard: it has been changed, or cuecard has moved.`;
     status.push({

@@ -2,7 +2,7 @@ import { existsSync, rmdirSync, rmSync } from "node:fs";
 import { join, resolve } from "node:path";
 import { type CommandResult, type Diagnostic, DiagnosticError, type Environment } from "@cuecard/core";
 import { homeDirectory, isWithin, relativePath } from "@cuecard/files";
-import { renderGlobalLauncher } from "@cuecard/hooks/launcher";
+import { listLauncherFiles, renderLauncherFiles } from "@cuecard/hooks/launcher";
 import type { InstallOptions, UserInstaller } from "@cuecard/hosts";
 import { findOnPath, globalDirectory, globalLauncherPath, userConfigFile } from "@cuecard/runtime";
 import { readUserConfig } from "@cuecard/runtime/config-files";
@@ -10,6 +10,7 @@ import { recordOf } from "../choosing/config-edits.ts";
 import type { Invocation } from "../cli-command.ts";
 import { Edits, type TouchedFile } from "./edits.ts";
 import { type KnownHost, listOtherTools, pickHosts } from "./hosts.ts";
+import { describeLostApproval } from "./lost-approval.ts";
 import { keepOriginals, restoreOriginals } from "./originals.ts";
 import { touchedText } from "./touched-text.ts";
 
@@ -66,7 +67,9 @@ export async function installGlobally({ env, runtime }: Invocation, install: Glo
   for (const patch of patches) edits.change(patch.file, (text) => patch.add(text, options));
   if (hosts.length > 0) {
     const definitions = known.map(({ definition }) => definition);
-    edits.put(globalLauncherPath(env), await renderGlobalLauncher(runtime.installation.hookFile, definitions, env));
+    const launcher = { definitions, scope: "global", env } as const;
+    const files = await renderLauncherFiles(globalLauncherPath(env), runtime.installation.hookFile, launcher);
+    for (const [file, text] of Object.entries(files)) edits.put(file, text);
   }
   if (!install.isDryRun) {
     edits.apply();
@@ -89,7 +92,7 @@ export function uninstallGlobally(
   const edits = new Edits(homeDirectory(env));
   for (const patch of hosts.flatMap(({ user }) => user.patches)) edits.change(patch.file, patch.remove);
   restoreOriginals(globalDirectory(env), edits);
-  if (isLast) edits.put(globalLauncherPath(env), undefined);
+  if (isLast) for (const file of listLauncherFiles(globalLauncherPath(env))) edits.put(file, undefined);
   if (!isDryRun) {
     edits.apply();
     if (isLast) removeOriginals(globalDirectory(env));
@@ -122,9 +125,11 @@ export function renderGlobalFiles(files: TouchedFile[], isDryRun: boolean, { env
 }
 
 /** What the user has still to do before the host runs the global entries. */
-export function listGlobalSteps({ id, title, user }: UserHost): Diagnostic[] {
+export function listGlobalSteps(host: UserHost, wasTrusted = false): Diagnostic[] {
+  const { id, title, user } = host;
   const obstacles = user.obstacles?.() ?? [];
   if (!user.trustStep || user.isTrusted?.()) return obstacles;
+  if (wasTrusted) return [...obstacles, describeLostApproval(host, user.trustStep)];
   const message = `${title} will not run cuecard's global hooks until you approve them.`;
   return [...obstacles, { severity: "warning", code: "host_untrusted", message, target: id, fix: user.trustStep }];
 }

@@ -1,9 +1,8 @@
-import { spawnSync } from "node:child_process";
 import { existsSync } from "node:fs";
 import { join, resolve } from "node:path";
 import { type Diagnostic, diagnosticOf, type Environment, type Host } from "@cuecard/core";
 import { readTextFile } from "@cuecard/files";
-import { renderLauncher } from "@cuecard/hooks/launcher";
+import { listLauncherFiles, renderLauncherFiles } from "@cuecard/hooks/launcher";
 import type { InstallOptions, OtherTools, Patch } from "@cuecard/hosts";
 import { installedRuntime, LAUNCHER_FILE } from "@cuecard/hosts/install";
 import type { Project } from "@cuecard/runtime";
@@ -13,6 +12,8 @@ import { pluginsBuiltInto } from "../standalone/runtime-header.ts";
 import { worktreeRoot } from "./clone.ts";
 import { SIZE_LIMIT } from "./edits.ts";
 import { type KnownHost, listOtherTools, listProjectEntries } from "./hosts.ts";
+import { describeLostApproval } from "./lost-approval.ts";
+import { reachesCuecard } from "./probe-entry.ts";
 import { isPrivateInstall, listUsablePatches } from "./project.ts";
 
 export interface HostHealth {
@@ -30,8 +31,6 @@ export interface HostHealth {
   gaps: string[];
 }
 
-const PROBE_LIMIT_MS = 15_000;
-
 /** A repository can hold a folder that looks like git's own directory, with a launcher in it. git then ignores that. */
 const NO_EMBEDDED_REPOSITORY = {
   GIT_CONFIG_COUNT: "1",
@@ -40,9 +39,12 @@ const NO_EMBEDDED_REPOSITORY = {
 };
 
 /** What the user has still to do before the host runs the entries that `init` has written. */
-export function stepsLeft(host: KnownHost, root: string, env: Environment): Diagnostic[] {
-  const { obstacles, isTrusted } = host.installer;
-  return [obstacles?.(root, env) ?? [], trustDiagnostic(host, isTrusted?.(root, env)) ?? []].flat();
+export function stepsLeft(host: KnownHost, root: string, env: Environment, wasTrusted = false): Diagnostic[] {
+  const { obstacles, isTrusted, trustStep } = host.installer;
+  const trusted = isTrusted?.(root, env);
+  const trust =
+    wasTrusted && trusted === false ? describeLostApproval(host, trustStep) : trustDiagnostic(host, trusted);
+  return [obstacles?.(root, env) ?? [], trust ?? []].flat();
 }
 
 /** The step that the user has still to take, unless the host's own records show it taken. */
@@ -79,8 +81,11 @@ export async function describeSite(
 ): Promise<Site> {
   const inTree = join(root, STATE_DIRECTORY, "cuecard", LAUNCHER_FILE);
   const definitions = hosts.map(({ definition }) => definition);
-  const ours = (): Promise<string> => renderLauncher(inTree, invocation.runtime.installation.hookFile, definitions);
-  const hasForeignLauncher = existsSync(inTree) && readTextFile(inTree) !== (await ours());
+  const launcher = { definitions, scope: "project", env: invocation.env } as const;
+  const found = listLauncherFiles(inTree).filter((file) => existsSync(file));
+  const ours =
+    found.length > 0 ? await renderLauncherFiles(inTree, invocation.runtime.installation.hookFile, launcher) : {};
+  const hasForeignLauncher = found.some((file) => readTextFile(file) !== ours[file]?.replaceAll("\r\n", "\n"));
   const stateDirectory = project?.stateDirectory ?? join(root, STATE_DIRECTORY);
   const isPrivate = isPrivateInstall(hosts, root);
   return {
@@ -116,9 +121,7 @@ export function hostHealth(host: KnownHost, site: Site): { health: HostHealth; s
     ...(installer.obstacles?.(root, env) ?? []),
   ];
   const hookEnv = { ...env, ...NO_EMBEDDED_REPOSITORY, ...installer.probeEnvironment?.(root) };
-  // Anyone can end a command with cuecard's mark, so only the very entry that `init` writes is run.
-  const ownEntry = installer.entryFor({ runtime });
-  health.runs = entries.includes(ownEntry) && !site.hasForeignLauncher && reachesCuecard(ownEntry, root, hookEnv);
+  health.runs = !site.hasForeignLauncher && reachesCuecard({ installer, entries, options: { runtime } }, root, hookEnv);
   // A built file that is missing is reported once, for all the hosts.
   if (!health.runs && !(runtime && !pluginsBuiltInto(join(worktreeRoot(root), runtime)))) {
     const cause = runtime
@@ -151,7 +154,7 @@ export function settingsProblems(
     try {
       const text = readTextFile(resolve(root, file), SIZE_LIMIT) ?? "";
       if (add(text, options) === text || (isPersonal && !text.includes("cuecard"))) return [];
-      const message = `Some of cuecard's entries in ${file} are missing or have been changed.`;
+      const message = `Some of cuecard's entries in ${file} are missing, changed, or from an earlier release.`;
       return [{ severity: "warning", code: "host_entry_missing", message, target: host.id, fix }];
     } catch (error) {
       return [{ ...diagnosticOf(error, "settings_invalid"), fix: "Mend the file." }];
@@ -159,12 +162,4 @@ export function settingsProblems(
   });
   // Two patches may share a file.
   return [...new Map(problems.map((problem) => [problem.message, problem])).values()];
-}
-
-/** A probe is answered before any state is touched, so it does not count as the host firing. */
-export function reachesCuecard(entry: string, root: string, env: Environment): boolean {
-  const input = JSON.stringify({ cuecard_probe: true, cwd: root });
-  const { status, stdout } = spawnSync("sh", ["-c", entry], { cwd: root, env, input, timeout: PROBE_LIMIT_MS });
-  // A launcher whose cuecard has crashed answers too, but does not name the file that it runs.
-  return status === 0 && /cuecard"\s*:|^[/\\]|^\w:/.test(stdout.toString());
 }

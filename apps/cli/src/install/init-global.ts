@@ -31,6 +31,7 @@ export async function initGlobal(input: CommandInput, invocation: Invocation): P
   const ids = await confirmHosts("Which agents do you use?", all, detectUserHosts(all, env), input, invocation);
   const hosts = pickUserHosts(known, ids, env);
 
+  const trusted = hosts.filter(({ user }) => user.isTrusted?.());
   const isDryRun = input.dryRun === true;
   const files = await installGlobally(invocation, {
     known,
@@ -49,7 +50,8 @@ export async function initGlobal(input: CommandInput, invocation: Invocation): P
     );
   }
   const noHost = hosts.length === 0 ? [describeNoHost("in your home directory", "init --global", all)] : [];
-  const status = [...noHost, ...readUserConfig(env).problems, ...hosts.flatMap(listGlobalSteps)];
+  const steps = hosts.flatMap((host) => listGlobalSteps(host, trusted.includes(host)));
+  const status = [...noHost, ...readUserConfig(env).problems, ...steps];
   return { data: { hosts: hosts.map(({ id }) => id), files }, text: lines.join("\n"), status, exitCode: 0 };
 }
 

@@ -1,7 +1,7 @@
 import { existsSync } from "node:fs";
 import { join } from "node:path";
 import type { Diagnostic, Environment } from "@cuecard/core";
-import { launcherPath, renderLauncher } from "@cuecard/hooks/launcher";
+import { launcherPath, renderLauncherFiles } from "@cuecard/hooks/launcher";
 import type { Patch } from "@cuecard/hosts";
 import { CONFIG_FILE, LOCAL_CONFIG_FILE, launcherDirectory } from "@cuecard/runtime";
 import { findProject, type Invocation } from "../cli-command.ts";
@@ -51,9 +51,10 @@ export async function installInProject(
   const written = listFiles(patches).filter((file) => edits.of(file).after?.includes("cuecard"));
   if (isPrivate) excludePrivateFiles([...written, ...listUncommittedConfig(root, invocation.env)], root, edits, true);
   if (!runtime && hosts.length > 0) {
-    const path = launcherPath(root);
     const definitions = known.map(({ definition }) => definition);
-    edits.put(path, await renderLauncher(path, invocation.runtime.installation.hookFile, definitions));
+    const launcher = { definitions, scope: "project", env: invocation.env } as const;
+    const files = await renderLauncherFiles(launcherPath(root), invocation.runtime.installation.hookFile, launcher);
+    for (const [file, text] of Object.entries(files)) edits.put(file, text);
   }
   if (!install.isDryRun) {
     edits.apply();

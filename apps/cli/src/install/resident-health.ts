@@ -13,6 +13,10 @@ export function checkResident(project: Project | undefined): {
   text: string;
   status: Diagnostic[];
 } {
+  // A Windows shell cannot reach a resident without starting a program, which is the cost that a resident saves.
+  if (process.platform === "win32") {
+    return { health: { enabled: false, running: 0 }, text: "off on Windows, where each hook starts Node", status: [] };
+  }
   const launchers = project ? [launcherPath(project.root), globalLauncherPath(project.env)] : [];
   const running = launchers.reduce((sum, path) => sum + countResidents(cloneKey(path), project?.env ?? {}), 0);
   if (!project?.config.resident) return { health: { enabled: false, running }, text: "off", status: [] };

@@ -1,10 +1,12 @@
-import { join } from "node:path";
+import { isAbsolute, join } from "node:path";
+import { isWithin } from "@cuecard/files";
 import { parse } from "jsonc-parser";
 import type { Installer } from "../installer.ts";
 import { entryScript, GLOBAL_DIRECTORY } from "../settings/entry.ts";
 import { type HookTable, hookInspection, hooksPatch, userHooks } from "../settings/hook-settings.ts";
 import { mcpPatch } from "../settings/mcp-settings.ts";
 import { switchedOff, unreadFiles } from "../settings/obstacles.ts";
+import { portableEntry } from "../settings/portable-entry.ts";
 import { readIfPossible } from "../settings/read-settings.ts";
 import { asFields } from "../shared/fields.ts";
 import { hookRefusal } from "../shared/hook-output.ts";
@@ -27,7 +29,8 @@ const table: HookTable = {
     Stop: undefined,
   },
   // Hooks start wherever the agent's shell has gone.
-  command: (options) => `cd "\${CLAUDE_PROJECT_DIR:-.}" 2>/dev/null; ${entryScript(claudeCode.id, options)}`,
+  command: (options) => portableEntry(claudeCode.id, options, "CLAUDE_PROJECT_DIR"),
+  earlierCommand: (options) => `cd "\${CLAUDE_PROJECT_DIR:-.}" 2>/dev/null; ${entryScript(claudeCode.id, options)}`,
   toolEvents: ["PreToolUse", "PostToolUse"],
   timeout: 30,
 };
@@ -70,7 +73,8 @@ export const claudeCodeInstaller: Installer = {
   isTrusted(root, env) {
     const text = readIfPossible(userFiles(env).mcp);
     const trusted = Object.entries(asFields(asFields(parse(text)).projects)).some(
-      ([path, project]) => `${root}/`.startsWith(`${path}/`) && asFields(project).hasTrustDialogAccepted === true,
+      ([path, project]) =>
+        isAbsolute(path) && isWithin(path, root) && asFields(project).hasTrustDialogAccepted === true,
     );
     // Headless runs need no trust, so its absence proves nothing.
     return trusted || undefined;

@@ -5,6 +5,7 @@ import type { Installer, Patch } from "../installer.ts";
 import { entryScript } from "../settings/entry.ts";
 import { type HookTable, hookInspection, hooksPatch, userHooks } from "../settings/hook-settings.ts";
 import { switchedOff, unreadFiles } from "../settings/obstacles.ts";
+import { windowsEntry } from "../settings/portable-entry.ts";
 import { hookRefusal } from "../shared/hook-output.ts";
 import { toolMatcher, writePatterns } from "../shared/tools.ts";
 import { codex } from "./host.ts";
@@ -28,6 +29,7 @@ const table: HookTable = {
   },
   // Codex runs hooks in the user's own shell, which may be fish.
   command: (options) => `exec sh -c ${shellQuote(entryScript(codex.id, options))}`,
+  windowsCommand: (options) => windowsEntry(codex.id, options),
   toolEvents: ["PreToolUse", "PostToolUse"],
   timeout: 30,
 };

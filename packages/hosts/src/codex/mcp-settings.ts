@@ -2,12 +2,13 @@ import { isDeepStrictEqual } from "node:util";
 import { messageOf, oneLine } from "@cuecard/core";
 import { parse } from "smol-toml";
 import type { Patch } from "../installer.ts";
-import { mcpServer } from "../settings/entry.ts";
+import { mcpServer } from "../settings/find-cuecard.ts";
 import { invalidSettings } from "../settings/json-text.ts";
 import { isOwnServer, isSameServer } from "../settings/mcp-settings.ts";
 import { asFields, type Fields } from "../shared/fields.ts";
 
-const ARGS = /(\[mcp_servers\.cuecard\][\s\S]*?^[ \t]*args *= *)\[\s*["']-c["'],\s*["'].*--mcp.*["'],?\s*\]/m;
+const COMMAND = /(\[mcp_servers\.cuecard\][\s\S]*?^[ \t]*command *= *)(?:"(?:[^"\\]|\\.)*"|'[^']*')/m;
+const ARGS = /(\[mcp_servers\.cuecard\][\s\S]*?^[ \t]*args *= *)\[\s*["']-[ce]["'],\s*["'].*--mcp.*["'],?\s*\]/m;
 
 /** The MCP server, in Codex's TOML. */
 export const mcpPatch = (file: string): Patch => ({
@@ -15,19 +16,17 @@ export const mcpPatch = (file: string): Patch => ({
   add(text, options) {
     if (!options.mcp && !text.includes("--mcp")) return text;
     const [found, wanted] = [serverIn(file, text), mcpServer(options)];
+    const command = JSON.stringify(wanted.command);
     const args = JSON.stringify(wanted.args);
     if (found) {
       if (!isOwnServer(found) || isSameServer(found, wanted)) return text;
-      return checked(
-        file,
-        text,
-        text.replace(ARGS, (_, start: string) => start + args),
-        { ...found, args: wanted.args },
-      );
+      const withCommand = text.replace(COMMAND, (_, start: string) => start + command);
+      const withArgs = withCommand.replace(ARGS, (_, start: string) => start + args);
+      return checked(file, text, withArgs, { ...found, ...wanted });
     }
     if (!options.mcp) return text;
     const newline = text.includes("\r\n") ? "\r\n" : "\n";
-    const table = ["[mcp_servers.cuecard]", `command = "${wanted.command}"`, `args = ${args}`, ""].join(newline);
+    const table = ["[mcp_servers.cuecard]", `command = ${command}`, `args = ${args}`, ""].join(newline);
     return checked(file, text, text === "" ? table : text + newline + table, wanted);
   },
   remove(text) {

@@ -48,7 +48,11 @@ const snakeCase = (name: string): string => name.replace(/(?<=.)(?=[A-Z])/g, "_"
 
 /** The hash that Codex records: of the handler with its defaults filled in, as JSON with sorted keys. */
 function hashOf({ event, matcher, handler }: Registered): string {
-  const identity = { event_name: snakeCase(event), matcher, hooks: [{ async: false, timeout: 600, ...handler }] };
+  // Only the command for this system counts.
+  const { commandWindows, ...common } = handler;
+  const command = (process.platform === "win32" && commandWindows) || common.command;
+  const hooks = [{ async: false, timeout: 600, ...common, command }];
+  const identity = { event_name: snakeCase(event), matcher, hooks };
   const sorted = (_key: string, value: unknown): unknown =>
     isRecord(value) ? Object.fromEntries(Object.entries(value).sort(([a], [b]) => (a < b ? -1 : 1))) : value;
   return `sha256:${createHash("sha256").update(JSON.stringify(identity, sorted)).digest("hex")}`;

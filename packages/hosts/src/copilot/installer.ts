@@ -5,6 +5,7 @@ import type { Installer, InstallOptions } from "../installer.ts";
 import { ENTRY_MARK, entryScript } from "../settings/entry.ts";
 import { type FlatHookTable, flatHooksPatch, readFlatEntries } from "../settings/flat-hook-settings.ts";
 import { mcpPatch } from "../settings/mcp-settings.ts";
+import { windowsEntry } from "../settings/portable-entry.ts";
 import { readIfPossible } from "../settings/read-settings.ts";
 import { asFields, asTexts } from "../shared/fields.ts";
 import { hookRefusal } from "../shared/hook-output.ts";
@@ -17,22 +18,7 @@ const [HOOK_FILE = ""] = copilot.hookFiles;
 
 const entryFor = (options: InstallOptions): string => `${entryScript(copilot.id, options)} ${ENTRY_MARK}`;
 
-/** PowerShell takes curly quotes for plain ones. */
-const quoteForPowerShell = (text: string): string => `'${text.replace(/['\u2018-\u201b]/g, "$&$&")}'`;
-
-/** The entry for Windows. It always exits with 0, since Copilot reads any other code as a refusal. */
-function makePowerShellEntry({ runtime, global }: InstallOptions): string {
-  // The global launcher needs a POSIX shell, and the hook on PATH would run a stranger's plugins.
-  if (global) return `exit 0 ${ENTRY_MARK}`;
-  const program = runtime === undefined ? "cuecard-hook" : "node";
-  const file = runtime === undefined ? undefined : quoteForPowerShell(`./${runtime}`);
-  const condition = file ? `$cuecard_program -and (Test-Path -LiteralPath ${file})` : "$cuecard_program";
-  return [
-    `$cuecard_program = Get-Command ${program} -CommandType Application -ErrorAction Ignore | Select-Object -First 1`,
-    `if (${condition}) { & $cuecard_program ${asTexts(file, copilot.id).join(" ")} }`,
-    `exit 0 ${ENTRY_MARK}`,
-  ].join("; ");
-}
+const windowsEntryFor = (options: InstallOptions): string => windowsEntry(copilot.id, options);
 
 const table: FlatHookTable = {
   // This spelling of the events picks the payloads that VS Code sends too. There are no matchers, which it ignores.
@@ -47,7 +33,7 @@ const table: FlatHookTable = {
     "Stop",
   ],
   commandKey: "bash",
-  makeHandler: (options) => ({ type: "command", bash: entryFor(options), powershell: makePowerShellEntry(options) }),
+  makeHandler: (options) => ({ type: "command", bash: entryFor(options), powershell: windowsEntryFor(options) }),
 };
 
 export const copilotInstaller: Installer = {
@@ -56,6 +42,7 @@ export const copilotInstaller: Installer = {
   patches: [flatHooksPatch(HOOK_FILE, table), mcpPatch(".github/mcp.json")],
   entries: (root) => readFlatEntries(join(root, HOOK_FILE), table),
   entryFor,
+  windowsEntryFor,
   forUser(env) {
     const { hooks, mcp } = userFiles(env);
     const patches = [flatHooksPatch(hooks, table), mcpPatch(mcp)];

@@ -1,9 +1,8 @@
 import { dirname, join } from "node:path";
-import { shellQuote } from "@cuecard/core";
 import type { Installer, InstallOptions } from "../installer.ts";
-import { ENTRY_MARK, entryScript } from "../settings/entry.ts";
 import { type FlatHookTable, flatHooksPatch, readFlatEntries } from "../settings/flat-hook-settings.ts";
 import { mcpPatch } from "../settings/mcp-settings.ts";
+import { portableEntryWithoutComment } from "../settings/portable-entry.ts";
 import { writePatterns } from "../shared/tools.ts";
 import { cursor } from "./host.ts";
 import { renderOutput } from "./output.ts";
@@ -12,10 +11,8 @@ import { userFiles } from "./user-files.ts";
 
 const [HOOK_FILE = ""] = cursor.hookFiles;
 
-/** Cursor may append the event to the command as a here-document. So the entry is one command, and ends in no comment. */
-function entryFor(options: InstallOptions): string {
-  return `exec sh -c ${shellQuote(`${entryScript(cursor.id, options)} ${ENTRY_MARK}`)}`;
-}
+// Cursor may append the event to the command as a here-document.
+const entryFor = (options: InstallOptions): string => portableEntryWithoutComment(cursor.id, options);
 
 const table: FlatHookTable = {
   events: [

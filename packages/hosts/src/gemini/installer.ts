@@ -1,10 +1,12 @@
-import { dirname, join } from "node:path";
+import { dirname, isAbsolute, join } from "node:path";
+import { isWithin } from "@cuecard/files";
 import { parse } from "jsonc-parser";
 import type { Installer } from "../installer.ts";
 import { entryScript } from "../settings/entry.ts";
 import { type HookTable, hookInspection, hooksPatch, userHooks } from "../settings/hook-settings.ts";
 import { mcpPatch } from "../settings/mcp-settings.ts";
 import { switchedOff, unreadFiles } from "../settings/obstacles.ts";
+import { portableEntry } from "../settings/portable-entry.ts";
 import { readIfPossible } from "../settings/read-settings.ts";
 import { asFields } from "../shared/fields.ts";
 import { toolMatcher, writePatterns } from "../shared/tools.ts";
@@ -21,7 +23,8 @@ const table: HookTable = {
     AfterTool: toolMatcher(tools, "after"),
     AfterAgent: undefined,
   },
-  command: (options) => entryScript(gemini.id, options),
+  command: (options) => portableEntry(gemini.id, options),
+  earlierCommand: (options) => entryScript(gemini.id, options),
   toolEvents: ["BeforeTool", "AfterTool"],
   timeout: 30_000,
 };
@@ -60,7 +63,7 @@ export const geminiInstaller: Installer = {
     );
     const rules = folders.map(([path, rule]) => ({ path: rule === "TRUST_PARENT" ? dirname(path) : path, rule }));
     const [nearest] = rules
-      .filter(({ path }) => `${root}/`.startsWith(`${path}/`))
+      .filter(({ path }) => isAbsolute(path) && isWithin(path, root))
       .sort((a, b) => b.path.length - a.path.length);
     // With no rule, it depends on whether folder trust is turned on.
     return nearest && nearest.rule !== "DO_NOT_TRUST";

@@ -6,6 +6,10 @@ export const ENTRY_MARK = "# cuecard";
 
 export const LAUNCHER_FILE = "hook";
 
+/** On Windows these lie beside the launcher: the same for cmd, and for PowerShell the paths of Node and the hook. */
+export const CMD_LAUNCHER_FILE = "hook.cmd";
+export const PATHS_FILE = "hook.paths";
+
 /**
  * Holds the global entries' launcher, below the home directory. It does not follow XDG_STATE_HOME, since hosts do not
  * pass that variable to everything that they start.
@@ -13,7 +17,7 @@ export const LAUNCHER_FILE = "hook";
 export const GLOBAL_DIRECTORY = ".local/state/cuecard";
 
 /**
- * The shell command that a host runs: the same bytes on every machine. It runs the clone's launcher, else
+ * The POSIX shell command that a host runs: the same bytes on every machine. It runs the clone's launcher, else
  * `cuecard-hook` from PATH, and always exits with 0, since hosts read other codes as a refusal.
  * `argument` is the host's id. Its variables have long names because Gemini CLI fills in any that the environment has.
  */
@@ -47,9 +51,4 @@ function globalEntryScript(argument: string): string {
     'case $cuecard_launcher in /*) [ -r "$cuecard_launcher" ] && . "$cuecard_launcher" ;; esac',
     "exit 0",
   ].join("; ");
-}
-
-/** The command that starts the MCP server, found as the hook is. */
-export function mcpServer(options: InstallOptions): { command: string; args: string[] } {
-  return { command: "sh", args: ["-c", entryScript("--mcp", options)] };
 }

@@ -14,7 +14,12 @@ export interface HookTable {
   events: Record<string, string | undefined>;
   /** The events that come before and after a tool call. */
   toolEvents: string[];
+  /** The mark is added to a command that lacks it. */
   command(options: InstallOptions): string;
+  /** Codex's `commandWindows`. */
+  windowsCommand?(options: InstallOptions): string;
+  /** What the first release wrote, where that differs. */
+  earlierCommand?(options: InstallOptions): string;
   /** In the host's own unit. */
   timeout: number;
 }
@@ -29,7 +34,7 @@ export interface Registered {
   isAlone: boolean;
 }
 
-const entryFor = (table: HookTable, options: InstallOptions): string => `${table.command(options)} ${ENTRY_MARK}`;
+const addMark = (command: string): string => (command.endsWith(ENTRY_MARK) ? command : `${command} ${ENTRY_MARK}`);
 
 const itemsOf = (value: unknown): Fields[] => (Array.isArray(value) ? value.map(asFields) : []);
 
@@ -63,16 +68,19 @@ export function hooksPatch(file: string, table: HookTable): Patch {
       }, text);
 
   const add: Patch["add"] = (text, options) => {
-    const handler = { type: "command", command: entryFor(table, options), timeout: table.timeout };
+    const command = addMark(table.command(options));
+    const commandWindows = table.windowsCommand?.(options);
+    const handler = { type: "command", command, commandWindows, timeout: table.timeout };
     // An entry that is right stays where it is, because Codex's trust goes by position.
     const missing = listWanted(table, options);
     const isUnwanted = ({ event, matcher, handler: found }: Registered): boolean => {
       const index = missing.findIndex((wanted) => wanted.event === event && wanted.matcher === matcher);
-      if (index < 0 || found.command !== handler.command) return true;
+      if (index < 0 || found.command !== command) return true;
       missing.splice(index, 1);
       return false;
     };
     let result = without(text, isUnwanted);
+    if (commandWindows !== undefined) result = setWindowsCommands(result, file, commandWindows);
     for (const { event, matcher } of missing)
       result = append(result, file, ["hooks", event], { matcher, hooks: [handler] });
     return result;
@@ -80,12 +88,26 @@ export function hooksPatch(file: string, table: HookTable): Patch {
   return jsonPatch(file, add, (text) => without(text, () => true));
 }
 
-export function hookInspection(files: string[], table: HookTable): Pick<Installer, "entries" | "entryFor"> {
+/** Each entry is changed in its place, so that it stays approved on other systems. */
+function setWindowsCommands(text: string, file: string, command: string): string {
+  const outdated = registeredIn(text).filter(({ handler }) => handler.commandWindows !== command);
+  return outdated.reduce((rest, { event, group, index }) => {
+    const path = ["hooks", event, group, "hooks", index];
+    return append(remove(rest, file, [...path, "commandWindows"]), file, path, command, "commandWindows");
+  }, text);
+}
+
+type Inspection = Pick<Installer, "entries" | "entryFor" | "windowsEntryFor" | "earlierEntriesFor">;
+
+export function hookInspection(files: string[], table: HookTable): Inspection {
+  const { windowsCommand, earlierCommand } = table;
   const registered = (root: string): Registered[] =>
     files.flatMap((file) => registeredIn(readIfPossible(resolve(root, file))));
   return {
     entries: (root) => [...new Set(registered(root).map(({ handler }) => String(handler.command)))],
-    entryFor: (options) => entryFor(table, options),
+    entryFor: (options) => addMark(table.command(options)),
+    ...(windowsCommand && { windowsEntryFor: windowsCommand }),
+    ...(earlierCommand && { earlierEntriesFor: (options) => [addMark(earlierCommand(options))] }),
   };
 }
 

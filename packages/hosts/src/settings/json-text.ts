@@ -49,10 +49,12 @@ function placeOf(text: string, file: string, offset: number): string {
 }
 
 /** Adds `value` as the last item of the array at `path`, or with `key` to the object there, making what is missing. */
-export function append(text: string, file: string, path: string[], value: unknown, key?: string): string {
+export function append(text: string, file: string, path: JsonPath, value: unknown, key?: string): string {
   const container = nodeAt(text, file, path);
-  if (!container)
-    return append(text, file, path.slice(0, -1), key === undefined ? [value] : { [key]: value }, path.at(-1));
+  if (!container) {
+    const made = key === undefined ? [value] : { [key]: value };
+    return append(text, file, path.slice(0, -1), made, String(path.at(-1)));
+  }
   const expected = key === undefined ? "array" : "object";
   if (container.type !== expected) throw invalidSettings(file, `${file}: ${path.join(".")} is not an ${expected}.`);
 

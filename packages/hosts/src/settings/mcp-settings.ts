@@ -2,7 +2,7 @@ import { isDeepStrictEqual } from "node:util";
 import { parse } from "jsonc-parser";
 import type { Patch } from "../installer.ts";
 import { asFields, type Fields } from "../shared/fields.ts";
-import { mcpServer } from "./entry.ts";
+import { mcpServer } from "./find-cuecard.ts";
 import { jsonPatch } from "./json-patch.ts";
 import { append, remove } from "./json-text.ts";
 

@@ -1,24 +1,38 @@
 import { dirname, resolve } from "node:path";
 import { DiagnosticError } from "@cuecard/core";
 import type { Installer, InstallOptions, UserInstaller } from "../installer.ts";
-import { entryScript } from "./entry.ts";
+import { entryScript, GLOBAL_DIRECTORY } from "./entry.ts";
+import { listFinderModules, renderFinder, renderStubEntry } from "./find-cuecard.ts";
+import { unescapeString } from "./installed-runtime.ts";
 import { readIfPossible } from "./read-settings.ts";
 
 const HEADER = "// Written by cuecard init. It loads the installed cuecard, and does nothing where there is none.";
-
-const entryFor = (options: InstallOptions): string => entryScript("--module", options);
+const REQUIRE_IMPORT = 'import { createRequire } from "node:module";';
 
 // A stub is committed, so the project's formatter lays it out anew and may change its quotes.
-const entryIn = (text: string): string | undefined =>
-  /^const find =\s*(["'])(.*)\1;?\s*$/m.exec(text)?.[2]?.replace(/\\(["'\\])/g, "$1");
 const withoutLayout = (text: string): string => text.replace(/[\s"'\\,;(){}]/g, "");
 
+/** The options that a stub was written for. */
+function parseOptions(text: string): InstallOptions {
+  const runtime = /const file =\s*path\.join\(\s*root,\s*(["'])(.*)\1/.exec(text)?.[2];
+  return runtime === undefined ? { global: text.includes(GLOBAL_DIRECTORY) } : { runtime: unescapeString(runtime) };
+}
+
+function parseEntry(text: string): string | undefined {
+  if (text.includes("function findCuecard")) return renderStubEntry(parseOptions(text));
+  // The first release's stubs ask a shell where cuecard is.
+  return /^const find =\s*(["'])(.*)\1;?\s*$/m.exec(text)?.[2]?.replace(/\\(["'\\])/g, "$1");
+}
+
+type StubInstaller = Pick<Installer, "patches" | "entries" | "entryFor" | "earlierEntriesFor">;
+
 /** The installer of a host that loads a file into its own process. `exported` is that file's last statement. */
-export function stubInstaller(file: string, exported: string): Pick<Installer, "patches" | "entries" | "entryFor"> {
+export function stubInstaller(file: string, exported: string): StubInstaller {
   const isOurs = (text: string): boolean => text.includes("Written by cuecard init.");
   return {
-    entries: (root) => [entryIn(readIfPossible(resolve(root, file))) ?? []].flat(),
-    entryFor,
+    entries: (root) => [parseEntry(readIfPossible(resolve(root, file))) ?? []].flat(),
+    entryFor: renderStubEntry,
+    earlierEntriesFor: (options) => [entryScript("--module", options)],
     patches: [
       {
         file,
@@ -28,8 +42,9 @@ export function stubInstaller(file: string, exported: string): Pick<Installer, "
             const fix = "Rename it and run the command again. Nothing was changed.";
             throw new DiagnosticError({ code: "settings_invalid", message, target: file, fix });
           }
-          const stub = stubText(entryFor(options), options.global ? "embedGlobal" : "embed", exported);
-          return entryIn(text) === entryFor(options) && withoutLayout(text) === withoutLayout(stub) ? text : stub;
+          const stub = renderStub(options, exported);
+          const isSame = parseEntry(text) === renderStubEntry(options) && withoutLayout(text) === withoutLayout(stub);
+          return isSame ? text : stub;
         },
         remove: (text) => (isOurs(text) ? "" : text),
       },
@@ -44,18 +59,22 @@ export function userStub(file: string, exported: string): UserInstaller {
   return { directory, patches, entries: () => entries(directory) };
 }
 
-const stubText = (find: string, method: string, exported: string): string => `${HEADER}
-import { execFileSync } from "node:child_process";
-import { createRequire } from "node:module";
+function renderStub(options: InstallOptions, exported: string): string {
+  const imports = listFinderModules(options).map((name) => `import ${name} from "node:${name}";`);
+  // In the order that a formatter would give them.
+  imports.splice(imports.findIndex((line) => line.includes("node:fs")) + 1, 0, REQUIRE_IMPORT);
+  return `${HEADER}
+${imports.join("\n")}
 
-const find = ${JSON.stringify(find)};
+${renderFinder(options)}
 
 async function embed(host, directory, api) {
   try {
-    const file = execFileSync("sh", ["-c", find], { cwd: directory, encoding: "utf8", stdio: ["ignore", "pipe", "ignore"] });
-    if (file) return await createRequire(import.meta.url)(file).${method}(host, directory, api);
+    const { file } = findCuecard(directory);
+    if (file) return await createRequire(import.meta.url)(file).${options.global ? "embedGlobal" : "embed"}(host, directory, api);
   } catch {}
 }
 
 ${exported}
 `;
+}
