@@ -7,7 +7,7 @@ const part = process.env.CUECARD_TEST_PART;
 
 /** These start hundreds of processes, install packages, wait for time limits, or let another program judge. */
 const SLOW_TESTS = [
-  "apps/cli/test/{install,installing-cuecard,package-managers,choosing-plugins,standalone}.test.ts",
+  "apps/cli/test/{install,installing-cuecard,package-managers,choosing-plugins,standalone,powershell-entries}.test.ts",
   "apps/cli/test/{resident,resident-model,isolation,hook-input,faults,long-transcripts,workspace-checks}.test.ts",
   "packages/engine/test/{growth,model}.test.ts",
   "packages/shell/test/fuzz.test.ts",

@@ -198,19 +198,15 @@ describe("the MCP server", () => {
     box.cli(["build", "--out", "hook.cjs"]);
     box.cli(["init", "--runtime", "hook.cjs"]);
     const server = JSON.parse(box.read(SETTINGS.gemini)).mcpServers.cuecard;
-    expect(server).toMatchObject({ trust: true, args: ["-c", expect.stringContaining("hook.cjs")] });
+    expect(server).toMatchObject({ trust: true, args: ["-e", expect.stringContaining("hook.cjs")] });
   });
 });
 
 test("a stub that the project's formatter has laid out anew is still installed", () => {
   const [box, file] = [sandbox(), ".pi/extensions/cuecard.js"];
   box.cli(["init", "--host", "pi"]);
-  const quoted = (_, literal) => `const find =\n\t'${JSON.parse(literal)}'`;
   box.write({
-    [file]: box
-      .read(file)
-      .replace(/const find = (".*");/, quoted)
-      .replace(/;$/gm, ""),
+    [file]: box.read(file).replaceAll('"', "'").replaceAll("  ", "\t").replace(/;$/gm, ""),
   });
   const doctor = box.json("doctor");
   const { runs } = doctor.hosts.find(({ id }) => id === "pi");
