@@ -79,7 +79,7 @@ function deleteBranches(names: string[], run: GitRun, workspace: Workspace): Los
   const isUnknown = names.some((name) => run.unexpanded.includes(name) || /^(-$|@)/.test(name));
   if (isUnknown && /\s--merged\b/.test(workspace.command)) return [];
   const refs = listRefs(run, workspace);
-  const current = workspace.git.tryRead(run.cwd, ["symbolic-ref", "--quiet", "HEAD"])?.trim();
+  const current = workspace.readCurrentBranch(run.cwd);
   const isRenamedToItself = (ref: string): boolean => run.call.has("-M") && ref === current;
   const isDeleted = (ref: string): boolean =>
     isUnknown ? ref.startsWith("refs/heads/") && ref !== current : names.includes(ref.replace(/^refs\/heads\//, ""));
@@ -105,9 +105,8 @@ function moveBranch(run: GitRun, workspace: Workspace): Loss[] {
   if (name === undefined || isKeptEarlier(name, workspace)) return [];
   const ref = `refs/heads/${name}`;
   const refs = listRefs(run, workspace);
-  const read = (...args: string[]): string | undefined => workspace.git.tryRead(run.cwd, args)?.trim();
-  if (!refs.includes(ref) || ref === read("symbolic-ref", "--quiet", "HEAD")) return [];
-  const target = read("rev-parse", "--quiet", "--verify", `${start}^{commit}`);
+  if (!refs.includes(ref) || ref === workspace.readCurrentBranch(run.cwd)) return [];
+  const target = workspace.git.tryRead(run.cwd, ["rev-parse", "--quiet", "--verify", `${start}^{commit}`])?.trim();
   const kept = [...refs.filter((other) => other !== ref), ...(target ? [target] : [])];
   return describeBranch(name, countOwnCommits(ref, kept, run, workspace), "overwrite");
 }

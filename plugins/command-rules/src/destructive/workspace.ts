@@ -43,6 +43,11 @@ export class Workspace {
     return all.filter(isAtStake);
   }
 
+  /** The full ref of the branch that is checked out; undefined where HEAD is detached. */
+  readCurrentBranch(cwd: string): string | undefined {
+    return this.git.tryRead(cwd, ["symbolic-ref", "--quiet", "HEAD"])?.trim();
+  }
+
   /** Takes in a run of git. It starts no git until `listWork` is called. */
   follow(run: GitRun): void {
     this.earlier.push(run);

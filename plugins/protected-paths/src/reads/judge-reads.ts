@@ -1,8 +1,8 @@
-import { statSync } from "node:fs";
 import { resolve } from "node:path";
 import { type Action, type FullContext, oneLine, type Verdict } from "@cuecard/core";
 import { describeHits } from "../describe-hits.ts";
 import type { Hit, Protection } from "../protection.ts";
+import { isDirectory } from "./is-directory.ts";
 
 const ADVICE = {
   shown: "Its content must not reach the model. A program may load it, and grep -q tells whether it holds a name.",
@@ -56,12 +56,4 @@ function listShown(action: Action, { root }: Protection, { event }: FullContext<
   if (action.command !== undefined || /glob|find|list|^ls$/i.test(event.tool ?? "")) return shown;
   const searched = action.searches.map((path) => (isDirectory(resolve(root, path)) ? `${path}/` : path));
   return [...shown, ...searched];
-}
-
-function isDirectory(path: string): boolean {
-  try {
-    return statSync(path, { throwIfNoEntry: false })?.isDirectory() ?? false;
-  } catch {
-    return false;
-  }
 }

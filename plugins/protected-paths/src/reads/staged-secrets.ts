@@ -1,9 +1,10 @@
-import { existsSync, statSync } from "node:fs";
+import { existsSync } from "node:fs";
 import { resolve } from "node:path";
 import type { Program } from "@cuecard/core";
 import { findWorktree, type GitCall, isWithin, parseGitCall, realPath, relativePath, runGitSync } from "@cuecard/files";
 import type { Protection } from "../protection.ts";
 import { isSkipped } from "../tree-search.ts";
+import { isDirectory } from "./is-directory.ts";
 
 /**
  * The files that a `git add` would stage, among them any secret ones, relative to the root.
@@ -36,8 +37,4 @@ function listPathspecs(call: GitCall, unexpanded: string[]): string[] {
   const isUnknown = call.has("--pathspec-from-file") || call.operands.some((word) => unexpanded.includes(word));
   const takesAll = call.operands.length === 0 && call.has("-A", "--all", "-u", "--update");
   return isUnknown || takesAll ? [":/"] : call.operands;
-}
-
-function isDirectory(path: string): boolean {
-  return existsSync(path) && statSync(path).isDirectory();
 }
