@@ -299,3 +299,15 @@ test("a monorepo's index spends its lines on the packages", async () => {
   ]);
   expect(detail).not.toContain("ci.js");
 });
+
+test.each([
+  [
+    '# Shop\n\n<p align="center"><a href="x">Docs</a></p>\n<p align="center"><b>Tools</b> for shops.<br />Fast.</p>\n',
+    ["Tools for shops."],
+  ],
+  ["# Shop\n\n- Fast\n\n## Installation\n\nUse a package manager:\n", []],
+  ["# Shop\n\n## About\n\nTools for shops.\n\n## Usage\n\nRun it twice.\n", ["Tools for shops."]],
+])("a README's purpose is its tagline, and never a step of its instructions: %j", async (readme, purpose) => {
+  const { index } = (await run(await mapped({ "README.md": readme }), "show")).data;
+  expect(index.split("\n").slice(1, -1)).toEqual(purpose);
+});

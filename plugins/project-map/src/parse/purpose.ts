@@ -15,6 +15,11 @@ const LEGAL_SMALL_PRINT =
   /licen[cs]|warrant|liab|redistribut|permi(?:ssion|tted)|notice|conditions|restrict|proprietary|confidential|author|contribut|written by|^\s*(?:\d\.|https?:)/i;
 /** A README's row of translations, or its menu. */
 const ONLY_LINKS = /^(?:\[[^\]]*\]\([^)]*\)[ |·•]*)+$/;
+/** From such a heading on, a README says how to do things, and no longer what its subject is. */
+const PRACTICAL_HEADING =
+  /^#{2,} +(?:install(?:ation|ing)?|usage|getting started|quick ?start|requirements|prerequisites|contributing|licen[cs]e) *$/im;
+/** A centred tagline. A paragraph with a link or an image is a menu or a row of badges. */
+const HTML_PARAGRAPH = /<p\b[^<>]*>((?:[^<]|<\/?(?:br|b|i|em|strong)\b[^<>]*>)*)<\/p>/g;
 const DIRECTIVE =
   /^(?:@|<reference|-\*-|(?:en)?coding[:=]|eslint|biome-ignore|prettier-|tslint|jshint|global |istanbul |go:|\+build|frozen_string|typed:|rubocop:|pylint:|mypy:|ruff:|flake8:|pyright:|noqa|type:|shellcheck |vim?:|#?region\b|todo\b|fixme\b|https?:|:\w+:$|[a-z\d]+(?:_[a-z\d]+){2,}$|(?:fmt|isort|nolint|deno-lint|oxlint|cspell|spell-checker|phpcs|clang-format|noinspection)\b)/i;
 /** A directive in words, which may run on into the next lines. */
@@ -100,9 +105,11 @@ export function describeDocument(name: string, text: string): Pick<FileFacts, "p
 }
 
 function readmePurpose(text: string): string | undefined {
-  const lines = text
-    .slice(0, HEAD_LENGTH)
-    .replace(/^---\n[\s\S]*?\n---|```[\s\S]*?```|<!--[\s\S]*?-->|^.+\n[=-]{3,}$/gm, "")
+  const prose = text.slice(0, HEAD_LENGTH).replace(/^---\n[\s\S]*?\n---|```[\s\S]*?```|<!--[\s\S]*?-->/gm, "");
+  const [introduction = ""] = prose.split(PRACTICAL_HEADING, 1);
+  const lines = introduction
+    .replace(/^.+\n[=-]{3,}$/gm, "")
+    .replace(HTML_PARAGRAPH, (_, inner: string) => `\n${inner.replace(/<[^<>]*>/g, " ")}\n`)
     .split("\n")
     .map((line) => line.replace(/^\s*>\s*/, "").trim())
     .map((line) => (/^(?:[#<|:=-]|\.\. |\* |!\[|\[!|\[[^\]]*\]:)|^\w+="/.test(line) ? "" : line))
