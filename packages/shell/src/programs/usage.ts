@@ -3,7 +3,7 @@ import type { Call } from "./call.ts";
 import { formatPath } from "./formatting.ts";
 import { isListed, type OptionSyntax, Options } from "./options.ts";
 
-/** What a program does with an argument. `list` looks only at names; `mention` is not known. */
+/** What a program does with an argument. `list` looks only at names; `tree` removes a directory; `mention` is not known. */
 export type Role = "text" | "read" | "list" | "write" | "tree" | "remove" | "directory" | "mention";
 
 /** A program, described as data. Options are listed by name, separated by spaces. */
@@ -126,6 +126,6 @@ function applyRole(role: Role | undefined, call: Call, operand: string): void {
   if (operand === "-" || (role === "mention" && INPUT_SETTING.test(operand))) return;
   if (role === "read" || role === "list" || role === "write" || role === "remove" || role === "mention")
     call[role](operand);
-  else if (role === "tree") call.writeTree(operand);
+  else if (role === "tree") call.removeTree(operand);
   else if (role === "directory") call.makeDirectory(operand);
 }

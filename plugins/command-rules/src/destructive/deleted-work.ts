@@ -15,7 +15,7 @@ const NARROW = "Delete only what you need to";
 const DISPOSABLE =
   /^\.?(dist|build|out|target|coverage|cache|caches|tmp|temp|venv|next|turbo|npm|gradle|trash)$|\.log$/i;
 
-type Project = Pick<FullProjectContext<unknown>, "root" | "env">;
+type Project = Pick<FullProjectContext<unknown>, "root" | "cwd" | "env">;
 
 /** What a program deletes, as a `Program` gives it. */
 export interface Deletion {
@@ -60,7 +60,7 @@ function findVitalHarm(paths: string[], project: Project): string | undefined {
     )
   )
     return "would delete the home directory";
-  if (isCovered(project.root)) return "would delete the whole project";
+  if (isCovered(project.root) && !isOtherWorktree(project)) return "would delete the whole project";
 
   const gitFile = paths.find((path) => isGitData(path) && exists(path) && !isScratch(path, project));
   if (gitFile)
@@ -70,6 +70,11 @@ function findVitalHarm(paths: string[], project: Project): string | undefined {
   const folder = home === project.root ? undefined : paths.find((path) => isPersonal(path) && isDirectory(path));
   const isFilled = folder !== undefined && readdirSync(folder).length > 0;
   return isFilled ? `would delete ${oneLine(basename(folder), 80)} from the home directory` : undefined;
+}
+
+/** A linked worktree that the agent is not in holds nothing to lose but its uncommitted work. */
+function isOtherWorktree({ root, cwd }: Project): boolean {
+  return !isWithin(root, cwd) && listLinkedWorktrees(root).some((worktree) => isWithin(worktree, root));
 }
 
 /** Whether the paths reach every entry of a directory that `*` would give. */

@@ -51,7 +51,9 @@ function groupDeletions(action: Action, root: string): Program[] {
   }
   // An action that a host or a library made itself names its deletions only as a whole.
   if (grouped.length > 0 || !action.deletes) return grouped;
-  const argv = (action.command ?? "").split(/\s+/, 1);
+  const command = action.command ?? "";
+  // Of several programs, the first need not be the one that deletes.
+  const argv = /[;&|\n]/.test(command) ? [] : command.split(/\s+/, 1);
   return [{ argv, effect: "changes", deletes: action.deletes.map((path) => resolve(root, path)) }];
 }
 

@@ -9,14 +9,15 @@ const MAX_NAMED = 5;
 /** The question for the user: what a program would lose, and what the agent can do instead. */
 export function askAbout(loss: Loss, argv: string[], root: string): Verdict {
   const command = nameCommand(argv);
+  const subject = command ? `\`${command}\`` : "This command";
   if ("harm" in loss) {
-    const reason = `\`${command}\` ${loss.harm}. ${loss.advice}, or get the user's agreement.`;
+    const reason = `${subject} ${loss.harm}. ${loss.advice}, or get the user's agreement.`;
     return { decision: "ask", reason, paths: [nameAllowance(command)] };
   }
   const files = [...new Set(loss.files)].map((path) => showPath(path, root));
   const named = files.slice(0, MAX_NAMED).map((path) => oneLine(path, 200));
   const more = files.length > MAX_NAMED ? ` and ${files.length - MAX_NAMED} more` : "";
-  const reason = `\`${command}\` would lose uncommitted work in ${named.join(", ")}${more}. Commit or stash it first, or get the user's agreement.`;
+  const reason = `${subject} would lose uncommitted work in ${named.join(", ")}${more}. Commit or stash it first, or get the user's agreement.`;
   // For a long list the user would be told to allow a whole directory, which would open its protected paths too.
   return { decision: "ask", reason, paths: more ? [nameAllowance(command)] : files };
 }

@@ -17,7 +17,7 @@ export async function judgeWrites(
 ): Promise<Verdict | undefined> {
   const mayClean = action.programs?.some(({ argv }) => argv.includes("clean")) ?? false;
   if (action.writes.length === 0 && !action.mentions?.length && !action.unlistedWrites && !mayClean) return undefined;
-  const finder = new HitFinder(action, protection, listOwnFiles(context));
+  const finder = new HitFinder(action, protection, listOwnFiles(action, context));
   const written = action.writes.flatMap((path) => finder.findAt(path));
   for (const tree of action.trees ?? []) written.push(...finder.findInside(tree), ...finder.findOwnInside(tree));
 
