@@ -25,6 +25,16 @@ test("plan mode judges each cuecard command by the effect that it declares", () 
   expect(Object.fromEntries(Object.keys(expected).map(decide))).toEqual(expected);
 });
 
+test.each([
+  ["state", "none"],
+  ["tree", "deny"],
+])("with location: %s, building the map in plan mode meets %s", (location, decision) => {
+  const box = sandbox({ "cuecard.yaml": { plugins: { "plan-mode": null, "project-map": { location } } } });
+  box.cli(["plan", "on"]);
+  const decide = (word: string) => box.json("explain", "--shell", `cuecard map ${word}`).decision;
+  expect(["init", "update", "status"].map(decide)).toEqual([decision, decision, "none"]);
+});
+
 test("every command of the CLI's own is declared", () => {
   const listed = sandbox()
     .json("--help")

@@ -21,6 +21,7 @@ import { appendLog, toLogEntry } from "./state/log.ts";
 import { openRecords } from "./state/records.ts";
 import { prepareStateDirectory, type Store } from "./state/store.ts";
 import { type Document, transact } from "./state/transaction.ts";
+import { dropUnsentBlocks } from "./state/unsent-blocks.ts";
 
 /** How a command is being run. */
 export type Caller = Partial<
@@ -52,7 +53,7 @@ async function bindPlugin(project: Project, config: CompiledConfig, entry: Plugi
     run(input, caller = {}) {
       const warnings: Diagnostic[] = [];
       // Only a person has a terminal to answer questions on.
-      const invokedBy = caller.confirm ? undefined : findInvoker(project.store, command.path, input);
+      const invokedBy = caller.confirm ? undefined : findInvoker(project, command.path, input);
       const context: FullCommandContext<unknown> = {
         ...projectContext(project, config, entry, entry.options, caller.cwd ?? project.root),
         caller: "cli",
@@ -64,6 +65,7 @@ async function bindPlugin(project: Project, config: CompiledConfig, entry: Plugi
         transactRecords: (change) =>
           transactOn(project.store, entry.name, (worktree, records) => change(records, worktree), warnings),
         transactClone: (change) => transactOn(project.openCloneStore(), entry.name, (clone) => change(clone), warnings),
+        dropUnsentBlocks: (conversation) => dropUnsentBlocks(project.store, entry.name, conversation),
         async runCommand(path, otherInput = {}) {
           const other = (await bindCommands(project, config)).find((each) => each.path.join(" ") === path.join(" "));
           return other?.access === "user" ? undefined : other?.run(otherInput, caller);

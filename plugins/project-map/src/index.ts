@@ -29,7 +29,7 @@ const plugin: Plugin<ProjectMapOptions> = withContextDefaults({
   blocks: (context) => (context.options.mode === "off" ? [] : mapBlocks(context)),
   check: async (context) => (await import("./commands/status.ts")).checkMap(context),
   reportStatus: async (context) => (await import("./commands/report-status.ts")).reportStatus(context),
-  commands: async () => (await import("./commands/commands.ts")).commands,
+  commands: async (options) => (await import("./commands/commands.ts")).listCommands(options),
 });
 
 export default plugin;

@@ -43,7 +43,7 @@ function joinNames(names: string[]): string {
 function describeHandling({ decision, read, untrackedOnly, reason }: Pattern): [start: string, end: string] {
   const notes = [
     decision === "deny" && "never change",
-    read === "ask" && "or read",
+    read === "ask" && "ask before you read, too",
     read === "deny" && "never read",
   ].filter(Boolean);
   const handling = notes.length > 0 ? ` (${notes.join("; ")})` : "";

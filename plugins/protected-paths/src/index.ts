@@ -3,7 +3,7 @@ import { readAddedPaths } from "./added-paths.ts";
 import { renderAddedPaths, renderPatterns } from "./block.ts";
 import { checkPatterns } from "./check.ts";
 import { codes } from "./codes.ts";
-import { listPatterns, type PatternOptions, type ProtectedPathsOptions } from "./patterns.ts";
+import { listPatterns, listSecretGlobs, type PatternOptions, type ProtectedPathsOptions } from "./patterns.ts";
 
 export type { PatternOptions, ProtectedPathsOptions };
 
@@ -13,7 +13,7 @@ export default withContextDefaults<ProtectedPathsOptions>({
   description: "Stops an agent at writes to the paths you protect and at reads of your secrets, by tool or by shell.",
   codes,
   options: async () => (await import("./options.ts")).schema,
-  when: { events: ["before-tool"] },
+  when: (options) => ({ events: ["before-tool"], secrets: listSecretGlobs(options) }),
 
   async guard(action, context) {
     if (!mayTouchProtected(action, context.options)) return undefined;

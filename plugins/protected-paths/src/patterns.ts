@@ -33,3 +33,13 @@ export function listPatterns(options: ProtectedPathsOptions, root: string): Patt
 export function isException({ pattern }: Pattern): boolean {
   return pattern.startsWith("!");
 }
+
+/** Globs that cover at least the files whose reads are guarded. Exceptions are left out, so they err towards a stop. */
+export function listSecretGlobs(options: ProtectedPathsOptions): string[] {
+  const secrets = listPatterns(options, ".").filter((entry) => entry.read && !isException(entry));
+  return secrets.flatMap(({ pattern }) => {
+    const name = pattern.trim().replace(/\/$/, "");
+    const glob = name.includes("/") ? name.replace(/^\.?\//, "") : `**/${name}`;
+    return glob === "" ? [] : [glob, `${glob}/**`];
+  });
+}

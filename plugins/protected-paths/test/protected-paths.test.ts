@@ -28,7 +28,7 @@ describe("the block", () => {
       { pattern: "*.key", read: "ask", untrackedOnly: true },
     ]);
     expect((await agent.start()).blocks.map(({ content }) => content)).toEqual([
-      "Ask the user before you change:\n- .env*, *.pem\n- except .env.{example,sample}\n- gen/** (never change): Run make.\n- untracked *.key (or read)",
+      "Ask the user before you change:\n- .env*, *.pem\n- except .env.{example,sample}\n- gen/** (never change): Run make.\n- untracked *.key (ask before you read, too)",
     ]);
   });
 

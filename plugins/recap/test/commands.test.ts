@@ -96,6 +96,18 @@ test("recap list, show and forget work on the latest conversation unless told an
   expect((await project.run(["handoff"], { print: true })).status).toMatchObject([{ code: "recap_not_found" }]);
 });
 
+test.each([{}, { all: true }])("recap forget %j reaches a recap that has not been delivered yet", async (input) => {
+  const { project } = await converse();
+  const agent = project.converse({ host: { contextPoints: ["prompt"] } });
+  await agent.prompt("Use tabs.");
+  expect((await agent.compact()).context).toBe("");
+  expect(findStored(project, "Use tabs.").join()).toContain("conversations");
+
+  await project.run(["recap", "forget"], input);
+  expect(findStored(project, "Use tabs.")).toEqual([]);
+  expect((await agent.prompt("Go on.")).context).not.toContain("Use tabs.");
+});
+
 describe("a handoff", () => {
   test("holds the recap, the open tasks and the agent's last message", async () => {
     const tasks = [

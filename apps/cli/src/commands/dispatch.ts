@@ -7,9 +7,10 @@ const command: CliCommand = {
   ...DISPATCH_COMMAND,
   category: "Steer",
   async run(input, invocation) {
-    const { root, hosts, store } = await requireProject(invocation);
+    const project = await requireProject(invocation);
+    const { root, hosts } = project;
     const { cwd, env, output, isInteractive } = invocation;
-    const invokedBy = isInteractive ? undefined : findInvoker(store, DISPATCH_COMMAND.path, input);
+    const invokedBy = isInteractive ? undefined : findInvoker(project, DISPATCH_COMMAND.path, input);
     return dispatch(input, { root, hosts, cwd, env, json: output.json, ...(invokedBy && { invokedBy }) });
   },
 };

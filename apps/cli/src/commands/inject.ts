@@ -54,7 +54,7 @@ const command: CliCommand = {
     if (input.remove) return remove(project, name, scope);
 
     const content = ((input.text as string | undefined) ?? (await readStdin())).replace(/^\n+/, "").trimEnd();
-    const byAgent = (!invocation.isInteractive && findInvoker(project.store, ["inject"], input)) || false;
+    const byAgent = (!invocation.isInteractive && findInvoker(project, ["inject"], input)) || false;
     const until = durationMs && Date.now() + durationMs;
     const block = await project.engine.inject(
       { name, content, lifetime: input.once ? "once" : "standing" },

@@ -41,6 +41,8 @@ export interface CommandContext<Options> extends ProjectContext<Options> {
   invokedBy?: AgentIdentity;
   /** Runs `change` on the plugin's worktree state under a lock, and commits what it set. */
   transact<T>(change: (worktree: Slot) => T): Promise<T>;
+  /** Deletes the plugin's `once` blocks that still wait for the main agent of a conversation, or of every one. */
+  dropUnsentBlocks?(conversation?: string): Promise<void>;
   /** Runs another plugin's command. Gives undefined if no plugin that is on has it, or if only the user may run it. */
   runCommand?(path: string[], input?: CommandInput): Promise<CommandResult | undefined>;
   /** Shows one line of progress on a terminal, in place of the last. Elsewhere it does nothing. */

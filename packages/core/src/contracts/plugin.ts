@@ -31,6 +31,8 @@ export interface Filter {
   events?: EventKind[];
   /** Globs, relative to the root. A tool event matches only if its action names a path that fits one. */
   paths?: string[];
+  /** Globs for the files whose content the guard keeps from the model. If it fails, a read of one becomes `ask`. */
+  secrets?: string[];
 }
 
 /** What a plugin adds to `cuecard status` for one worktree. */
@@ -57,7 +59,7 @@ export interface Plugin<Options = unknown> {
   when?: Filter | ((options: Options) => Filter);
   /** Updates the plugin's state from `context.event`. It runs first, also for a call that is then refused. */
   observe?(context: Context<Options>): MaybePromise<void>;
-  /** Judges a call on `before-tool`. If it fails, a write becomes `ask` and a read passes. */
+  /** Judges a call on `before-tool`. If it fails, a write becomes `ask`, and so does a read of `when.secrets`. */
   guard?(action: Action, context: Context<Options>): MaybePromise<Verdict | undefined>;
   /** Every standing block that applies now, and any `once` blocks to offer. Not called on `stop`. */
   blocks?(context: Context<Options>): MaybePromise<Block[]>;
@@ -66,7 +68,8 @@ export interface Plugin<Options = unknown> {
   check?(context: Context<Options>): MaybePromise<Diagnostic[]>;
   /** Its part of `cuecard status`. It has thirty seconds, and the state that it sets is thrown away. */
   reportStatus?(context: Context<Options>): MaybePromise<StatusReport>;
-  commands?(): Promise<Command<Options>[]>;
+  /** `options` are given where cuecard notes what each command declares, so that an `effect` can depend on them. */
+  commands?(options?: Options): Promise<Command<Options>[]>;
 }
 
 /** A plugin whose hooks and commands use all that cuecard gives them. `Plugin` describes each member. */
@@ -77,7 +80,7 @@ export interface FullPlugin<Options = unknown> extends Plugin<Options> {
   stop?(context: FullContext<Options>): MaybePromise<Objection | undefined>;
   check?(context: FullContext<Options>): MaybePromise<Diagnostic[]>;
   reportStatus?(context: FullContext<Options>): MaybePromise<StatusReport>;
-  commands?(): Promise<FullCommand<Options>[]>;
+  commands?(options?: Options): Promise<FullCommand<Options>[]>;
 }
 
 /** Gives a plugin its types, and nothing else. */

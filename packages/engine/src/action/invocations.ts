@@ -1,4 +1,4 @@
-import type { Effect, Program } from "@cuecard/core";
+import type { Action, Effect, Program } from "@cuecard/core";
 import type { DeclaredCommand } from "../config/compiled-config.ts";
 import { CLI_COMMANDS } from "./cli-commands.ts";
 
@@ -55,4 +55,9 @@ export function findEffect(words: string[], pluginCommands: DeclaredCommand[]): 
   const { path, effect = "unknown", subcommandEffects = {} } = command;
   const next = words[path.length] ?? "";
   return (Object.hasOwn(subcommandEffects, next) && subcommandEffects[next]) || effect;
+}
+
+/** Whether a command may run cuecard in another project than the agent's. */
+export function mayRunElsewhere({ command = "" }: Action): boolean {
+  return /\s(-C|--cwd)|\b(cd|pushd|Set-Location)\b/i.test(command);
 }

@@ -67,6 +67,8 @@ export interface PluginEntry extends PluginOrigin {
   events?: EventKind[];
   /** Its filter's globs, as the sources of regular expressions. */
   paths?: string[];
+  /** The globs of the files whose reads it guards, in the same form. */
+  secrets?: string[];
   options?: unknown;
   /** Set where the validated options are not plain JSON; `options` are then as written, and validated on loading. */
   revalidate?: true;

@@ -1,6 +1,7 @@
 import { resolve } from "node:path";
 import { type Diagnostic, type EngineInput, type Event, MAIN_AGENT, type Reply } from "@cuecard/core";
 import { correct, emptyLedger, forget, measure, settle } from "@cuecard/core/internal";
+import { mayRunElsewhere } from "../action/invocations.ts";
 import { describeOtherTool } from "../action/other-tools.ts";
 import { resolveAction } from "../action/resolve-action.ts";
 import { findEarlierRoots, noteAnchor } from "../state/anchors.ts";
@@ -156,7 +157,9 @@ function trackInvocations({ conversation, event }: EventScope): void {
   const { transaction, project } = conversation;
   const invoker = { conversation: conversation.id, agent: event.agent, host: project.host.id };
   const invokes = event.action?.invokes;
-  if (invokes && event.kind === "before-tool") beginInvocations(transaction, invoker, invokes);
+  if (event.action && invokes && event.kind === "before-tool") {
+    beginInvocations(transaction, invoker, invokes, mayRunElsewhere(event.action));
+  }
   if (invokes && event.kind === "after-tool") endInvocations(transaction, invoker, invokes);
   if (event.kind === "stop") endInvocations(transaction, invoker);
 }

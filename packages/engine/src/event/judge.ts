@@ -40,11 +40,9 @@ export function judge(
   const sent = standing.filter(({ verdict }) => verdict.decision === decision);
   for (const { name, verdict } of sent) {
     if (verdict.once !== undefined) conversation.doOnce(`refused ${name} ${verdict.once}`);
-    conversation.log.push({
-      what: "refused",
-      subject: name,
-      why: `${decision}: ${withoutArguments(verdict.reason, action)}`,
-    });
+    // The engine's own reasons quote no argument, and may well hold the whole of a short command.
+    const reason = name === "cuecard" ? verdict.reason : withoutArguments(verdict.reason, action);
+    conversation.log.push({ what: "refused", subject: name, why: `${decision}: ${reason}` });
   }
   const reasons = sent.map(({ verdict }) => conversation.defuse(verdict.reason));
   const blocks: Judgement["blocks"] = sent.map(({ name, verdict }) => [name, verdict.blocks ?? []]);

@@ -1,5 +1,5 @@
 import { type Action, oneLine, type Verdict } from "@cuecard/core";
-import { findCommand } from "../action/invocations.ts";
+import { findCommand, mayRunElsewhere } from "../action/invocations.ts";
 import { idOfName } from "../config/compiled-config.ts";
 import { listInjectedInClone } from "../inject.ts";
 import type { ConversationState } from "./conversation-state.ts";
@@ -38,11 +38,6 @@ function guardUserBlocks({ config, project }: ConversationState, action: Action)
   if (!block) return undefined;
   const reason = `This would remove or replace the block "${oneLine(block.name, 100)}", which the user set.`;
   return { decision: "ask", reason, paths: [] };
-}
-
-/** Whether a command may run cuecard in another worktree than the agent's. */
-function mayRunElsewhere({ command = "" }: Action): boolean {
-  return /\s-C|\b(cd|pushd|Set-Location)\b/i.test(command);
 }
 
 /** The options of `cuecard inject` that take a value. */

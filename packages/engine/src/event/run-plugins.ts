@@ -1,9 +1,10 @@
-import { type Action, type Block, type Event, messageOf, type Objection, oneLine, type Verdict } from "@cuecard/core";
+import { type Block, type Event, messageOf, type Objection, oneLine, type Verdict } from "@cuecard/core";
 import type { PluginEntry } from "../config/compiled-config.ts";
 import { HOOK_LIMIT_MS, TimeoutError } from "../plugins/deadline.ts";
 import type { ContextHook } from "../plugins/load-plugin.ts";
 import { type OpenedPlugin, openPlugin } from "../plugins/open-plugin.ts";
 import { checkedBlocks, checkedObjection, checkedVerdict } from "../plugins/results.ts";
+import { failClosed } from "./fail-closed.ts";
 import { type EventScope, pluginContext } from "./plugin-context.ts";
 import { retrySlowHooks, runUnlessSlow } from "./timeouts.ts";
 import { withoutArguments } from "./without-arguments.ts";
@@ -103,11 +104,6 @@ async function runHooks(plugin: OpenedPlugin, entry: PluginEntry, scope: EventSc
     if (hooks?.includes("stop")) outcome.objection = (await call("stop", checkedObjection))?.value;
   } else if (hooks?.includes("blocks")) outcome.blocks = (await call("blocks", checkedBlocks))?.value;
   return outcome;
-}
-
-function failClosed(entry: PluginEntry, action: Action): Verdict | undefined {
-  if (action.writes.length === 0 && action.effect !== "changes") return undefined;
-  return { decision: "ask", reason: `The guard of cuecard's plugin ${entry.name} failed, so this write is unchecked.` };
 }
 
 /** `what` is left out for a failure outside any hook, such as in a timer. */

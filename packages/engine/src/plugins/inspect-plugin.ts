@@ -9,7 +9,7 @@ import { checkedCommands } from "./results.ts";
 
 /** What a plugin makes of its options. It is plain data, so that it can come from another process. */
 export interface Inspection {
-  settings: Pick<PluginEntry, "options" | "revalidate" | "events" | "paths">;
+  settings: Pick<PluginEntry, "options" | "revalidate" | "events" | "paths" | "secrets">;
   commands: CommandDescription[];
   /** What is wrong with the options. With any, there are no settings and no commands. */
   mistakes: Diagnostic[];
@@ -34,11 +34,16 @@ export async function inspectPlugin(
   const options = result.value;
   const settings: Inspection["settings"] = isPlainJson(options) ? { options } : { options: given, revalidate: true };
 
-  const { events, paths } = (typeof plugin.when === "function" ? plugin.when(options) : plugin.when) ?? {};
+  const { events, paths, secrets } = (typeof plugin.when === "function" ? plugin.when(options) : plugin.when) ?? {};
   for (const kind of events ?? []) checkEventKind(kind, "plugin_invalid");
   if (events) settings.events = [...events];
-  if (paths) settings.paths = paths.map((glob) => picomatch.makeRe(glob, { dot: true }).source);
-  return { settings, commands: checkedCommands((await plugin.commands?.()) ?? []), mistakes: [] };
+  if (paths) settings.paths = paths.map(compileGlob);
+  if (secrets?.length) settings.secrets = secrets.map(compileGlob);
+  return { settings, commands: checkedCommands((await plugin.commands?.(options)) ?? []), mistakes: [] };
+}
+
+function compileGlob(glob: string): string {
+  return picomatch.makeRe(glob, { dot: true }).source;
 }
 
 export async function makeJsonSchema(plugin: Plugin): Promise<Record<string, unknown> | undefined> {

@@ -26,7 +26,7 @@ export async function loadCommands(entry: PluginEntry, sources: PluginSources): 
 async function importCommands(entry: PluginEntry, sources: PluginSources): Promise<Command[]> {
   const plugin = await importPlugin(entry, sources);
   const options = await prepareOptions(plugin, entry);
-  const commands = checkedCommands(await callPlugin(entry, sources, () => plugin.commands?.(), HOOK_LIMIT_MS));
+  const commands = checkedCommands(await callPlugin(entry, sources, () => plugin.commands?.(options), HOOK_LIMIT_MS));
   return commands.map((command) => ({
     ...command,
     run: (input, context) => command.run(input, { ...context, options }),

@@ -6,7 +6,7 @@ import type { ProjectMapOptions } from "../options.ts";
 const DEFAULT_LIMIT = 10;
 
 // Each command loads its own code: this list is read for every command of the CLI.
-export const commands: FullCommand<ProjectMapOptions>[] = [
+const commands: FullCommand<ProjectMapOptions>[] = [
   {
     path: ["map", "init"],
     description: "Build the project map from the code, with no model and no network.",
@@ -107,3 +107,10 @@ export const commands: FullCommand<ProjectMapOptions>[] = [
     },
   },
 ];
+
+/** With `location: tree`, building the map writes the project's own files. */
+export function listCommands(options: ProjectMapOptions | undefined): FullCommand<ProjectMapOptions>[] {
+  if (options?.location !== "tree") return commands;
+  const builds = ({ path }: FullCommand<ProjectMapOptions>): boolean => path[1] === "init" || path[1] === "update";
+  return commands.map((command) => (builds(command) ? { ...command, effect: "changes" } : command));
+}

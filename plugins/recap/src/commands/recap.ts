@@ -65,6 +65,7 @@ export const recapCommands: FullCommand<RecapOptions>[] = [
       const forgotten = await withRecords(context, (records) =>
         all ? forgetAll(records) : forget(records, conversation),
       );
+      await context.dropUnsentBlocks?.(all ? undefined : forgotten[0]);
       removeFullFiles(context, (name) => Boolean(all) || forgotten.some((id) => makeName(id) === name));
       const text = all ? `Conversations forgotten: ${forgotten.length}.` : `Forgot conversation ${forgotten[0]}.`;
       return { text, data: { forgotten } };
