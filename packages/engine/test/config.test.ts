@@ -130,3 +130,21 @@ test.each(["cuecard.yml", ".cuecard.yaml"])("a config saved as %s is pointed out
     }),
   );
 });
+
+test.each([
+  ['version: "1"', "Write the number without quotes."],
+  ['plugins: { todos: { limit: "5" } }', "Write the number without quotes."],
+  ["```yaml\nversion: 1\nplugins:\n```\n", "Remove the lines that begin with ```, which came with a paste."],
+])("the fix for %j names the slip", async (text, fix) => {
+  const { diagnostics } = await open({ "cuecard.yaml": text }).engine.preview();
+  expect(diagnostics[0]).toMatchObject({ severity: "error", fix });
+});
+
+test("of many blocks that have no room, the user is told the first ten and a count", async () => {
+  const blocks = Array.from({ length: 300 }, (_, index) => ({ name: `B${index}`, content: "Use tabs." }));
+  const { engine } = open({ "cuecard.yaml": JSON.stringify({ budget: { maxTokens: 1000 }, blocks }) });
+  const { diagnostics } = await engine.preview();
+  expect(diagnostics.find(({ code }) => code === "blocks_over_budget")?.message).toMatch(
+    /no room for: (B\d+, ){9}B\d+ and \d+ more\.$/,
+  );
+});

@@ -14,7 +14,7 @@ export function followImports(files: ProjectFiles, rule: Rule, accepts: (realPat
   let importers = [rule];
   for (let depth = 0; depth < MAX_DEPTH; depth++) {
     const paths = importers.flatMap((importer) =>
-      importer.document.imports.map((path) => resolveImport(importer, path)),
+      importer.document.imports.map((path) => resolveImport(files, importer, path)),
     );
     importers = [];
     for (const path of paths) {
@@ -30,6 +30,9 @@ export function followImports(files: ProjectFiles, rule: Rule, accepts: (realPat
   return [...found.values()];
 }
 
-function resolveImport({ realPath = "" }: Rule, path: string): string {
-  return resolve(dirname(realPath), path);
+/** An accented letter has two Unicode forms, and the text need not use the one that the file's name has. */
+function resolveImport(files: ProjectFiles, { realPath = "" }: Rule, path: string): string {
+  const directory = dirname(realPath);
+  const forms = [path, path.normalize("NFC"), path.normalize("NFD")];
+  return resolve(directory, forms.find((form) => files.read(resolve(directory, form)).document) ?? path);
 }

@@ -273,3 +273,12 @@ describe("copies", () => {
     expect([agent.atStart, await agent.read("web/a.ts"), await agent.read("a.ts")]).toEqual([["RULE"], [], []]);
   });
 });
+
+test.each([
+  ["NFC", "NFD"],
+  ["NFD", "NFC"],
+])("an import spelled in %s finds a file that is named in %s", async (spelled, named) => {
+  const path = "docs/règles.md";
+  const project = await make({ "CLAUDE.md": `See @${path.normalize(spelled)} too.`, [path.normalize(named)]: "Tabs." });
+  expect((await project.startOn("codex")).atStart).toContain("Tabs.");
+});

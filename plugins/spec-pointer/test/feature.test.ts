@@ -50,3 +50,9 @@ test("a finished feature that nobody has named is one line", async () => {
   const project = await create({ "specs/001-albums/tasks.md": "- [x] T001" }, { SPECIFY_FEATURE: "001-albums" });
   expect(texts(await project.converse().start())).toEqual(["001-albums: 1 of 1 tasks done."]);
 });
+
+test("tasks that were pasted with no-break spaces are counted", async () => {
+  const tasks = "- [x] T001 Set up\n- [ ] T002 Write the model\n".replaceAll(" ", "\u00a0");
+  const project = await create({ "specs/001-albums/tasks.md": tasks, "specs/002-sharing": null });
+  expect(texts(await project.converse().start())).toEqual([albums(project)]);
+});

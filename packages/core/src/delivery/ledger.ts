@@ -94,7 +94,8 @@ export function settle(ledger: Ledger): void {
     Object.assign(held, { name: offer.name, lifetime: offer.lifetime, version: offer.version });
     return offer.lifetime === "standing" || held.unseen;
   });
+  const due = new Set(ledger.wanted.filter((offer) => !isCurrent(ledger, offer)).map(({ key }) => key));
   for (const key of Object.keys(ledger.waiting)) {
-    if (!ledger.wanted.some((offer) => offer.key === key && !isCurrent(ledger, offer))) delete ledger.waiting[key];
+    if (!due.has(key)) delete ledger.waiting[key];
   }
 }

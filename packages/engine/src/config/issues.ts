@@ -50,7 +50,11 @@ export function diagnoseIssues(issues: readonly RichIssue[], validated: Validate
       return issue.keys.map((key) => make([...path, key], "Unknown key", suggest(key, known, "Remove it.")));
     }
     const given = path.reduce<unknown>((parent, key) => (parent as Record<string, unknown> | null)?.[key], value);
-    const fix = suggest(String(given), issue.values?.map(String) ?? [], "Correct the value.");
+    const isQuotedNumber =
+      typeof given === "string" && /^\d+(\.\d+)?$/.test(given) && /number|\d\.?$/.test(issue.message);
+    const fix = isQuotedNumber
+      ? "Write the number without quotes."
+      : suggest(String(given), issue.values?.map(String) ?? [], "Correct the value.");
     return [make(path, issue.message.replace(/^Invalid (input|option): e/, "E"), fix)];
   });
 }

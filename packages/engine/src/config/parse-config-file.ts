@@ -64,7 +64,10 @@ export function parseConfigFile(path: string, file: string): ParsedFile {
   const document = parseDocument(source, { lineCounter, prettyErrors: false, merge: true });
   const [mistake] = [...document.errors, ...document.warnings];
   const quoteFix = "Correct the YAML. Indent with spaces, and quote a value that starts with * or ! or holds a colon.";
-  if (mistake) return nothing(syntaxError(`${placeOf(mistake.pos[0])}: ${mistake.message}.`, quoteFix));
+  if (mistake) {
+    const fix = /^```/m.test(source) ? "Remove the lines that begin with ```, which came with a paste." : quoteFix;
+    return nothing(syntaxError(`${placeOf(mistake.pos[0])}: ${mistake.message}.`, fix));
+  }
 
   const find: ParsedFile["find"] = (keys) => {
     let found = { place: placeOf(0), depth: 0 };

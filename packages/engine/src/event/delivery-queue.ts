@@ -13,6 +13,8 @@ import {
 import { overflowInto } from "../state/overflow.ts";
 import type { ConversationState } from "./conversation-state.ts";
 
+const MOST_NAMED = 10;
+
 /** Brings one agent's ledger up to date with what the sources offer, and sends the difference. */
 export class DeliveryQueue {
   /** The blocks meant for the user. */
@@ -70,6 +72,8 @@ export class DeliveryQueue {
   }
 
   #offersOf(source: string, list: Block[]): Offer[] {
+    const own = this.#ledger.wanted.filter((offer) => offer.source === source);
+    const earlierById = new Map(own.map((offer) => [offer.id, offer]));
     return list.flatMap((block) => {
       if (block.audience === "user") {
         if (this.#conversation.doOnce(`shown ${source} ${block.id} ${block.revision ?? block.content}`))
@@ -77,7 +81,7 @@ export class DeliveryQueue {
         return [];
       }
       if (block.audience === "main" && !this.#isMain) return [];
-      const earlier = this.#ledger.wanted.find((offer) => offer.source === source && offer.id === block.id);
+      const earlier = earlierById.get(block.id);
       return [makeOffer(source, block, this.#conversation.limits, this.#saveOverflow, earlier)];
     });
   }
@@ -90,10 +94,7 @@ export class DeliveryQueue {
       conversation.log.push({ what: "held-back", subject: offer.key, why, tokens: offer.tokens });
     }
     const named = (cause: string): string =>
-      waits
-        .filter((wait) => wait.cause === cause && wait.offer.lifetime === "standing")
-        .map(({ offer }) => offer.name)
-        .join(", ");
+      listNames(waits.filter((wait) => wait.cause === cause && wait.offer.lifetime === "standing"));
     const [overCap, overBudget] = [named("cap"), named("budget")];
     if (overCap) {
       const message = `Too much for one delivery, so these follow with the next event: ${overCap}.`;
@@ -105,6 +106,12 @@ export class DeliveryQueue {
       conversation.report({ severity: "warning", code: "blocks_over_budget", message, target: "budget", fix });
     }
   }
+}
+
+function listNames(waits: Delivery["waits"]): string {
+  const names = waits.slice(0, MOST_NAMED).map(({ offer }) => offer.name);
+  const more = waits.length > MOST_NAMED ? ` and ${waits.length - MOST_NAMED} more` : "";
+  return names.join(", ") + more;
 }
 
 function deliveredBlocks({ withdrawn, sent }: Delivery): DeliveredBlock[] {

@@ -5,7 +5,8 @@ export function readSpecText(root: string, path: string): string {
   const text = readTextFile(`${root}/${path}`);
   if (text === undefined) throw new Error(`${path} is a link to nothing.`);
   if (text.includes("\0")) throw new Error(`${path} is not a text file.`);
-  return text;
+  // Text that was pasted from a web page has no-break spaces, also inside a task's `[ ]`.
+  return text.replaceAll("\u00a0", " ");
 }
 
 /** A spec's text, or none where it cannot be read. `doctor` names the specs that cannot. */
