@@ -148,3 +148,10 @@ test("of many blocks that have no room, the user is told the first ten and a cou
     /no room for: (B\d+, ){9}B\d+ and \d+ more\.$/,
   );
 });
+
+test("a block that first waits for the next delivery, and then has no room in the budget, is reported", async () => {
+  const blocks = Array.from({ length: 12 }, (_, index) => ({ name: `B${index}`, content: "Use tabs. ".repeat(60) }));
+  const config = JSON.stringify({ budget: { maxTokens: 1500 }, blocks });
+  const { engine } = onDisk({ "cuecard.yaml": config }, { host: { cap: { size: 3000, unit: "utf16" } } });
+  expect(codes(await engine.preview())).toEqual(expect.arrayContaining(["blocks_over_cap", "blocks_over_budget"]));
+});

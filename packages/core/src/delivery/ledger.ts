@@ -21,7 +21,7 @@ export interface Ledger {
   /** The standing blocks that apply, and the `once` blocks still owed. */
   wanted: Offer[];
   held: Record<string, Held>;
-  /** The version of each waiting block that has been named as left out. */
+  /** Each waiting block that has been named as left out: its version, and whether only the cap held it back. */
   waiting: Record<string, string>;
 }
 

@@ -18,6 +18,11 @@ export interface Delivery {
   waits: Wait[];
 }
 
+/** What a ledger keeps of a wait. */
+export function labelWait({ offer, cause }: Wait): string {
+  return cause === "cap" ? `${offer.version} cap` : offer.version;
+}
+
 const PRIORITIES = ["pinned", "normal", "low"] as const;
 
 /** The room kept for naming the blocks that a delivery leaves out. */
@@ -67,7 +72,9 @@ function fit(ledger: Ledger, limits: Limits, saveOverflow: SaveOverflow, reserve
   const due = ledger.wanted.filter((offer) => !isCurrent(ledger, offer));
   const chosen = new Map<string, { offer: Offer; replaces: boolean; text: string }>();
   const wait = (offer: Offer, cause: Wait["cause"]): void => {
-    if (ledger.waiting[offer.key] !== offer.version) delivery.waits.push({ offer, cause });
+    // A block that was said to follow shortly is named again if the budget then has no room for it.
+    const known = [labelWait({ offer, cause }), labelWait({ offer, cause: "budget" })];
+    if (!known.includes(ledger.waiting[offer.key] ?? "")) delivery.waits.push({ offer, cause });
   };
   for (const whole of PRIORITIES.flatMap((priority) => due.filter((offer) => offer.priority === priority))) {
     const held = heldUnder(ledger, whole.key);

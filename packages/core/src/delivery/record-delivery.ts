@@ -1,7 +1,7 @@
 import { hashText } from "../hash.ts";
 import { type Ledger, settle } from "./ledger.ts";
 import { GONE } from "./marker.ts";
-import type { Delivery } from "./plan-delivery.ts";
+import { type Delivery, labelWait } from "./plan-delivery.ts";
 
 /** Notes a delivery in the ledger. In a `watched` context it counts as lost unless a later scan shows it. */
 export function recordDelivery(ledger: Ledger, delivery: Delivery, watched: boolean): void {
@@ -15,7 +15,7 @@ export function recordDelivery(ledger: Ledger, delivery: Delivery, watched: bool
     ledger.held[offer.key] = { hash: hashText(offer.content), name, tokens, lifetime, version, ...unseen };
   }
   for (const { offer, cause } of delivery.waits) {
-    ledger.waiting[offer.key] = offer.version;
+    ledger.waiting[offer.key] = labelWait({ offer, cause });
     // A full budget may last until the next compaction, when a `once` block's moment has long passed.
     if (cause === "budget" && offer.lifetime === "once") ledger.wanted = ledger.wanted.filter((one) => one !== offer);
   }
