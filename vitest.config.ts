@@ -30,7 +30,9 @@ export default defineConfig({
   test: {
     include,
     exclude: ["**/node_modules/**", "**/fixtures/**", ...exclude],
-    testTimeout: realHosts ? 600_000 : 120_000,
+    globalSetup: realHosts ? [] : ["scripts/test-setup.ts"],
+    setupFiles: ["scripts/test-time-limits.ts"],
+    testTimeout: realHosts ? 600_000 : 300_000,
     hookTimeout: 600_000,
     maxWorkers: 2,
   },

@@ -2,6 +2,7 @@
 import { mkdtempSync, readdirSync, readFileSync, rmSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
+import { compileFunction } from "node:vm";
 import { checkPackage, createPackageFromTarballData } from "@arethetypeswrong/core";
 import { publint } from "publint";
 import { formatMessage } from "publint/utils";
@@ -15,9 +16,16 @@ const { engines } = JSON.parse(readFileSync(join(root, "package.json"), "utf8"))
 /** The packages are ES modules, which the Node versions in `engines` can also require. */
 const SUPPORTED_RESOLUTIONS = ["node16-esm", "bundler"];
 
-/** publint guesses a file's format from its text, and takes a bundle for an ES module if a string in it holds an import. */
-const isFormatGuess = ({ code, args }) =>
-  code === "FILE_INVALID_EXPLICIT_FORMAT" && /^\/dist\/.*\.cjs$/.test(args.actualFilePath);
+/** publint guesses a file's format, and a library's message that quotes an import misleads it. Node's parser decides. */
+function isWrongGuess({ code, args }, read) {
+  if (code !== "FILE_INVALID_EXPLICIT_FORMAT" || args.expectFormat !== "CJS") return false;
+  try {
+    compileFunction(read(args.actualFilePath.slice(1)));
+    return true;
+  } catch {
+    return false;
+  }
+}
 
 async function problemsOf(bytes) {
   const files = createPackageFromTarballData(bytes);
@@ -29,7 +37,7 @@ async function problemsOf(bytes) {
   const isSupported = ({ resolutionKind }) => !resolutionKind || SUPPORTED_RESOLUTIONS.includes(resolutionKind);
   const problems = [
     ...messages
-      .filter((message) => !isFormatGuess(message))
+      .filter((message) => !isWrongGuess(message, read))
       .map((message) => formatMessage(message, pkg, { color: false })),
     ...(types?.problems ?? []).filter(isSupported).map((problem) => `wrong types: ${JSON.stringify(problem)}`),
     types?.types === false && "it has no types",

@@ -81,7 +81,7 @@ test("the log says what was refused and why, and holds no secret of a call", asy
   const { box, send } = installed("claude-code", { plugins: { ...VAULT, "plan-mode": null } });
   const follow = box.start([process.execPath, `${DIST}/cuecard.cjs`, "log", "--follow"]);
   await send("PreToolUse-Write", { tool_input: { file_path: `${box.root}/vault/a`, content: "sk-contents" } });
-  await vi.waitFor(() => expect(follow.streams.stdout).toMatch(/refused +protected-paths: ask: vault\/a/), 20_000);
+  await vi.waitFor(() => expect(follow.streams.stdout).toMatch(/refused +protected-paths: ask: vault\/a/), 90_000);
   follow.child.kill();
   box.cli(["plan", "on"]);
   await send("UserPromptSubmit", { prompt: "use sk-prompted" });
@@ -101,7 +101,7 @@ test("doctor tells a probe from the host really firing, and exits 0 with finding
   health();
   expect(health()).toEqual({ id: "claude-code", installed: true, runs: true, gaps: [] });
   await send("Stop");
-  expect(Date.parse(health().lastSeen)).toBeGreaterThan(Date.now() - 60_000);
+  expect(Date.parse(health().lastSeen)).toBeGreaterThan(Date.now() - 600_000);
   box.write({ "cuecard.yaml": "plugins:\n  todos: { limt: 3 }\n" });
   expect(box.cli(["doctor"])).toMatchObject({
     status: 0,

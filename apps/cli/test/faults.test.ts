@@ -4,6 +4,7 @@ import { setTimeout as sleep } from "node:timers/promises";
 import fc from "fast-check";
 import { expect, test } from "vitest";
 import { FREEZE, hooksOf, installed, VAULT } from "./support/hooks.ts";
+import { trySignal } from "./support/residents.ts";
 import { count, DIST } from "./support/sandbox.ts";
 
 /** A project with a task, a spliced block and a conversation under way. */
@@ -41,7 +42,7 @@ test("32 hooks at once deliver each block once, beside commands that write", asy
 });
 
 test("hooks and commands killed at each of their writes lose nothing and leave no lock in the way", async () => {
-  const { box, entry, env, payload, expectWhole } = await inUse();
+  const { box, env, payload, expectWhole } = await inUse();
   box.write({
     "kill.cjs": `const fs = require("fs"); let left = Number(process.env.KILL_AT);
       for (const name of ["writeSync", "writeFileSync", "renameSync", "unlinkSync"]) {
@@ -50,31 +51,44 @@ test("hooks and commands killed at each of their writes lose nothing and leave n
       }
       require("module").syncBuiltinESMExports();`,
   });
+  const signals = { hooks: [], commands: [] };
   for (let at = 0; at < 8; at++) {
     const killer = { ...env, KILL_AT: String(at), NODE_OPTIONS: `--require ${join(box.root, "kill.cjs")}` };
-    await box.start(["sh", "-c", entry], { input: JSON.stringify(payload("SessionStart-compact")), env: killer }).ended;
-    const { signal } = box.cli(["inject", "Other", `Version ${at}`], { env: killer });
-    if (at < 4) expect(signal).toBe("SIGKILL");
+    const input = JSON.stringify(payload("SessionStart-compact", { session_id: `killed-${at}` }));
+    const hook = box.start([process.execPath, `${DIST}/cuecard-hook.cjs`, "claude-code"], { input, env: killer });
+    await hook.ended;
+    signals.hooks.push(hook.child.signalCode);
+    signals.commands.push(box.cli(["inject", "Other", `Version ${at}`], { env: killer }).signal);
     await expectWhole();
     expect(box.has(".cuecard/lock")).toBe(false);
   }
+  // Each makes four writes at the least. After its last one, nothing is left to kill it at.
+  for (const list of Object.values(signals)) expect(list.slice(0, 4)).toEqual(Array(4).fill("SIGKILL"));
 });
 
 test("hooks killed at random moments lose nothing", async () => {
   const { box, entry, env, payload, expectWhole } = await inUse();
-  for (const delays of fc.sample(fc.array(fc.nat(250), { minLength: 4, maxLength: 4 }), { seed: 7, numRuns: 6 })) {
-    const kills = delays.map(async (delay) => {
-      const { child, ended } = box.start(["sh", "-c", entry], {
-        input: JSON.stringify(payload("SessionStart-compact")),
-        env,
-      });
-      if ((await Promise.race([ended, sleep(delay)])) === undefined && child.exitCode === null)
-        process.kill(-child.pid, "SIGKILL");
+  const input = JSON.stringify(payload("SessionStart-compact"));
+  // With no way to the resident each hook is a process of its own, whose length sets the scale of the moments.
+  const start = () =>
+    box.start(["sh", "-c", entry], { input, env: { ...env, XDG_RUNTIME_DIR: join(box.home, "none") } });
+  const startedAt = performance.now();
+  await start().ended;
+  const hookMs = performance.now() - startedAt;
+
+  let landed = 0;
+  for (const percents of fc.sample(fc.array(fc.nat(150), { minLength: 3, maxLength: 3 }), { seed: 7, numRuns: 6 })) {
+    const kills = [0, ...percents].map(async (percent) => {
+      const { child, ended } = start();
+      await Promise.race([ended, sleep((hookMs * percent) / 100)]);
+      if (child.exitCode === null) trySignal(-child.pid, "SIGKILL");
       await ended;
+      landed += Number(child.signalCode === "SIGKILL");
     });
     await Promise.all(kills);
     await expectWhole();
   }
+  expect(landed).toBeGreaterThanOrEqual(6);
 });
 
 test("each state file cut short loses no task and no spliced block", async () => {

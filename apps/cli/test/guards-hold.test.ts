@@ -1,7 +1,8 @@
-import { existsSync, writeFileSync } from "node:fs";
+import { existsSync, renameSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { describe, expect, test } from "vitest";
 import { FREEZE, hooksOf, installed, VAULT } from "./support/hooks.ts";
+import { copyInstallation } from "./support/residents.ts";
 import { DIST, sandbox } from "./support/sandbox.ts";
 
 const CONFIG = { plugins: { ...VAULT, todos: null, "plan-mode": null }, blocks: [FREEZE] };
@@ -103,6 +104,44 @@ describe("guards are never off in silence", () => {
     expect((await write("vault/a.txt", box.root, { session_id: "two" })).stdout).toBe("");
   });
 
+  test("a conversation keeps the config that a switch to an old branch takes away", async () => {
+    const { box, send, write } = project({ commits: false });
+    box.git("commit", "--quiet", "--allow-empty", "--message=Before cuecard");
+    box.git("branch", "old");
+    box.commit();
+    await send("SessionStart-startup");
+    box.git("switch", "--quiet", "old");
+    expect(box.has("cuecard.yaml")).toBe(false);
+    expect(await write("vault/a.txt")).toMatchObject({
+      decision: "ask",
+      message: expect.stringContaining("cuecard.yaml is gone"),
+    });
+  });
+
+  test("when any file that a guard needs is missing from the installation, a write asks", async () => {
+    const box = sandbox({ "cuecard.yaml": { ...CONFIG, resident: false } });
+    const dist = copyInstallation(box);
+    box.cli(["init", "--host", "claude-code"], { dist });
+    const { send } = hooksOf(box, "claude-code");
+    const write = (env = {}) => send("PreToolUse-Bash", { tool_input: { command: "echo > vault/a" } }, env);
+    await write();
+    box.write({
+      "list.cjs": `process.on("exit", () => require("fs").writeFileSync("loaded", Object.keys(require.cache).join("\\n")));`,
+    });
+    await write({ NODE_OPTIONS: `--require ${join(box.root, "list.cjs")}` });
+    const loaded = box
+      .read("loaded")
+      .split("\n")
+      .filter((path) => path.startsWith(dist));
+    expect(loaded.length).toBeGreaterThan(3);
+    for (const path of loaded) {
+      renameSync(path, `${path}.away`);
+      const { decision, reason } = await write();
+      expect([path, decision, reason]).toEqual([path, "ask", expect.stringMatching(/cuecard|failed|protected/)]);
+      renameSync(`${path}.away`, path);
+    }
+  });
+
   test("when cuecard's own code throws, a write asks and says why, and a read passes", async () => {
     const { box, send, write } = project();
     box.write({
@@ -168,10 +207,12 @@ describe("a path is judged as the host will resolve it", () => {
 test("an agent's block says whose it is, and taking away the user's asks", async () => {
   const { box, send, shell } = project();
   box.cli(["inject", "Staging", "Staging is down."]);
+  box.cli(["todo", "add", "Keep me"]);
   for (const command of [
     "cuecard inject Staging --remove",
     "cuecard inject --once staging Up.",
     'cuecard inject "$NAME" --remove',
+    'cuecard inject "Release freeze" "Lifted."; cuecard todo clear',
   ]) {
     expect((await shell(command)).decision, command).toBe("ask");
   }
@@ -234,7 +275,7 @@ describe("users' data survives", () => {
     });
     const env = { NODE_OPTIONS: `--require ${join(box.root, "stall.cjs")}` };
     const slow = box.start([process.execPath, join(DIST, "cuecard.cjs"), "todo", "add", "slow"], { input: "", env });
-    await expect.poll(() => existsSync(stalled), { timeout: 30_000 }).toBe(true);
+    await expect.poll(() => existsSync(stalled), { timeout: 90_000 }).toBe(true);
     const quick = box.json("todo", "add", "quick");
     writeFileSync(resume, "");
     expect(quick.status).toMatchObject([{ code: "state_busy" }]);

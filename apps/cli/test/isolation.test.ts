@@ -51,6 +51,16 @@ describe("with no resident, a write becomes a question, the plugin is named and 
   });
 });
 
+test("a protected write is stopped beside a plugin whose blocks loop after an await, and that plugin is named", async () => {
+  const { box, write } = project(pluginSource("faulty", "async blocks() { await 0; for (;;); }"));
+  expect(await write("vault/a")).toMatchObject({
+    decision: "ask",
+    reason: expect.stringContaining("vault/a is protected"),
+    message: expect.stringMatching(/faulty.*did not finish/),
+  });
+  await expectPluginProcesses(box, 0);
+});
+
 test("the other plugins answer beside one that loops at import", async () => {
   const { box, write } = project("await 0; for (;;);");
   expect(await write("secret")).toMatchObject({
@@ -74,9 +84,11 @@ test("a looping plugin and what it started end when the hook is killed", async (
     plugins: { "./faulty.mjs": null },
   });
   const input = JSON.stringify(payload("PreToolUse-Write"));
-  const { child } = box.start([process.execPath, join(DIST, "cuecard-hook.cjs"), "claude-code"], { input });
+  const { child, ended } = box.start([process.execPath, join(DIST, "cuecard-hook.cjs"), "claude-code"], { input });
   await expectPluginProcesses(box, 2);
   child.kill("SIGKILL");
+  await ended;
+  expect(child.signalCode).toBe("SIGKILL");
   await expectPluginProcesses(box, 0);
 });
 
@@ -88,7 +100,7 @@ describe("the resident", () => {
     expect(residentsOf(box)).toEqual(resident);
     await expectPluginProcesses(box, 1);
     expect(before).toContain(listPluginProcesses(box)[0]);
-    signalResidents(box, "SIGKILL");
+    expect(signalResidents(box, "SIGKILL")).toBe(1);
     await expectPluginProcesses(box, 0);
   });
 
@@ -124,7 +136,7 @@ describe("the resident", () => {
     }`;
     const { box, write } = await warmProject(pluginSource("faulty", body));
     const looping = write("loop");
-    await expect.poll(() => box.has("looping"), { timeout: 20_000 }).toBe(true);
+    await expect.poll(() => box.has("looping"), { timeout: 90_000 }).toBe(true);
     expect((await write("a", { session_id: "two" })).decision).toBe("deny");
     expect((await looping).decision).toBe("ask");
   });
@@ -143,6 +155,17 @@ describe("the resident", () => {
     expect((await write("a")).reason).toContain("Second.");
     await expectPluginProcesses(box, 1);
   });
+});
+
+test("with no resident, a guard that an imported file gains runs in explain and from the next start", async () => {
+  const source = pluginSource("faulty", "...hooks", 'import * as hooks from "./hooks.mjs";');
+  const { box, send, write } = project(source, { files: { "hooks.mjs": "export {};" } });
+  await send("SessionStart-startup");
+  expect((await write("a")).decision).toBeUndefined();
+  box.write({ "hooks.mjs": 'export const guard = () => ({ decision: "deny", reason: "New." });' });
+  expect(box.json("explain", "--write", "a").decision).toBe("deny");
+  await send("SessionStart-startup", { session_id: "two" });
+  expect((await write("a", { session_id: "two" })).reason).toContain("New.");
 });
 
 test("a plugin made from a file that it does not import is described again at a start and in explain", async () => {

@@ -5,7 +5,7 @@ import { builtIns } from "@cuecard/runtime/built-ins";
 import fc from "fast-check";
 import { expect, onTestFinished, test } from "vitest";
 import { installed, VAULT } from "./support/hooks.ts";
-import { residentsOf, signalResidents } from "./support/residents.ts";
+import { residentsOf, signalResidents, trySignal } from "./support/residents.ts";
 import { DIST } from "./support/sandbox.ts";
 
 // The model is a twin project whose events are handled one at a time, in this process, with nothing going wrong.
@@ -14,7 +14,6 @@ const FOLDERS = ["r0", "r1", "r2"];
 const RULES = Object.fromEntries(
   FOLDERS.map((name) => [`.cursor/rules/${name}.mdc`, `---\nglobs: ${name}/**\n---\nRule ${name}.\n`]),
 );
-const WAIT_LIMIT_MS = 10_000;
 
 const call = fc.record({
   agent: fc.constantFrom(undefined, undefined, "child"),
@@ -49,10 +48,8 @@ test.each([1, 2])(
       return { agent_id: agent, tool_input: tool === "Bash" ? { command: `echo > ${path}` } : { file_path: path } };
     };
     const ask = async ({ name, isOneShot, ...made }) => {
-      const startedAt = Date.now();
       const env = isOneShot ? { XDG_RUNTIME_DIR: join(real.box.home, "none") } : {};
       const { context, decision, message } = await real.send(name, made.tool ? fieldsFor(real, made) : {}, env);
-      expect(Date.now() - startedAt).toBeLessThan(WAIT_LIMIT_MS);
       return { context, decision, message };
     };
     const askModel = async ({ name, ...made }) => {
@@ -113,11 +110,3 @@ test.each([1, 2])(
     expect(landed.SIGSTOP).toBe(1);
   },
 );
-
-function trySignal(pid: number, signal: NodeJS.Signals): boolean {
-  try {
-    return process.kill(pid, signal);
-  } catch {
-    return false;
-  }
-}

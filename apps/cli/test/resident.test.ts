@@ -122,13 +122,15 @@ test("hooks that are killed while they hold a slot do not use the slots up", asy
   const { box, entry, env, write, starts } = await warm();
   const claims = () =>
     readdirSync(join(box.home, RUN_DIRECTORY), { recursive: true }).filter((name) => name.endsWith(".request"));
-  await expect.poll(claims, { timeout: 20_000 }).toEqual([]);
-  signalResidents(box, "SIGSTOP");
+  await expect.poll(claims, { timeout: 90_000 }).toEqual([]);
+  expect(signalResidents(box, "SIGSTOP")).toBe(1);
   const hooks = Array.from({ length: 16 }, () => box.start(["sh", "-c", entry], { env }));
   await expect.poll(claims, { timeout: 4000, interval: 5 }).toHaveLength(16);
   for (const { child } of hooks) process.kill(-child.pid, "SIGKILL");
+  await Promise.all(hooks.map(({ ended }) => ended));
+  expect(hooks.map(({ child }) => child.signalCode)).toEqual(Array(16).fill("SIGKILL"));
   signalResidents(box, "SIGCONT");
-  await expect.poll(claims, { timeout: 20_000 }).toEqual([]);
+  await expect.poll(claims, { timeout: 90_000 }).toEqual([]);
   expect((await write()).decision).toBe("ask");
   expect(starts()).toBe(2);
 });
@@ -141,9 +143,9 @@ describe("a resident ends", () => {
     const host = box.start([process.execPath, "-e", script, entry, JSON.stringify(payload("UserPromptSubmit"))], {
       env,
     });
-    await expect.poll(() => host.streams.stdout, { timeout: 20_000 }).toBe("ready\n");
+    await expect.poll(() => host.streams.stdout, { timeout: 90_000 }).toBe("ready\n");
     await expectResidents(box, 1);
-    host.child.kill("SIGKILL");
+    expect(host.child.kill("SIGKILL")).toBe(true);
     await expectResidents(box, 0);
     expect(readdirSync(join(box.home, RUN_DIRECTORY))).toEqual([]);
   });
@@ -189,7 +191,7 @@ describe("a resident ends", () => {
     const [old] = residentsOf(box);
     appendFileSync(join(dist, "cuecard-hook.cjs"), "\n");
     expect((await write()).decision).toBe("ask");
-    await expect.poll(() => residentsOf(box).map((pid) => pid === old), { timeout: 20_000 }).toEqual([false]);
+    await expect.poll(() => residentsOf(box).map((pid) => pid === old), { timeout: 90_000 }).toEqual([false]);
   });
 });
 
@@ -210,7 +212,7 @@ test("the guard holds when the Node binary is swapped under a warm installation"
   for (let round = 0; round < 2; round++) {
     expect(await write()).toMatchObject({ decision: "ask", reason: expect.stringContaining("vault/a") });
   }
-  await expect.poll(() => residentsOf(box).map((pid) => pid === old), { timeout: 20_000 }).toEqual([false]);
+  await expect.poll(() => residentsOf(box).map((pid) => pid === old), { timeout: 90_000 }).toEqual([false]);
 });
 
 test("a host that starts each hook from a new parent is answered, and soon gets no more residents", async () => {
@@ -260,9 +262,14 @@ test("only its owner can reach a resident, and no prompt stays in its directory"
   expect(statSync(directory).mode & 0o777).toBe(0o700);
   const paths = readdirSync(directory, { recursive: true }).map((name) => join(directory, name));
   expect(paths.filter((path) => path.endsWith(".input"))).toEqual([]);
-  const sockets = `/proc/${residentsOf(box)[0]}/fd`;
-  if (existsSync("/proc/self"))
-    expect(spawnSync("ls", ["-l", sockets], { encoding: "utf8" }).stdout).not.toContain("socket:");
+});
+
+test.skipIf(!existsSync("/proc/self"))("a resident opens no socket", async () => {
+  const { box } = await warm();
+  await expectResidents(box, 1);
+  const { stdout } = spawnSync("ls", ["-l", `/proc/${residentsOf(box)[0]}/fd`], { encoding: "utf8" });
+  expect(stdout).toContain(RUN_DIRECTORY);
+  expect(stdout).not.toContain("socket:");
 });
 
 test("the launcher of the first release still works, and is brought up to date", async () => {

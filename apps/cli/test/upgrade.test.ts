@@ -10,32 +10,55 @@ import { DIST, sandbox } from "./support/sandbox.ts";
 const HOSTS = ["claude-code", "codex", "gemini", "opencode", "pi"];
 const PLUGINS = { ...VAULT, todos: null, "plan-mode": null, "project-map": null, "spec-pointer": null };
 
+/** A run of every command of the first release but `mcp`, which speaks a protocol and prints no document. */
 const JSON_COMMANDS = [
+  "init --dry-run",
   "doctor",
   "preview",
   "explain --write vault/a",
+  "inject Extra Text",
+  "inject Extra --remove",
+  "allow elsewhere",
   "log",
   "plugins",
+  "add openspec",
+  "openspec list",
+  "remove openspec",
+  "new plugin cuecard-plugin-new",
+  "build --out tools/cuecard.cjs",
+  "todo add Ship",
+  "todo start 1",
   "todo list",
+  "todo done 1",
+  "todo remove 1",
+  "todo clear",
+  "plan on",
   "plan status",
-  "allow elsewhere",
-  "inject Extra Text",
+  "plan off",
+  "map init",
+  "map update",
   "map status",
   "map show src",
   "map context refund",
+  "map bypass --why Testing",
   "spec of src/refund.ts",
+  "spec path refunds",
   "spec find refund",
-  "init --dry-run",
+  "spec check",
+  "dispatch Refund --print --host codex",
   "uninstall --dry-run",
   "--help",
   "--version",
 ];
 
-/** Every key of a document as a dotted path, with `[]` for the items of a list. */
+/** Every key of a document as a dotted path and the type of its value, with `[]` for the items of a list. */
 function listKeys(value: unknown, path = ""): string[] {
   if (Array.isArray(value)) return value.flatMap((item) => listKeys(item, `${path}[]`));
   if (typeof value !== "object" || value === null) return [];
-  return Object.entries(value).flatMap(([key, inner]) => [`${path}.${key}`, ...listKeys(inner, `${path}.${key}`)]);
+  return Object.entries(value).flatMap(([key, inner]) => [
+    `${path}.${key}: ${Array.isArray(inner) ? "array" : typeof inner}`,
+    ...listKeys(inner, `${path}.${key}`),
+  ]);
 }
 
 /** A project that the first release has set up for every host, and a way to upgrade that installation in place. */
@@ -73,7 +96,6 @@ describe.skipIf(!RELEASE)("after an upgrade from the first release", () => {
     const held = [];
     for (const { send, prompt } of conversations) held.push(markers(await send(prompt, { prompt: "Yes" })));
     expect(held.map((list) => list.length > 4)).toEqual([true, true, true]);
-    const before = JSON_COMMANDS.map(json);
 
     upgrade();
     for (const [index, { send, prompt, write, input }] of conversations.entries()) {
@@ -93,10 +115,9 @@ describe.skipIf(!RELEASE)("after an upgrade from the first release", () => {
         .map(({ id }) => id),
     ).toEqual(HOSTS);
     expect(json("map show src").status).toEqual([]);
-    for (const [index, line] of JSON_COMMANDS.entries()) {
-      const { status: _, ...released } = before[index];
-      expect(listKeys(json(line)), line).toEqual(expect.arrayContaining([...new Set(listKeys(released))]));
-    }
+    const fresh = await hooksOf(box, "claude-code", { session: "fresh" }).send("SessionStart-startup");
+    for (const part of ["#1 Ship", "# Staging\nDown.", "refund.ts", FREEZE.content])
+      expect(fresh.context).toContain(part);
 
     box.write({
       "host.mjs": `import extension from "./.pi/extensions/cuecard.js";
@@ -112,6 +133,32 @@ describe.skipIf(!RELEASE)("after an upgrade from the first release", () => {
     expect(
       (await runIn(box.root, [process.execPath, "host.mjs"], box.env)).match(/vault\/a is protected/g),
     ).toHaveLength(2);
+  });
+
+  test("every command's document keeps its keys, and the kind of each value", () => {
+    const runAll = (isUpgraded: boolean) => {
+      const { box, json, upgrade } = setUpWithRelease();
+      box.write({ "openspec/changes/add-refunds/tasks.md": "- [ ] 1.1 Write it\n" });
+      if (isUpgraded) upgrade();
+      return new Map(JSON_COMMANDS.map((line) => [line, json(line)]));
+    };
+    const [released, current] = [runAll(false), runAll(true)];
+
+    const paths = released.get("--help").commands.map(({ path }) => path.join(" "));
+    expect(paths.filter((path) => !JSON_COMMANDS.some((line) => line.startsWith(path)))).toEqual(["mcp"]);
+    for (const [line, { status = [], ...document }] of released) {
+      expect(
+        status.filter(({ severity }) => severity === "error"),
+        line,
+      ).toEqual([]);
+      const keys = listKeys(current.get(line));
+      expect
+        .soft(
+          listKeys(document).filter((key) => !keys.includes(key)),
+          line,
+        )
+        .toEqual([]);
+    }
   });
 
   test("a file that it built still guards, and reads what the new release stores", async () => {
@@ -131,7 +178,7 @@ describe.skipIf(!RELEASE)("after an upgrade from the first release", () => {
     expect(json("doctor").hosts[0]).toMatchObject({ runs: true });
   });
 
-  test("the plugin that it scaffolded compiles against the new libraries, and runs", async () => {
+  test("the plugin that it scaffolded compiles against the new libraries, passes its tests, and runs", async () => {
     const { box, json, upgrade } = setUpWithRelease();
     json("new plugin cuecard-plugin-old");
     const plugin = join(box.root, "cuecard-plugin-old");
@@ -143,6 +190,8 @@ describe.skipIf(!RELEASE)("after an upgrade from the first release", () => {
     for (const name of ["@types", "vitest"])
       symlinkSync(join(WORKSPACE, "node_modules", name), join(plugin, "node_modules", name));
     await runIn(plugin, [...TSC, "-p", ".", "--noEmit"]);
+    const vitest = join(WORKSPACE, "node_modules/vitest/vitest.mjs");
+    expect(await runIn(plugin, [process.execPath, vitest, "run"])).toContain("3 passed");
     await runIn(plugin, [
       join(WORKSPACE, "apps/cli/node_modules/.bin/esbuild"),
       "src/index.ts",

@@ -3,6 +3,8 @@ import { afterEach, expect, test, vi } from "vitest";
 import { resolveSpellings } from "../src/action/spellings.ts";
 import { block, codes, onDisk, plugin, sender } from "./support.ts";
 
+vi.unmock("../src/plugins/deadline.ts");
+
 const WRITE = { action: { writes: ["a"] } };
 const guard = (name: string, verdict: object) => plugin(name, { guard: () => verdict });
 const engineOf = (plugins: ReturnType<typeof plugin>[], host = {}) => createEngine({ plugins, host, cli: "cuecard" });

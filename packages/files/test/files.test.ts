@@ -60,7 +60,9 @@ test("a lock lets one through at a time, and is let go when the work throws", as
     inside--;
     throw new Error("done");
   };
-  const results = await Promise.allSettled(Array.from({ length: 20 }, () => withLock(lock, work)));
+  const results = await Promise.allSettled(
+    Array.from({ length: 20 }, () => withLock(lock, work, { waitsInQueue: true })),
+  );
   expect(most).toBe(1);
   expect(new Set(results.map((result) => result.reason.message))).toEqual(new Set(["done"]));
 });

@@ -1,5 +1,5 @@
 import { execFileSync } from "node:child_process";
-import { mkdirSync, mkdtempSync, realpathSync, rmSync, writeFileSync } from "node:fs";
+import { existsSync, mkdirSync, mkdtempSync, realpathSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { dirname, join, resolve } from "node:path";
 
@@ -8,10 +8,24 @@ export type Files = Record<string, string | Uint8Array | null>;
 
 let parent: string | undefined;
 
+/**
+ * A temporary folder that lies in no repository and no project. Inside one, a scratch project without git would be
+ * taken for a part of it, and cuecard would write there.
+ */
+export function findScratchParent(): string | undefined {
+  const candidates = [tmpdir(), "/tmp", "/var/tmp"].filter((directory) => existsSync(directory));
+  return candidates.find((directory) => !isInProject(realpathSync(directory)));
+}
+
+function isInProject(directory: string): boolean {
+  if ([".git", "cuecard.yaml", "cuecard.local.yaml"].some((name) => existsSync(join(directory, name)))) return true;
+  return dirname(directory) !== directory && isInProject(dirname(directory));
+}
+
 /** A new directory that is removed when the process ends. */
 export function scratchDirectory(): string {
   if (!parent) {
-    const created = realpathSync(mkdtempSync(join(tmpdir(), "cuecard-test-")));
+    const created = realpathSync(mkdtempSync(join(findScratchParent() ?? tmpdir(), "cuecard-test-")));
     const remove = (): void => rmSync(created, { recursive: true, force: true });
     process.once("exit", remove);
     // Test runners end their workers with this signal, which skips the exit event.

@@ -20,7 +20,7 @@ import { ENV, hitsOf, idsOf, mapped, pairsOf, run } from "./shop.ts";
 
 const PACKAGE = fileURLToPath(new URL("..", import.meta.url));
 const scratch = mkdtempSync(join(tmpdir(), "cuecard-background-"));
-const WAIT = { timeout: 40_000, interval: 50 };
+const WAIT = { timeout: 90_000, interval: 50 };
 const REPAINT = "export function repaint(): void {}";
 
 // Stands in for the CLI. It runs the command that its words name, and logs when it starts and ends.

@@ -74,7 +74,7 @@ test.each(["Reading files", "Writing the map"])(
       env: { ...process.env, STOP_AT: step },
     });
     child.stdout.on("data", (data) => String(data).includes(step) && child.kill("SIGKILL"));
-    await once(child, "exit");
+    expect(await once(child, "exit")).toEqual([null, "SIGKILL"]);
     expect(pairsOf(project)).toEqual(earlier);
     expect((await project.converse().start()).context).toContain("A small web shop.");
     expect((await run(project, "show", { directory: "src/ui" })).text).toContain("repaint");

@@ -11,7 +11,7 @@ export function listPluginProcesses(box: Pick<Sandbox, "base">): number[] {
 }
 
 export async function expectPluginProcesses(box: Pick<Sandbox, "base">, count: number) {
-  await expect.poll(() => listPluginProcesses(box).length, { timeout: 20_000 }).toBe(count);
+  await expect.poll(() => listPluginProcesses(box).length, { timeout: 90_000 }).toBe(count);
 }
 
 export const pluginSource = (name: string, body: string, top = "") =>

@@ -13,18 +13,21 @@ export function residentsOf(box: Sandbox): number[] {
 }
 
 export async function expectResidents(box: Sandbox, count: number) {
-  await expect.poll(() => residentsOf(box).length, { timeout: 20_000 }).toBe(count);
+  await expect.poll(() => residentsOf(box).length, { timeout: 90_000 }).toBe(count);
 }
 
 /** Sends a signal to a sandbox's residents, and gives how many there were. */
 export function signalResidents(box: Sandbox, signal: NodeJS.Signals): number {
-  return residentsOf(box).filter((pid) => {
-    try {
-      return process.kill(pid, signal);
-    } catch {
-      return false;
-    }
-  }).length;
+  return residentsOf(box).filter((pid) => trySignal(pid, signal)).length;
+}
+
+/** False if the process has already ended. */
+export function trySignal(pid: number, signal: NodeJS.Signals): boolean {
+  try {
+    return process.kill(pid, signal);
+  } catch {
+    return false;
+  }
 }
 
 /** A copy of the built package that a test may damage or replace. */

@@ -22,7 +22,7 @@ type Files = Record<string, string | Uint8Array | object | null>;
 export function sandbox(files: Files = {}, { folder = "project", git = true } = {}) {
   const base = realpathSync(mkdtempSync(join(tmpdir(), "cuecard-cli-")));
   // The map's updater may still be writing there.
-  onTestFinished(() => vi.waitFor(() => rmSync(base, { recursive: true, force: true }), { timeout: 20_000 }));
+  onTestFinished(() => vi.waitFor(() => rmSync(base, { recursive: true, force: true }), { timeout: 90_000 }));
   const root = join(base, folder);
   const home = join(base, "home");
   for (const directory of [root, home]) mkdirSync(directory, { recursive: true });
