@@ -5,7 +5,10 @@ import { runIn, WORKSPACE } from "./support/plugin-packages.ts";
 import { RELEASE, TSC } from "./support/release.ts";
 import { type Sandbox, sandbox } from "./support/sandbox.ts";
 
-const TSCONFIG = { compilerOptions: { strict: true, module: "nodenext", target: "es2023", types: ["node"] } };
+// Without `deduplicatePackages: false`, two packages of the same name and version are taken for one.
+const TSCONFIG = {
+  compilerOptions: { strict: true, module: "nodenext", target: "es2023", types: ["node"], deduplicatePackages: false },
+};
 
 /** The released libraries' names without their scope, such as `core` and `plugin-todos`. */
 const listLibraries = () => readdirSync(join(RELEASE, "api")).map((report) => report.replace(".txt", ""));

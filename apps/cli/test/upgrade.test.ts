@@ -24,7 +24,7 @@ const JSON_COMMANDS = [
   "add openspec",
   "openspec list",
   "remove openspec",
-  "new plugin cuecard-plugin-new",
+  "new plugin cuecard-plugin-frost",
   "build --out tools/cuecard.cjs",
   "todo add Ship",
   "todo start 1",

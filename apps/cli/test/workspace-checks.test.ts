@@ -1,4 +1,4 @@
-import { cpSync, readFileSync } from "node:fs";
+import { cpSync, readdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
 import { publicPackages, workspacePackages } from "../../../scripts/packages.mjs";
@@ -27,6 +27,31 @@ test("the API check fails on a changed type, and on one that is not exported", S
 test("the package check fails on a missing entry file and a missing README", SLOW, async () => {
   const box = sandbox({ "pnpm-workspace.yaml": "packages: [packages/*]\n", "packages/a/package.json": LIBRARY });
   await expect(script("check-packages", box.root)).rejects.toThrow(/file does not exist.*no README/s);
+});
+
+test("the package check refuses an ES module named .cjs, and not a script that quotes an import", SLOW, async () => {
+  const box = sandbox({
+    "pnpm-workspace.yaml": "packages: [packages/*]\n",
+    "packages/a/package.json": { name: "@cuecard/a", version: "1.0.0", type: "module" },
+    "packages/a/dist/module.cjs": "export const a = 1;",
+    "packages/a/dist/quoting.cjs": 'console.log("Write import a from b.");',
+  });
+  const { message } = await script("check-packages", box.root).catch((error) => error);
+  expect(message).toContain("dist/module.cjs");
+  expect(message).not.toContain("dist/quoting.cjs");
+});
+
+test("a published package that imports another's private subpath asks for its exact version", () => {
+  const ranges = publicPackages(WORKSPACE).flatMap(({ directory, manifest }) => {
+    const sources = readdirSync(join(directory, "src"), { recursive: true }).filter((name) => name.endsWith(".ts"));
+    const text = sources.map((name) => readFileSync(join(directory, "src", name), "utf8")).join("\n");
+    const imported = text.matchAll(/["'](@cuecard\/[\w-]+)\/(?:internal|install|plugin-process|schema)["']/g);
+    // What is only a development dependency is bundled.
+    const installed = Array.from(imported, ([, name]) => name).filter((name) => manifest.dependencies?.[name]);
+    return installed.map((name) => `${manifest.name} on ${name}: ${manifest.dependencies[name]}`);
+  });
+  expect(ranges).toContain("@cuecard/engine on @cuecard/core: workspace:*");
+  expect(ranges.filter((range) => !range.endsWith("workspace:*"))).toEqual([]);
 });
 
 test.each([

@@ -81,18 +81,17 @@ export async function runTrial(commands, { dialect, runAll } = BASH) {
   });
 }
 
+/** All that a judging shell is told. */
+export function makeEnvironment(home) {
+  return { PATH: process.env.PATH, HOME: home, TMPDIR: home, GIT_CONFIG_NOSYSTEM: "1", PYTHONDONTWRITEBYTECODE: "1" };
+}
+
 /** The paths that a command changes; undefined if this machine lacks a program that it needs. */
 function runInBash(command, scratch) {
   const [tree, home] = [join(scratch, "tree"), join(scratch, "home")];
   for (const directory of [tree, home]) rmSync(directory, { recursive: true, force: true });
   mkdirSync(home);
-  const env = {
-    PATH: process.env.PATH,
-    HOME: home,
-    TMPDIR: home,
-    GIT_CONFIG_NOSYSTEM: "1",
-    PYTHONDONTWRITEBYTECODE: "1",
-  };
+  const env = makeEnvironment(home);
   execFileSync("cp", ["-a", join(scratch, "pristine"), tree]);
   // Else git takes every copied file for changed, and `git stash` or `git reset` would write them all.
   execFileSync("git", ["update-index", "-q", "--refresh"], { cwd: tree, env });

@@ -3,7 +3,7 @@ import { existsSync, mkdirSync, writeFileSync } from "node:fs";
 import { delimiter, join } from "node:path";
 import { fileURLToPath } from "node:url";
 import { beforeAll, describe, expect, test } from "vitest";
-import { listChanges, readCommands, runTrial, snapshot } from "./bash-trial.ts";
+import { listChanges, makeEnvironment, readCommands, runTrial, snapshot } from "./bash-trial.ts";
 
 const pwsh = process.env.PATH.split(delimiter)
   .map((directory) => join(directory, "pwsh"))
@@ -16,11 +16,7 @@ function runAll(commands, scratch) {
   const home = join(scratch, "home");
   mkdirSync(home);
   const env = {
-    PATH: process.env.PATH,
-    HOME: home,
-    TMPDIR: home,
-    GIT_CONFIG_NOSYSTEM: "1",
-    PYTHONDONTWRITEBYTECODE: "1",
+    ...makeEnvironment(home),
     POWERSHELL_TELEMETRY_OPTOUT: "1",
     POWERSHELL_UPDATECHECK: "Off",
     DOTNET_SYSTEM_GLOBALIZATION_INVARIANT: "1",
