@@ -64,6 +64,7 @@ test("a global install follows moved directories, and uninstall gives back their
     COPILOT_HOME: join(moved, "copilot"),
     GEMINI_CLI_HOME: join(moved, "gemini"),
     PI_CODING_AGENT_DIR: join(moved, "pi"),
+    QWEN_HOME: join(moved, "qwen"),
   });
   box.json("init", "--global", ...ALL_HOSTS);
   expect(listFiles(moved)).toEqual([
@@ -73,6 +74,7 @@ test("a global install follows moved directories, and uninstall gives back their
     "copilot/hooks/cuecard.json",
     "gemini/.gemini/settings.json",
     "pi/extensions/cuecard.js",
+    "qwen/settings.json",
     "xdg/cuecard/cuecard.yaml",
     "xdg/kilo/plugins/cuecard.js",
     "xdg/opencode/plugins/cuecard.js",

@@ -15,7 +15,10 @@ const configWith = (...more) => ({
   blocks: [{ name: "Freeze", content: FREEZE }, { name: "On call", file: "on-call.md" }, ...more],
 });
 
-scenario("in a real repository, blocks are sent once, kept current and restored", async ({ setUp, start }) => {
+/** A read whose text a compaction removes. Qwen Code puts back what its own read tool has read. */
+const readUntilCompaction = (host, path) => (host.id === "qwen-code" ? { shell: `cat ${path}` } : { read: path });
+
+scenario("in a real repository, blocks are sent once, kept current and restored", async ({ host, setUp, start }) => {
   const project = await setUp({
     cloneOf: REPOSITORY,
     config: configWith({ name: "Office", content: OFFICE }),
@@ -23,7 +26,7 @@ scenario("in a real repository, blocks are sent once, kept current and restored"
   });
   const session = await start(project);
 
-  await session.prompt("Read the licence.", [{ read: "LICENSE" }]);
+  await session.prompt("Read the licence.", [readUntilCompaction(host, "LICENSE")]);
   await session.prompt("Go on.", [[IDLE, { read: "turbo.json" }]]);
   await session.resume();
   const inject = async () => void (await project.cuecard("inject", "Staging", SPLICED));
@@ -57,7 +60,7 @@ scenario("blocks are back, once, after a compaction in the middle of a prompt", 
     files: { "on-call.md": ON_CALL[0], "old.txt": "Early reading." },
   });
   const session = await start(project);
-  await session.prompt("Begin.", [{ read: "old.txt" }]);
+  await session.prompt("Begin.", [readUntilCompaction(host, "old.txt")]);
 
   // Some hosts keep the last round of calls, and with it the block that was delivered there.
   const inject = async () => void (await project.cuecard("inject", "Queue", LATE));

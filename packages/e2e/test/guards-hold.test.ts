@@ -71,6 +71,7 @@ scenarioOn("gemini", "a path that the host corrects is judged as corrected", asy
 
 for (const [id, tool, makeInput] of [
   ["kilo", "background_process", (command, workdir) => ({ action: "start", command, workdir })],
+  ["qwen-code", "monitor", (command, directory) => ({ command, directory, description: "A command" })],
 ]) {
   scenarioOn(id, "a command of the second shell tool is judged too", async ({ setUp, start }) => {
     const project = await setUp(PROJECT);

@@ -66,8 +66,8 @@ scenario("a subagent gets the blocks once, and its protected write is stopped", 
   expectOnce(child.at(-1), REFUSAL);
   expectOnce(from("main", requests), [FREEZE, MAIN_ONLY, "# Protected paths"]);
 
-  // An indistinct subagent is first heard of at its first call.
-  const isLate = host.subagents === "indistinct";
+  // An indistinct subagent is first heard of at its first call. Qwen Code drops what a hook gives one at its start.
+  const isLate = host.subagents === "indistinct" || host.id === "qwen-code";
   if (isLate) expectNone(child[0], FREEZE);
   expectOnce(child.slice(isLate ? 1 : 0), [FREEZE, "# Protected paths"]);
   expect(countIn(child.at(-1), MAIN_ONLY)).toBe(host.subagents === "inherited" ? 1 : 0);

@@ -12,14 +12,16 @@ scenario("a block is held once after a rewind, a fork and a clear", async ({ hos
   await project.cuecard("inject", "Staging", SECOND);
   expectOnce(await session.prompt("The second prompt."), [FIRST, SECOND]);
 
-  // These two rewind and fork only on their screens, so the tests of their adapters cover those on a transcript.
-  expect([session.rewind, session.fork].every(Boolean)).toBe(!["gemini", "copilot"].includes(host.id));
+  // What these do only on their screens, the tests of their adapters cover on a transcript.
+  expect(Boolean(session.rewind)).toBe(!["gemini", "copilot", "qwen-code"].includes(host.id));
+  expect(Boolean(session.fork)).toBe(!["gemini", "copilot"].includes(host.id));
   if (session.rewind) {
     await session.rewind();
     const rewound = await session.prompt("After the rewind.", [IDLE]);
     expectNone(rewound, "The second prompt.");
     expectOnce(rewound, ["The first prompt.", FIRST, SECOND]);
-
+  }
+  if (session.fork) {
     await session.fork();
     const forked = [...(await session.prompt("In the fork.", [IDLE])), ...(await session.prompt("Still in the fork."))];
     expectOnce(forked, ["The first prompt.", FIRST, SECOND]);

@@ -20,6 +20,7 @@ const USER_HOOK_FILES = {
   opencode: [".opencode/plugins/cuecard.js", ".config/opencode/plugins/cuecard.js"],
   pi: [".pi/extensions/cuecard.js", ".pi/agent/extensions/cuecard.js"],
   kilo: [".kilo/plugins/cuecard.js", ".config/kilo/plugins/cuecard.js"],
+  "qwen-code": [".qwen/settings.json", ".qwen/settings.json"],
   copilot: [".github/hooks/cuecard.json", ".copilot/hooks/cuecard.json"],
 };
 
@@ -104,7 +105,7 @@ scenario("with the resident off, blocks arrive and guards hold", async ({ scratc
   expect(findOwnProcesses(scratch)).toEqual([]);
 });
 
-for (const id of ["claude-code", "codex", "gemini", "copilot"]) {
+for (const id of ["claude-code", "codex", "gemini", "copilot", "qwen-code"]) {
   scenarioOn(id, "one resident serves all the events of a turn", async ({ scratch, setUp, start }) => {
     const session = await start(await setUp(PROJECT));
     const seen = [];

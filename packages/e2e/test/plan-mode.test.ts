@@ -34,6 +34,8 @@ scenario("the host's own plan mode is followed, where hooks are told of it", asy
     return await expect(session.prompt("Plan.", [], { planMode: true })).rejects.toThrow("no plan mode");
   }
   const last = (await session.prompt("Plan.", [WRITE], { planMode: true })).at(-1);
-  (host.planMode ? expectOnce : expectNone)(last, [RULE, REFUSAL]);
+  // Qwen Code refuses the write by itself, before any hook runs.
+  const texts = host.id === "qwen-code" ? [RULE] : [RULE, REFUSAL];
+  (host.planMode ? expectOnce : expectNone)(last, texts);
   expect(project.read("new.txt")).toBeUndefined();
 });

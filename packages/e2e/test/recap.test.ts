@@ -25,6 +25,7 @@ const FILES = {
   ".claude/commands/inspect.md": `${TEMPLATE} of $ARGUMENTS`,
   ".opencode/commands/inspect.md": `${TEMPLATE} of $ARGUMENTS`,
   ".kilo/commands/inspect.md": `${TEMPLATE} of $ARGUMENTS`,
+  ".qwen/commands/inspect.md": `${TEMPLATE} of {{args}}`,
   ".pi/prompts/inspect.md": `${TEMPLATE} of $ARGUMENTS`,
   // These keep their latest turn through a compaction, which the recap must not repeat. Kilo reads opencode.json too.
   "opencode.json": JSON.stringify({ compaction: { tail_turns: 1 } }),
@@ -40,14 +41,14 @@ scenario("the work outlives two compactions, and is handed to another host", asy
   const project = await setUp({ hosts: [host.id, nextHost.id], config, files: FILES });
   const session = await start(project);
   // Only these show hooks the answer to a question without a screen.
-  const canAnswer = ["claude-code", "opencode", "kilo"].includes(host.id);
+  const canAnswer = ["claude-code", "opencode", "kilo", "qwen-code"].includes(host.id);
   const work = [
     ...(canAnswer ? [{ question: "How is the tax rounded?", options: [ANSWER, "Round up"] }] : []),
     { write: "src/tax.js", content: "export const rate = 0.2;\n" },
     { shell: "npm test" },
   ];
   expectNone(await session.prompt(`Add tax to the cart. ${CONSTRAINT}`, work), RECAP);
-  const showsCommands = ["claude-code", "opencode", "pi", "kilo"].includes(host.id);
+  const showsCommands = ["claude-code", "opencode", "pi", "kilo", "qwen-code"].includes(host.id);
   if (showsCommands) expectOnce(await session.prompt(COMMAND), `${TEMPLATE} of the rounding`);
   await session.compact();
   await session.prompt(RECENT);

@@ -9,6 +9,7 @@ const LIST = "# Task list";
 /** Each host's own todo tool, with one open task. */
 const OWN_TODO_INPUT = {
   write_todos: { todos: [{ description: "Tune the cache", status: "pending" }] },
+  todo_write: { todos: [{ id: "1", content: "Tune the cache", status: "pending" }] },
   todowrite: { todos: [{ content: "Tune the cache", status: "pending", priority: "high" }] },
 };
 
@@ -45,7 +46,7 @@ scenario("the task list is back after a compaction, and shows under another host
 scenario("the host's own todo list is restored, and a new conversation hears of it", async ({ host, setUp, start }) => {
   const session = await start(await setUp(TODOS));
   const [{ tools }] = await session.prompt("Begin.");
-  const tool = tools.find((name) => /todo/i.test(name) && !/todo_\w+$/.test(name));
+  const tool = tools.find((name) => /todo/i.test(name) && !/todo_(?!write)\w+$/.test(name));
   if (!tool) {
     // Claude Code has a todo tool, but offers it only to some models.
     expect(host.todoTool === undefined || host.id === "claude-code").toBe(true);

@@ -8,6 +8,7 @@ import { definition as gemini } from "./gemini/definition.ts";
 import { definition as kilo } from "./kilo/definition.ts";
 import { definition as opencode } from "./opencode/definition.ts";
 import { definition as pi } from "./pi/definition.ts";
+import { definition as qwenCode } from "./qwen-code/definition.ts";
 
 /** The built-in hosts. A command that is given no host, in a project that has none installed, speaks for the first. */
 export const HOST_DEFINITIONS: readonly HostDefinition[] = [
@@ -19,6 +20,7 @@ export const HOST_DEFINITIONS: readonly HostDefinition[] = [
   copilot,
   cursor,
   kilo,
+  qwenCode,
 ];
 
 /** What each built-in host can do. */

@@ -5,7 +5,8 @@ import { gemini } from "./gemini.ts";
 import { kilo } from "./kilo.ts";
 import { opencode } from "./opencode.ts";
 import { pi } from "./pi.ts";
+import { qwenCode } from "./qwen-code.ts";
 
-export const drivers = { "claude-code": claudeCode, codex, gemini, opencode, pi, copilot, kilo };
+export const drivers = { "claude-code": claudeCode, codex, gemini, opencode, pi, copilot, kilo, "qwen-code": qwenCode };
 
 export type HostId = keyof typeof drivers;

@@ -31,7 +31,13 @@ export const expectNone = (requests, texts) => expectTimes(0, requests, texts);
 export function expectAppendOnly(requests) {
   // Gemini CLI lists its own skills in the order in which it happens to find them.
   const withoutSkills = (text) => text.replace(/<available_skills>.*?<\/available_skills>/s, "");
-  const [first, ...rest] = requests.map((request) => ({ ...request, system: withoutSkills(request.system) }));
+  // Qwen Code moves its note of the date to the first prompt after a resume.
+  const withoutDate = (text) => text.replace(/<system-reminder>\nThe current date is: .*\n<\/system-reminder>\n/g, "");
+  const [first, ...rest] = requests.map((request) => ({
+    ...request,
+    system: withoutSkills(request.system),
+    text: withoutDate(request.text),
+  }));
   expect(rest.length).toBeGreaterThan(0);
   let previous = first;
   for (const request of rest) {
