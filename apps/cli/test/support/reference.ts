@@ -64,22 +64,52 @@ function keysTable(schema) {
 
 const branch = (schema, type: string) => schema.anyOf.find((each) => each.type === type);
 
-const CAPABILITIES = {
-  "`--host`": (host) => code(host.id),
-  "takes context at": (host) => host.contextPoints.join(", "),
-  "cap on one delivery": ({ cap }) =>
-    cap ? `${cap.size.toLocaleString("en")} ${cap.unit === "bytes" ? "UTF-8 bytes" : "UTF-16 units"}` : "none",
-  "can ask the user": (host) => yes(host.ask),
-  "can send an agent back at a stop": (host) => yes(host.stop),
-  "shows the user messages": (host) => yes(host.userMessages),
-  "subagents start": (host) => host.subagents,
-  window: (host) => (host.reportsWindow ? "reported" : `${host.window.toLocaleString("en")} tokens`),
-  "own plan mode is seen": (host) => yes(host.planMode),
-  "own todo tool": (host) => (host.todoTool ? code(host.todoTool) : "none"),
-  "background commands": (host) => yes(host.background),
-  "works when started in a subdirectory": (host) => yes(host.subdirectories),
-  "hooks are in": (host) => host.hookFiles.map(code).join(", "),
+const MOMENTS = {
+  start: "at the start",
+  prompt: "with a prompt",
+  "before-tool": "before a tool call",
+  "after-tool": "after a tool call",
+  compacted: "after a compaction",
+  request: "with every request to the model",
 };
+
+const SUBAGENTS = {
+  empty: "begin with an empty context",
+  inherited: "begin with their parent's context",
+  indistinct: "cannot be told apart",
+  none: "it has none",
+};
+
+const formatCount = (count: number, unit: string) => `${count.toLocaleString("en")} ${unit}`;
+
+const HOST_SETUP = {
+  "name for `--host`": (host) => code(host.id),
+  "where its entries go": (host) => host.hookFiles.map(code).join(", "),
+  "they run when it is started in a subdirectory": (host) => yes(host.subdirectories),
+};
+
+const HOST_CONTEXT = {
+  "blocks arrive": (host) => host.contextPoints.map((point) => MOMENTS[point]).join(", "),
+  "most text from one hook": ({ cap }) =>
+    cap ? formatCount(cap.size, cap.unit === "bytes" ? "bytes" : "characters") : "no limit",
+  window: (host) => (host.reportsWindow ? "the host reports it" : `taken to be ${formatCount(host.window, "tokens")}`),
+  "its subagents": (host) => SUBAGENTS[host.subagents],
+};
+
+const HOST_CONTROLS = {
+  "a guard can ask you": (host) => yes(host.ask),
+  "an agent that stops can be sent back": (host) => yes(host.stop),
+  "you see cuecard's messages": (host) => yes(host.userMessages),
+  "cuecard sees its plan mode": (host) => yes(host.planMode),
+  "todo tool that cuecard follows": (host) => (host.todoTool ? code(host.todoTool) : "none"),
+  "commands can run in the background": (host) => yes(host.background),
+};
+
+/** A row for each host. */
+function hostsTable(columns) {
+  const rows = HOSTS.map((host) => [host.title, ...Object.values(columns).map((describe) => describe(host))]);
+  return table(["host", ...Object.keys(columns)], rows);
+}
 
 /** The generated sections of the docs, from a project in which every built-in plugin is on. */
 export function referenceOf(box: Sandbox): Record<string, (page: string) => string> {
@@ -90,11 +120,9 @@ export function referenceOf(box: Sandbox): Record<string, (page: string) => stri
     budget: () => keysTable(branch(budget, "object")),
     block: () => keysTable(branch(blocks, "array").items),
     options: (page) => keysTable(branch(plugins.properties[page], "object")),
-    hosts: () =>
-      table(
-        ["", ...HOSTS.map(({ title }) => title)],
-        Object.entries(CAPABILITIES).map(([name, of]) => [name, ...HOSTS.map(of)]),
-      ),
+    hosts: () => hostsTable(HOST_SETUP),
+    hostContext: () => hostsTable(HOST_CONTEXT),
+    hostControls: () => hostsTable(HOST_CONTROLS),
     commands: () =>
       table(
         ["cuecard …", "does"],
