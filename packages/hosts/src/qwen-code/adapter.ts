@@ -1,4 +1,4 @@
-import { type Conversation, type EngineInput, MAIN_AGENT, type Reply } from "@cuecard/core";
+import { type Conversation, type EngineInput, type Environment, MAIN_AGENT, type Reply } from "@cuecard/core";
 import type { HookAdapter } from "../adapter.ts";
 import type { HookRequest } from "../definition.ts";
 import { type EventReader, type HostEvent, type ParsedRequest, parseStop, parseWith } from "../shared/event-readers.ts";
@@ -8,6 +8,7 @@ import { describeToolCall, type ToolCall } from "../shared/tools.ts";
 import { parseClearingRules } from "./clearing.ts";
 import { catchUp, type HistoryMemory, noteResultDelivery, readCompaction } from "./history.ts";
 import { readSettings } from "./settings.ts";
+import { withShell } from "./shell.ts";
 import { readResult } from "./tool-results.ts";
 import { tools } from "./tools.ts";
 import { choosePrompt } from "./transcript.ts";
@@ -23,7 +24,7 @@ const READERS: Record<string, EventReader<Memory>> = {
   SessionStart: readStart,
   SubagentStart: () => ({ kind: "start", source: "new" }),
   UserPromptSubmit: readPrompt,
-  PreToolUse: (payload) => ({ kind: "before-tool", ...parseCall(payload) }),
+  PreToolUse: (payload, _, { env }) => ({ kind: "before-tool", ...parseCall(payload, env) }),
   PostToolUse: (payload, _, request) => readAfterTool(payload, request, true),
   PostToolUseFailure: (payload, _, request) => readAfterTool(payload, request, false),
   PostCompact: () => ({ kind: "compacted", cause: "compaction" }),
@@ -99,14 +100,15 @@ function readPrompt(payload: Fields, memory: Partial<Memory>): HostEvent {
   return { kind: "prompt", prompt: choosePrompt(submitted, asText(payload.prompt) ?? ""), typed };
 }
 
-function parseCall({ tool_name: tool, tool_input: input, cwd }: Fields): ToolCall {
-  return describeToolCall(tools, asText(tool) ?? "", input, asText(cwd));
+function parseCall({ tool_name: tool, tool_input: input, cwd }: Fields, env: Environment): ToolCall {
+  const call = describeToolCall(tools, asText(tool) ?? "", input, asText(cwd));
+  return { ...call, action: withShell(call.action, env) };
 }
 
 function readAfterTool(payload: Fields, request: HookRequest, succeeded: boolean): HostEvent {
   return {
     kind: "after-tool",
-    ...parseCall(payload),
+    ...parseCall(payload, request.env),
     succeeded,
     ...readResult(payload, findRoot(request), request.env),
   };

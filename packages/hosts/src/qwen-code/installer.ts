@@ -1,8 +1,8 @@
 import type { Installer, Patch } from "../installer.ts";
-import { entryScript } from "../settings/entry.ts";
 import { type HookTable, hookInspection, hooksPatch, userHooks } from "../settings/hook-settings.ts";
 import { mcpPatch } from "../settings/mcp-settings.ts";
 import { switchedOff, unreadFiles } from "../settings/obstacles.ts";
+import { portableEntry } from "../settings/portable-entry.ts";
 import { hookRefusal } from "../shared/hook-output.ts";
 import { toolMatcher, writePatterns } from "../shared/tools.ts";
 import { qwenCode } from "./host.ts";
@@ -21,7 +21,7 @@ const table: HookTable = {
     PostCompact: undefined,
     Stop: undefined,
   },
-  command: (options) => entryScript(qwenCode.id, options),
+  command: (options) => portableEntry(qwenCode.id, options),
   toolEvents: ["PreToolUse", "PostToolUse", "PostToolUseFailure"],
   timeout: 30,
 };
