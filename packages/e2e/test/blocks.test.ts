@@ -79,7 +79,8 @@ scenario("blocks are back, once, after a compaction in the middle of a prompt", 
   const isLate = !host.contextPoints.some((point) => point === "compacted" || point === "request");
   if (isLate) expectNone(after[0], FREEZE);
   expectOnce(after.slice(isLate ? 1 : 0), [FREEZE, ON_CALL[0], PROTECTED]);
-  expectAppendOnly(after);
+  // Qwen Code puts its own opening message back only after that first request.
+  expectAppendOnly(after.slice(host.id === "qwen-code" ? 1 : 0));
 });
 
 scenario("three 6,000-character blocks and a Chinese one arrive whole", async ({ setUp, start }) => {
