@@ -1,3 +1,4 @@
+import { createHash } from "node:crypto";
 import { readFileSync, symlinkSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
@@ -58,4 +59,39 @@ test("the entries of the first release run, and uninstall knows them", () => {
   expect(Object.keys(box.snapshot()).filter((name) => /^\.(claude|codex|gemini|opencode|pi|mcp)/.test(name))).toEqual(
     [],
   );
+});
+
+/** Records in the user's config what Codex does when each hook is approved. */
+function approveForCodex(box) {
+  const { hooks } = JSON.parse(box.read(".codex/hooks.json"));
+  const tables = Object.entries(hooks).flatMap(([event, groups]) =>
+    groups.map(({ matcher, hooks: [{ command, timeout, type }] }, index) => {
+      const name = event.replace(/\B[A-Z]/g, "_$&").toLowerCase();
+      const identity = JSON.stringify({ event_name: name, hooks: [{ async: false, command, timeout, type }], matcher });
+      const hash = createHash("sha256").update(identity).digest("hex");
+      return `[hooks.state."${box.root}/.codex/hooks.json:${name}:${index}:0"]\ntrusted_hash = "sha256:${hash}"\n`;
+    }),
+  );
+  box.write({ "../home/.codex/config.toml": `[projects."${box.root}"]\ntrust_level = "trusted"\n${tables.join("")}` });
+}
+
+test("init brings the first release's entries up to date, and says when Codex must approve them again", () => {
+  const box = opened();
+  const initCodex = () => box.json("init", "--no-map").status.filter(({ target }) => target === "codex");
+  approveForCodex(box);
+  expect(initCodex()).toMatchObject([
+    { code: "host_untrusted", message: expect.stringContaining("approve them again") },
+  ]);
+  const { hosts, status } = box.json("doctor");
+  expect(hosts.filter(({ runs }) => runs)).toHaveLength(5);
+  expect(status.filter(({ code }) => code.startsWith("host_entry"))).toEqual([]);
+  for (const file of [".mcp.json", ".codex/config.toml", ".pi/extensions/cuecard.js"]) {
+    expect(box.read(file)).not.toContain('"sh"');
+  }
+
+  // The command for Windows is no part of what Codex approves on this system.
+  approveForCodex(box);
+  box.write({ ".codex/hooks.json": box.read(".codex/hooks.json").replace(/"commandWindows": .*/g, "") });
+  expect(initCodex()).toEqual([]);
+  expect(box.read(".codex/hooks.json")).toContain("commandWindows");
 });

@@ -29,7 +29,8 @@ export function parseHookArguments([host = "", ...options]: string[]): HookArgum
   return {
     host,
     scope: options.includes("--global") ? "global" : "project",
-    replyDescriptor: hasLauncher ? 3 : 1,
+    // Git Bash passes no such descriptor to a Windows program.
+    replyDescriptor: hasLauncher && process.platform !== "win32" ? 3 : 1,
     hasOldLauncher: hasLauncher && valueAfter("--launcher") !== String(LAUNCHER_VERSION),
     node: valueAfter("--node") ?? process.execPath,
     pointer: valueAfter("--pointer"),

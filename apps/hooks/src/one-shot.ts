@@ -7,7 +7,7 @@ import { type HookArguments, parseHookArguments } from "./hook-arguments.ts";
 import { type Input, readInput, stdinSource } from "./read-input.ts";
 import { recoverAnswer } from "./resident/recover.ts";
 import { withShield } from "./shield.ts";
-import { writeOutput } from "./write-output.ts";
+import { writeAnswer, writeOutput } from "./write-output.ts";
 
 const LOW_SPACE_BYTES = 1024 * 1024;
 
@@ -23,7 +23,7 @@ export async function runHook(installation: Installation, argv: string[]): Promi
   const runtime = new Runtime(withShield(installation), undefined, given.scope);
   const recovered = given.slot === undefined ? undefined : await recoverAnswer(runtime, given.slot, given.hasTimedOut);
   const answer = recovered ?? (await answerInput(runtime, given));
-  if (answer.output) writeOutput(given.replyDescriptor, answer.output);
+  if (answer.output) writeAnswer(given.replyDescriptor, answer.output);
   if (answer.project?.isEnabled) await prepareNextEvents(installation, given, answer.project);
   await runtime.close();
 }

@@ -16,3 +16,4 @@ export { makeOffer, type Offer, type SaveOverflow } from "./delivery/offer.ts";
 export { type Delivery, planDelivery } from "./delivery/plan-delivery.ts";
 export { recordDelivery } from "./delivery/record-delivery.ts";
 export { readDelivery } from "./delivery/wording.ts";
+export { quoteWindowsPath } from "./windows-path.ts";

@@ -1,6 +1,7 @@
-import { closeSync, fsyncSync, mkdirSync, openSync, renameSync, rmSync, writeFileSync } from "node:fs";
+import { closeSync, fsyncSync, mkdirSync, openSync, rmSync, writeFileSync } from "node:fs";
 import { dirname } from "node:path";
 import { errorCode } from "./errors.ts";
+import { renamePath } from "./held-files.ts";
 
 export interface WriteOptions {
   mode?: number;
@@ -22,7 +23,7 @@ export function writeFileAtomic(path: string, content: string | Uint8Array, opti
       closeSync(descriptor);
     }
     options.beforeReplace?.();
-    renameSync(temporary, path);
+    renamePath(temporary, path);
   } catch (error) {
     rmSync(temporary, { force: true });
     throw error;

@@ -1,5 +1,6 @@
 import type { SpawnSyncReturns } from "node:child_process";
 import type { Environment } from "@cuecard/core";
+import { findProgram } from "./environment.ts";
 
 export interface GitOptions {
   cwd: string;
@@ -26,6 +27,12 @@ const SETTINGS = ["-c", "core.fsmonitor=false", "-c", "core.quotePath=false", "-
 // Loaded on first use, since most events start no program.
 const childProcess = (): typeof import("node:child_process") => process.getBuiltinModule("node:child_process");
 
+const NO_GIT: GitResult = { ok: false, stdout: "", stderr: "git is not on PATH" };
+
+/** Given a bare name, Windows would first look for a git.exe in the repository. */
+const findGit = ({ env }: GitOptions): string | undefined =>
+  process.platform === "win32" ? findProgram("git.exe", env) : "git";
+
 function spawnOptions({ cwd, env, timeoutMs }: GitOptions) {
   // Inside a git hook, these would send every command to the hook's repository.
   const { GIT_DIR: _directory, GIT_WORK_TREE: _tree, GIT_INDEX_FILE: _index, ...inherited } = env;
@@ -41,8 +48,10 @@ function spawnOptions({ cwd, env, timeoutMs }: GitOptions) {
 
 /** Runs git and waits for it. It never throws. */
 export function runGitSync(args: string[], options: GitOptions): GitResult {
+  const git = findGit(options);
+  if (!git) return { ...NO_GIT };
   const input = options.input ?? "";
-  const result: SpawnSyncReturns<string | null> = childProcess().spawnSync("git", [...SETTINGS, ...args], {
+  const result: SpawnSyncReturns<string | null> = childProcess().spawnSync(git, [...SETTINGS, ...args], {
     ...spawnOptions(options),
     input,
   });
@@ -55,12 +64,11 @@ export function runGitSync(args: string[], options: GitOptions): GitResult {
 
 /** Runs git while other work goes on. It never rejects. */
 export function runGit(args: string[], options: GitOptions): Promise<GitResult> {
+  const git = findGit(options);
+  if (!git) return Promise.resolve({ ...NO_GIT });
   return new Promise((resolve) => {
-    const child = childProcess().execFile(
-      "git",
-      [...SETTINGS, ...args],
-      spawnOptions(options),
-      (error, stdout, stderr) => resolve({ ok: !error, stdout, stderr: stderr || (error?.message ?? "") }),
+    const child = childProcess().execFile(git, [...SETTINGS, ...args], spawnOptions(options), (error, stdout, stderr) =>
+      resolve({ ok: !error, stdout, stderr: stderr || (error?.message ?? "") }),
     );
     // git may end before it has read its input.
     child.stdin?.on("error", () => undefined).end(options.input ?? "");

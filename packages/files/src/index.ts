@@ -7,6 +7,7 @@ export { errorCode, isMissing } from "./errors.ts";
 export { createFileCache, type FileCache, type FileCacheRequest } from "./file-cache.ts";
 export { type GitOptions, type GitResult, runGit, runGitSync } from "./git.ts";
 export { type GitCall, parseGitCall, previewClean } from "./git-call.ts";
+export { renamePath } from "./held-files.ts";
 export { findHost, findHostCommand, type HostSearch, type LaunchOptions, launchHost } from "./launch-host.ts";
 export { type LockOptions, withLock } from "./lock.ts";
 export { isWithin, relativePath } from "./paths.ts";

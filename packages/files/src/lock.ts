@@ -2,6 +2,7 @@ import { closeSync, readFileSync, statSync, unlinkSync, writeSync } from "node:f
 import { DiagnosticError, type MaybePromise } from "@cuecard/core";
 import { openInFolder } from "./atomic-write.ts";
 import { errorCode } from "./errors.ts";
+import { retryWhileHeld } from "./held-files.ts";
 import { isProcessRunning } from "./process.ts";
 import { measureAge } from "./stamps.ts";
 
@@ -76,7 +77,8 @@ function busy(message: string): DiagnosticError {
 function create(path: string, owner: string): boolean {
   let descriptor: number;
   try {
-    descriptor = openInFolder(path, "wx");
+    // On Windows a lock that has been removed keeps its name for as long as a waiter is reading it.
+    descriptor = retryWhileHeld(() => openInFolder(path, "wx"));
   } catch (error) {
     if (errorCode(error) === "EEXIST" && (error as { syscall?: string }).syscall !== "mkdir") return false;
     throw error;

@@ -1,10 +1,11 @@
-import { spawnSync } from "node:child_process";
+import type { SpawnSyncReturns } from "node:child_process";
 import { existsSync } from "node:fs";
 import { join } from "node:path";
 import { stripVTControlCharacters } from "node:util";
-import { DiagnosticError, oneLine, shellQuote } from "@cuecard/core";
-import { errorCode } from "@cuecard/files";
+import { DiagnosticError, type Environment, oneLine, shellQuote } from "@cuecard/core";
+import { errorCode, findProgram } from "@cuecard/files";
 import { PACKAGES_DIRECTORY } from "@cuecard/runtime/config-files";
+import crossSpawn from "cross-spawn";
 import { type Agent, detect, resolveCommand } from "package-manager-detector";
 import { worktreeRoot } from "../install/clone.ts";
 
@@ -36,7 +37,23 @@ async function agentOf(root: string): Promise<Agent> {
 }
 
 const askYarn = (cwd: string, ...args: string[]): string =>
-  stripVTControlCharacters(spawnSync("yarn", args, { cwd, encoding: "utf8" }).stdout ?? "").trim();
+  stripVTControlCharacters(runManager("yarn", args, cwd, process.env)?.stdout ?? "").trim();
+
+/** Undefined where it is not on PATH. */
+function runManager(name: string, args: string[], cwd: string, env: Environment): SpawnSyncReturns<string> | undefined {
+  // On Windows it is a batch file, which needs cmd, and cmd looks for a bare name in the project first.
+  const isWindows = process.platform === "win32";
+  const program = isWindows ? findProgram(name, env) : name;
+  if (!program) return undefined;
+  const result = crossSpawn.sync(program, args, {
+    cwd,
+    env: { ...env, ...(isWindows && { NoDefaultCurrentDirectoryInExePath: "1" }) },
+    stdio: ["ignore", "pipe", "pipe"],
+    encoding: "utf8",
+    maxBuffer: 2 ** 26,
+  });
+  return errorCode(result.error) === "ENOENT" ? undefined : result;
+}
 
 /** These two refuse to change the root of a workspace unless told to. */
 function rootFlags({ agent, directory }: PackageHome): string[] {
@@ -53,16 +70,12 @@ export function manage(home: PackageHome, verb: "add" | "uninstall" | "install",
   // dependencies would be listed and not installed.
   const { npm_config_local_prefix: _, NODE_ENV: __, ...env } = process.env;
   const quiet = { npm_config_audit: "false", npm_config_fund: "false", npm_config_update_notifier: "false" };
-  const { status, error, stdout, stderr } = spawnSync(command, args, {
-    cwd: directory,
-    env: { ...quiet, ...env },
-    stdio: ["ignore", "pipe", "pipe"],
-    encoding: "utf8",
-    maxBuffer: 2 ** 26,
-  });
-  if (status === 0) return;
-  const isAbsent = errorCode(error) === "ENOENT";
-  const cause = isAbsent ? `${command} is not on PATH.` : oneLine(stripVTControlCharacters(`${stderr} ${stdout}`), 500);
+  const result = runManager(command, args, directory, { ...quiet, ...env });
+  if (result?.status === 0) return;
+  const isAbsent = result === undefined;
+  const cause = isAbsent
+    ? `${command} is not on PATH.`
+    : oneLine(stripVTControlCharacters(`${result.stderr} ${result.stdout}`), 500);
   throw new DiagnosticError({
     code: "install_failed",
     message: `${[command, ...args].map(shellQuote).join(" ")} failed: ${cause}`,

@@ -1,5 +1,6 @@
 import { isAbsolute, join } from "node:path";
 import { type Action, type Block, type Reply, shellQuote, type Verdict } from "@cuecard/core";
+import { quoteWindowsPath } from "@cuecard/core/internal";
 import { readAllowances } from "../state/formats.ts";
 import type { ConversationState } from "./conversation-state.ts";
 import { judgeByOwnGuards } from "./own-guards.ts";
@@ -81,7 +82,8 @@ function explainHowToAgree(conversation: ConversationState, paths: string[]): st
   if (!cli || paths.length === 0) return request;
   const absolute = paths.map((path) => (isAbsolute(path) ? path : join(conversation.project.root, path)));
   const named = absolute.length > MOST_PATHS_NAMED ? [commonDirectory(absolute)] : absolute;
-  return conversation.defuse(`${request} To agree, they run: ${cli} allow ${named.map(shellQuote).join(" ")}`);
+  const words = named.map(process.platform === "win32" ? quoteWindowsPath : shellQuote);
+  return conversation.defuse(`${request} To agree, they run: ${cli} allow ${words.join(" ")}`);
 }
 
 function commonDirectory(paths: string[]): string {

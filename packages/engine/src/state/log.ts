@@ -1,5 +1,6 @@
-import { appendFileSync, renameSync, statSync } from "node:fs";
+import { appendFileSync, statSync } from "node:fs";
 import type { Diagnostic } from "@cuecard/core";
+import { renamePath } from "@cuecard/files";
 import { prepareStateDirectory } from "./store.ts";
 
 /** One line of the log. It never holds a block's content, a prompt, a command or a file's text. */
@@ -39,7 +40,7 @@ export function appendLog(stateDirectory: string | undefined, entries: LogEntry[
   try {
     const size = statSync(current, { throwIfNoEntry: false })?.size;
     if (size === undefined) prepareStateDirectory(stateDirectory);
-    else if (size > FULL_BYTES) renameSync(current, earlier);
+    else if (size > FULL_BYTES) renamePath(current, earlier);
     appendFileSync(current, entries.map((entry) => `${JSON.stringify({ version: 1, time, ...entry })}\n`).join(""));
   } catch {
     // An unwritable state directory is reported where the ledger is written.

@@ -1,6 +1,6 @@
-import { existsSync, mkdirSync, readdirSync, readFileSync, renameSync, rmSync, statSync } from "node:fs";
+import { existsSync, mkdirSync, readdirSync, readFileSync, rmSync, statSync } from "node:fs";
 import { join } from "node:path";
-import { isMissing, type LockOptions, type WriteOptions, withLock, writeFileAtomic } from "@cuecard/files";
+import { isMissing, type LockOptions, renamePath, type WriteOptions, withLock, writeFileAtomic } from "@cuecard/files";
 import { backUp, findBackup, isBackedUp, noteRoot, restoreBackup } from "./backup.ts";
 import { findCloneState } from "./directories.ts";
 
@@ -68,7 +68,7 @@ export function fileStore(directory: string, root?: string): Store {
     setAside(name) {
       let count = 1;
       while (existsSync(join(directory, `${name}.damaged-${count}`))) count++;
-      renameSync(join(directory, name), join(directory, `${name}.damaged-${count}`));
+      renamePath(join(directory, name), join(directory, `${name}.damaged-${count}`));
       return `${name}.damaged-${count}`;
     },
     locked(work, options) {

@@ -1,7 +1,7 @@
-import { mkdirSync, readFileSync, renameSync, rmdirSync, rmSync, statSync, writeFileSync } from "node:fs";
+import { mkdirSync, readFileSync, rmdirSync, rmSync, statSync, writeFileSync } from "node:fs";
 import { basename, dirname, join } from "node:path";
 import type { Diagnostic, MaybePromise } from "@cuecard/core";
-import { realPath, withLock, writeFileAtomic } from "@cuecard/files";
+import { realPath, renamePath, withLock, writeFileAtomic } from "@cuecard/files";
 import { readEntries, readKind } from "../project/disk.ts";
 import { type Project, specPath } from "../project/project.ts";
 import { type Archiving, readJournal, type SpecEdit, writeJournal } from "./journal.ts";
@@ -31,7 +31,7 @@ export function commitArchive(project: Project, archiving: Archiving): void {
       const steps = stage(project, edits);
       mkdirSync(project.archiveDirectory, { recursive: true });
       for (const publish of steps) publish();
-      renameSync(join(project.changesDirectory, change), join(project.archiveDirectory, archivedAs));
+      renamePath(join(project.changesDirectory, change), join(project.archiveDirectory, archivedAs));
     } catch (error) {
       undo(project, edits);
       closeJournal(project);
@@ -91,7 +91,7 @@ function stage(project: Project, edits: SpecEdit[]): (() => void)[] {
     const staged = join(staging, String(index));
     writeFileSync(staged, after, { mode, flush: true });
     mkdirSync(dirname(path), { recursive: true });
-    return () => renameSync(staged, path);
+    return () => renamePath(staged, path);
   });
   return [...writes, ...deletions];
 }

@@ -1,5 +1,6 @@
 import { spawn } from "node:child_process";
-import { diagnosticOf } from "@cuecard/core";
+import { dirname } from "node:path";
+import { diagnosticOf, type Environment } from "@cuecard/core";
 import { type Layout, layoutOf } from "../store/layout.ts";
 import {
   readClaim,
@@ -53,11 +54,21 @@ function claimStart(layout: Layout, cli: string): boolean {
 
 /** Detached and with no pipes, so that neither the hook nor its host waits for it. */
 function spawnUpdater({ root, env }: MapContext, cli: string): void {
-  // The words are quoted for a POSIX shell, and cmd.exe knows only double quotes.
-  const words = process.platform === "win32" ? cli.replace(/'\\''|'/g, (quote) => (quote === "'" ? '"' : "'")) : cli;
-  const options = { cwd: root, env, shell: true, detached: true, stdio: "ignore", windowsHide: true } as const;
-  const child = spawn(`${words} map update --background`, options);
+  const { command, ...place } = planStart(`${cli} map update --background`, root, env);
+  const child = spawn(command, { ...place, shell: true, detached: true, stdio: "ignore", windowsHide: true });
   // A failure to start leaves the claim unanswered, which a later event reports.
   child.on("error", () => undefined);
   child.unref();
+}
+
+function planStart(
+  command: string,
+  root: string,
+  env: Environment,
+): { command: string; cwd: string; env: Environment } {
+  if (process.platform !== "win32") return { command, cwd: root, env };
+  // cmd knows only double quotes, and would look for the program in the project if it were started there.
+  const quoted = command.replace(/"[^"]*"|'([^']*)'/g, (all, inner?: string) => (inner ? `"${inner}"` : all));
+  const withRoot = { ...env, CUECARD_MAP_ROOT: `${root}\\.` };
+  return { command: `${quoted} -C "%CUECARD_MAP_ROOT%"`, cwd: dirname(process.execPath), env: withRoot };
 }

@@ -167,6 +167,6 @@ function findRuntime(): { program: string; env: NodeJS.ProcessEnv } {
   const { env, execPath, versions } = process;
   if (versions.electron) return { program: execPath, env: { ...env, ELECTRON_RUN_AS_NODE: "1" } };
   if (!versions.bun) return { program: execPath, env };
-  const node = findProgram("node", env);
+  const node = findProgram(process.platform === "win32" ? "node.exe" : "node", env);
   return node ? { program: node, env } : { program: execPath, env: { ...env, BUN_BE_BUN: "1" } };
 }
