@@ -3,6 +3,7 @@ import { existsSync, mkdtempSync, readFileSync, rmSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { buildFirstRelease } from "./first-release.mjs";
+import { runWindowsTests } from "./windows-tests.mjs";
 import { buildAll, buildCli, install, isCliCurrent, must, pnpm, root, run } from "./workspace.mjs";
 
 const node = (script, args, options) => run(process.execPath, [join(root, script), ...args], options);
@@ -54,6 +55,10 @@ const tasks = {
     return vitest(["test/upgrade.test.ts", "test/released-libraries.test.ts"], {
       CUECARD_TEST_RELEASE: buildFirstRelease(),
     });
+  },
+  "test:windows"(args) {
+    buildCli();
+    return runWindowsTests(args);
   },
   bench(args) {
     buildAll();
