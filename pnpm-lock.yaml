@@ -246,7 +246,7 @@ importers:
   packages/runtime:
     dependencies:
       '@cuecard/core':
-        specifier: workspace:^
+        specifier: workspace:*
         version: link:../core
       '@cuecard/engine':
         specifier: workspace:^

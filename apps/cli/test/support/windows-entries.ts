@@ -5,6 +5,7 @@ const HOSTS = {
   "claude-code": { file: ".claude/settings.json", event: "PreToolUse", key: "command" },
   codex: { file: ".codex/hooks.json", event: "PreToolUse", key: "commandWindows" },
   gemini: { file: ".gemini/settings.json", event: "BeforeTool", key: "command" },
+  "qwen-code": { file: ".qwen/settings.json", event: "PreToolUse", key: "command" },
   copilot: { file: ".github/hooks/cuecard.json", event: "PreToolUse", key: "powershell" },
   cursor: { file: ".cursor/hooks.json", event: "preToolUse", key: "command" },
 };
@@ -24,6 +25,7 @@ export function makeShellEvent(host: string, root: string, command: string, chan
   const session = String(Math.random());
   const own = {
     gemini: { tool_name: "run_shell_command" },
+    "qwen-code": { tool_name: "run_shell_command" },
     copilot: { timestamp: new Date().toISOString() },
     cursor: { tool_name: "Shell", cursor_version: "3.9.16", conversation_id: session, workspace_roots: [root] },
   };
