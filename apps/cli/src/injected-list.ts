@@ -66,5 +66,5 @@ export function renderBlocks(blocks: ListedBlock[], paint: Paint): string {
     );
     return [paint("bold", heading ?? ""), ...details].join("\n  ");
   });
-  return entries.join("\n\n") || "No block is spliced in.";
+  return entries.join("\n\n") || "No block has been injected.";
 }

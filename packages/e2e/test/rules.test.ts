@@ -48,7 +48,14 @@ const sentence = (name) => `This is what ${name} says.`;
 const saying = (...paths) => Object.fromEntries(paths.map((path) => [path, `${sentence(path)}\n`]));
 
 scenario("every instruction file reaches the model once", async ({ setUp, start }) => {
-  const atRoot = ["AGENTS.md", "CLAUDE.md", "GEMINI.md", "docs/imported.md", ".github/copilot-instructions.md"];
+  const atRoot = [
+    "AGENTS.md",
+    "CLAUDE.md",
+    "GEMINI.md",
+    "QWEN.md",
+    "docs/imported.md",
+    ".github/copilot-instructions.md",
+  ];
   const ofEditors = [
     ".cursorrules",
     ".clinerules/a.md",

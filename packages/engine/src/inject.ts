@@ -52,7 +52,7 @@ export async function inject(
     if (!block.content.trim()) throw new Error("it has no text");
     if (block.content.length > CONTENT_LIMIT) throw new Error("its text is over the limit of 1 MB");
   } catch (error) {
-    const message = `The block cannot be spliced in: ${messageOf(error).replace("it returned a block whose", "its")}.`;
+    const message = `The block cannot be injected: ${messageOf(error).replace("it returned a block whose", "its")}.`;
     throw new DiagnosticError({ code: "block_invalid", message, fix: "Give it a name, and a text of up to 1 MB." });
   }
   const origin = { at: Date.now(), root: project.root, ...(typeof byAgent === "object" && { agent: byAgent }) };

@@ -35,6 +35,7 @@ export const FILE_FORMATS: FileFormat[] = [
   { source: "claude-md", path: "CLAUDE.md", imports: true },
   { source: "claude-md", path: ".claude/CLAUDE.md", imports: true },
   { source: "gemini-md", path: "GEMINI.md", imports: true },
+  { source: "qwen-md", path: "QWEN.md", imports: true },
   { source: "copilot", path: ".github/copilot-instructions.md" },
   { source: "cursor", path: ".cursorrules" },
   { source: "cline", path: ".clinerules" },

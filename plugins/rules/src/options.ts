@@ -23,6 +23,7 @@ const SOURCES = [
   "agents-md",
   "claude-md",
   "gemini-md",
+  "qwen-md",
   "cline",
   "windsurf",
   "roo",
@@ -43,6 +44,6 @@ export const schema = z.strictObject({
     .array(z.enum(SOURCES))
     .default([...SOURCES])
     .describe(
-      "Whose files to read. `agents-md`, `claude-md` and `gemini-md` are AGENTS.md, CLAUDE.md and GEMINI.md. `claude`, `cursor`, `copilot`, `kiro`, `cline`, `windsurf`, `roo` and `continue` are those tools' rule files.",
+      "Whose files to read. `agents-md`, `claude-md`, `gemini-md` and `qwen-md` are AGENTS.md, CLAUDE.md, GEMINI.md and QWEN.md. `claude`, `cursor`, `copilot`, `kiro`, `cline`, `windsurf`, `roo` and `continue` are those tools' rule files.",
     ),
 });

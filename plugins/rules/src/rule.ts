@@ -9,7 +9,7 @@ export interface RulesOptions {
 
 /** A kind of rule file. */
 export type Source =
-  RulesOptions["sources"][number] | "claude-md" | "gemini-md" | "cline" | "windsurf" | "roo" | "continue";
+  RulesOptions["sources"][number] | "claude-md" | "gemini-md" | "qwen-md" | "cline" | "windsurf" | "roo" | "continue";
 
 /** The options as a config may give them, with every source. */
 export interface Options extends Omit<RulesOptions, "sources"> {

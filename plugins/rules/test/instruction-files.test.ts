@@ -53,6 +53,7 @@ describe("the root's files", () => {
     "CLAUDE.md",
     ".claude/CLAUDE.md",
     "GEMINI.md",
+    "QWEN.md",
     ".github/copilot-instructions.md",
     ".cursorrules",
     ".clinerules",

@@ -117,8 +117,8 @@ function notFound(project: Project, name: string): DiagnosticError {
     ? "Another worktree has it. Add --all to withdraw it there."
     : nearest
       ? `Did you mean "${nearest}"?`
-      : `The spliced blocks are: ${names.join(", ") || "none"}.`;
-  return new DiagnosticError({ code: "block_not_found", message: `No spliced block is named "${name}".`, fix });
+      : `The injected blocks are: ${names.join(", ") || "none"}.`;
+  return new DiagnosticError({ code: "block_not_found", message: `No injected block is named "${name}".`, fix });
 }
 
 async function readStdin(): Promise<string> {
