@@ -1,3 +1,4 @@
+import { spawnSync } from "node:child_process";
 import { join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
 import { Runtime } from "@cuecard/runtime";
@@ -14,6 +15,14 @@ const FOLDERS = ["r0", "r1", "r2"];
 const RULES = Object.fromEntries(
   FOLDERS.map((name) => [`.cursor/rules/${name}.mdc`, `---\nglobs: ${name}/**\n---\nRule ${name}.\n`]),
 );
+const WAIT_LIMIT_MS = 10_000;
+
+/** A busy machine slows every process, so there the limit grows with the time that Node takes to start. */
+function findWaitLimit(): number {
+  const startedAt = Date.now();
+  spawnSync(process.execPath, ["--eval", ""]);
+  return Math.max(WAIT_LIMIT_MS, 100 * (Date.now() - startedAt));
+}
 
 const call = fc.record({
   agent: fc.constantFrom(undefined, undefined, "child"),
@@ -47,9 +56,12 @@ test.each([1, 2])(
       const path = join(box.root, folder, "a.ts");
       return { agent_id: agent, tool_input: tool === "Bash" ? { command: `echo > ${path}` } : { file_path: path } };
     };
+    const waitLimitMs = findWaitLimit();
     const ask = async ({ name, isOneShot, ...made }) => {
+      const startedAt = Date.now();
       const env = isOneShot ? { XDG_RUNTIME_DIR: join(real.box.home, "none") } : {};
       const { context, decision, message } = await real.send(name, made.tool ? fieldsFor(real, made) : {}, env);
+      expect(Date.now() - startedAt).toBeLessThan(waitLimitMs);
       return { context, decision, message };
     };
     const askModel = async ({ name, ...made }) => {
