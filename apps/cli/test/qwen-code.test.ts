@@ -136,3 +136,13 @@ test("doctor names the setting that turns hooks off, and uninstall keeps the use
   box.cli(["uninstall"]);
   expect(box.read(SETTINGS)).toBe(settings);
 });
+
+test.each([
+  ["a byte order mark and a comment", '\ufeff{\r\n  // Ours\r\n  "$version": 4\r\n}', false],
+  ["UTF-16", Buffer.from('\ufeff{ "$version": 4 }', "utf16le"), true],
+])("whether doctor warns of settings with %s", (_, settings, isUnread) => {
+  const box = sandbox({ "cuecard.yaml": "", [SETTINGS]: settings });
+  box.cli(["init", "--host", "qwen-code"]);
+  const { status } = box.json("doctor");
+  expect(status.some(({ code }) => code === "settings_invalid")).toBe(isUnread);
+});

@@ -1,3 +1,7 @@
+import { readFileSync } from "node:fs";
+import { resolve } from "node:path";
+import type { Diagnostic } from "@cuecard/core";
+import { encodingOf } from "@cuecard/files";
 import type { Installer, Patch } from "../installer.ts";
 import { type HookTable, hookInspection, hooksPatch, userHooks } from "../settings/hook-settings.ts";
 import { mcpPatch } from "../settings/mcp-settings.ts";
@@ -43,12 +47,19 @@ function settingsPatch(file: string): Patch {
   };
 }
 
+/** Qwen Code reads comments, and UTF-8 with or without a byte order mark. */
+function checkFormat(root: string, file: string): Diagnostic[] {
+  const problems = unreadFiles(qwenCode, root, ["comments"], [file]);
+  if (problems.length === 0 || encodingOf(readFileSync(resolve(root, file))) !== "utf8") return problems;
+  return unreadFiles(qwenCode, root, ["comments", "a byte order mark or UTF-16"], [file]);
+}
+
 export const qwenCodeInstaller: Installer = {
   signs: [".qwen", "QWEN.md"],
   patches: qwenCode.hookFiles.map(settingsPatch),
   ...hookInspection(qwenCode.hookFiles, table),
   obstacles: (root, env) => [
-    ...unreadFiles(qwenCode, root, ["comments"]),
+    ...qwenCode.hookFiles.flatMap((file) => checkFormat(root, file)),
     ...switchedOff(qwenCode, { key: "disableAllHooks", off: true, files: listSettingsFiles(root, env) }),
   ],
   forUser(env) {
@@ -57,7 +68,7 @@ export const qwenCodeInstaller: Installer = {
       ...userHooks(hooks, table),
       patches: [settingsPatch(hooks)],
       obstacles: () => [
-        ...unreadFiles(qwenCode, "", ["comments"], [hooks]),
+        ...checkFormat("", hooks),
         ...switchedOff(qwenCode, { key: "disableAllHooks", off: true, files: [hooks] }),
       ],
     };
