@@ -3,3 +3,4 @@ export { CMD_LAUNCHER_FILE, GLOBAL_DIRECTORY, LAUNCHER_FILE, PATHS_FILE } from "
 export { parseStubEntry } from "./settings/find-cuecard.ts";
 export { installedRuntime, listKnownEntries } from "./settings/installed-runtime.ts";
 export { runsInWindowsShells } from "./settings/portable-entry.ts";
+export { readIfPossible } from "./settings/read-settings.ts";

@@ -16,9 +16,10 @@ export function addGlobalHealth(
   const options = readGlobalOptions(env);
   const status = [...settingsProblems(host, user.patches, root, options), ...listGlobalSteps(host)];
 
+  const installed = { installer, entries: user.entries(), patches: user.patches, options };
   const hookEnv = { ...env, ...installer.probeEnvironment?.(root) };
   // Outside a repository the entry does nothing, so it cannot be tried there.
-  const runs = findWorktree(root) && reachesCuecard({ installer, entries: user.entries(), options }, root, hookEnv);
+  const runs = findWorktree(root) && reachesCuecard(installed, root, hookEnv);
   if (runs === false) {
     const message = `${host.title}'s global entry does not reach cuecard: it has been changed, or cuecard has moved.`;
     status.push({

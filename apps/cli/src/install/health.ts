@@ -121,7 +121,8 @@ export function hostHealth(host: KnownHost, site: Site): { health: HostHealth; s
     ...(installer.obstacles?.(root, env) ?? []),
   ];
   const hookEnv = { ...env, ...NO_EMBEDDED_REPOSITORY, ...installer.probeEnvironment?.(root) };
-  health.runs = !site.hasForeignLauncher && reachesCuecard({ installer, entries, options: { runtime } }, root, hookEnv);
+  const installed = { installer, entries, patches: installer.patches, options: { runtime } };
+  health.runs = !site.hasForeignLauncher && reachesCuecard(installed, root, hookEnv);
   // A built file that is missing is reported once, for all the hosts.
   if (!health.runs && !(runtime && !pluginsBuiltInto(join(worktreeRoot(root), runtime)))) {
     const cause = runtime

@@ -1,10 +1,11 @@
 import { spawnSync } from "node:child_process";
 import { existsSync } from "node:fs";
-import { join } from "node:path";
+import { join, resolve } from "node:path";
 import type { Environment } from "@cuecard/core";
+import { asciiJson } from "@cuecard/core/internal";
 import { findProgram } from "@cuecard/files";
-import type { Installer, InstallOptions } from "@cuecard/hosts";
-import { listKnownEntries, parseStubEntry, runsInWindowsShells } from "@cuecard/hosts/install";
+import type { Installer, InstallOptions, Patch } from "@cuecard/hosts";
+import { listKnownEntries, parseStubEntry, readIfPossible, runsInWindowsShells } from "@cuecard/hosts/install";
 
 const PROBE_LIMIT_MS = 15_000;
 
@@ -12,16 +13,20 @@ const PROBE_LIMIT_MS = 15_000;
 export interface InstalledEntries {
   installer: Installer;
   entries: string[];
+  /** Those that wrote them. */
+  patches: Patch[];
   options: InstallOptions;
 }
 
 /** Whether an entry reaches cuecard. A probe is answered before any state is touched, so it is not the host firing. */
 export function reachesCuecard(installed: InstalledEntries, root: string, env: Environment): boolean {
-  const { installer, entries, options } = installed;
+  const { installer, entries, patches, options } = installed;
   // Anyone can end a command with cuecard's mark, so only the very entry that `init` writes is run.
   const entry = listKnownEntries(installer, options).find((known) => entries.includes(known));
   if (entry === undefined) return false;
   const ownForWindows = process.platform === "win32" ? installer.windowsEntryFor?.(options) : undefined;
+  const isInFile = ({ file }: Patch): boolean => readIfPossible(resolve(root, file)).includes(asciiJson(ownForWindows));
+  if (ownForWindows !== undefined && !patches.some(isInFile)) return false;
   const [program, ...args] = planRun(ownForWindows ?? entry, env);
   if (program === undefined) return false;
   const input = JSON.stringify({ cuecard_probe: true, cwd: root });

@@ -55,6 +55,14 @@ for (const [name, path, options] of [
   });
 }
 
+test("doctor says that an entry which has no command for Windows does not run, and mends it", async (t) => {
+  const project = makeProject(t);
+  await project.init("codex");
+  project.write({ ".codex/hooks.json": project.read(".codex/hooks.json").replace(/"commandWindows": .*/g, "") });
+  assert.deepEqual(listRunning(await project.cli(["doctor"])), []);
+  assert.deepEqual(listRunning(await project.cli(["doctor", "--fix"])), ["codex"]);
+});
+
 test("init writes the bytes that it writes on other systems", async (t) => {
   const project = makeProject(t);
   await project.cli(["init", "--no-map", "--mcp", ...ALL_HOSTS.flatMap((host) => ["--host", host])]);
