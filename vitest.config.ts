@@ -30,7 +30,7 @@ export default defineConfig({
   test: {
     include,
     exclude: ["**/node_modules/**", "**/fixtures/**", ...exclude],
-    globalSetup: realHosts ? [] : ["scripts/test-setup.ts"],
+    globalSetup: ["scripts/test-setup.ts"],
     setupFiles: ["scripts/test-time-limits.ts"],
     testTimeout: realHosts ? 600_000 : 300_000,
     hookTimeout: 600_000,

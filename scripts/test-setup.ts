@@ -7,10 +7,16 @@ import { findScratchParent } from "../packages/testkit/src/scratch.ts";
 /** These would lead git, cuecard or a host back to the developer's own files. */
 const PERSONAL_VARIABLE = /^(XDG_|GIT_(?!SSL|EXEC)|CUECARD_(?!TEST_)|CLAUDE_|CODEX_|GEMINI_|COPILOT_|OPENCODE_|PI_)/;
 
-export default function setUp(): () => void {
+export default function setUp(): (() => void) | undefined {
   const parent = findScratchParent();
   if (!parent)
     throw new Error("The temporary folder lies in a repository or a project. Set TMPDIR to one that does not.");
+  // Each real host gets a home from its driver, and a failed scenario's records have to outlast the run.
+  if (process.env.CUECARD_TEST_HOSTS === "1") {
+    process.env.TMPDIR = parent;
+    return undefined;
+  }
+
   const scratch = realpathSync(mkdtempSync(join(parent, "cuecard-")));
   const home = join(scratch, "home");
   mkdirSync(home);

@@ -48,27 +48,30 @@ scenario("a protected write is not carried out until the user allows it", async 
   expect(countIn(write, "To agree, they run:")).toBe(host.ask ? 0 : 1);
 });
 
-scenario("a subagent gets the blocks once, and its protected write is stopped", async ({ host, setUp, start }) => {
-  const project = await setUp(PROJECT);
-  const session = await start(project);
-  if (host.subagents === "none") {
-    const [{ tools }] = await session.prompt("Begin.");
-    expect(tools).toContain("read");
-    expect(tools.filter((name) => /agent|task/i.test(name))).toEqual([]);
-    return;
-  }
+scenario(
+  "a subagent gets the blocks once, and its protected write is stopped",
+  async ({ host, setUp, start, cannotRun }) => {
+    const project = await setUp(PROJECT);
+    const session = await start(project);
+    if (host.subagents === "none") {
+      const [{ tools }] = await session.prompt("Begin.");
+      expect(tools).toContain("read");
+      expect(tools.filter((name) => /agent|task/i.test(name))).toEqual([]);
+      return cannotRun("The host has no subagents.");
+    }
 
-  const steps = [{ read: "vault/a.txt" }, { edit: "vault/a.txt", old: "secret", new: "edited" }, IDLE];
-  const requests = await session.prompt("Delegate.", [{ agent: "Edit the vault.", steps }, IDLE]);
-  const child = from("sub", requests);
-  expect(child).toHaveLength(4);
-  expect(project.read("vault/a.txt")).toBe("secret\n");
-  expectOnce(child.at(-1), REFUSAL);
-  expectOnce(from("main", requests), [FREEZE, MAIN_ONLY, "# Protected paths"]);
+    const steps = [{ read: "vault/a.txt" }, { edit: "vault/a.txt", old: "secret", new: "edited" }, IDLE];
+    const requests = await session.prompt("Delegate.", [{ agent: "Edit the vault.", steps }, IDLE]);
+    const child = from("sub", requests);
+    expect(child).toHaveLength(4);
+    expect(project.read("vault/a.txt")).toBe("secret\n");
+    expectOnce(child.at(-1), REFUSAL);
+    expectOnce(from("main", requests), [FREEZE, MAIN_ONLY, "# Protected paths"]);
 
-  // An indistinct subagent is first heard of at its first call. Qwen Code drops what a hook gives one at its start.
-  const isLate = host.subagents === "indistinct" || host.id === "qwen-code";
-  if (isLate) expectNone(child[0], FREEZE);
-  expectOnce(child.slice(isLate ? 1 : 0), [FREEZE, "# Protected paths"]);
-  expect(countIn(child.at(-1), MAIN_ONLY)).toBe(host.subagents === "inherited" ? 1 : 0);
-});
+    // An indistinct subagent is first heard of at its first call. Qwen Code drops what a hook gives one at its start.
+    const isLate = host.subagents === "indistinct" || host.id === "qwen-code";
+    if (isLate) expectNone(child[0], FREEZE);
+    expectOnce(child.slice(isLate ? 1 : 0), [FREEZE, "# Protected paths"]);
+    expect(countIn(child.at(-1), MAIN_ONLY)).toBe(host.subagents === "inherited" ? 1 : 0);
+  },
+);

@@ -26,16 +26,19 @@ scenario("a shell write in plan mode is not carried out", async ({ host, setUp, 
   expect(project.read("new.txt")).toBe("hi");
 });
 
-scenario("the host's own plan mode is followed, where hooks are told of it", async ({ host, setUp, start }) => {
-  const project = await setUp(PROJECT);
-  const session = await start(project);
-  if (host.id === "pi") {
-    expect(host.planMode).toBe(false);
-    return await expect(session.prompt("Plan.", [], { planMode: true })).rejects.toThrow("no plan mode");
-  }
-  const last = (await session.prompt("Plan.", [WRITE], { planMode: true })).at(-1);
-  // Qwen Code refuses the write by itself, before any hook runs.
-  const texts = host.id === "qwen-code" ? [RULE] : [RULE, REFUSAL];
-  (host.planMode ? expectOnce : expectNone)(last, texts);
-  expect(project.read("new.txt")).toBeUndefined();
-});
+scenario(
+  "the host's own plan mode is followed, where hooks are told of it",
+  async ({ host, setUp, start, cannotRun }) => {
+    const project = await setUp(PROJECT);
+    const session = await start(project);
+    if (host.id === "pi") {
+      expect(host.planMode).toBe(false);
+      return cannotRun("The host has no plan mode.");
+    }
+    const last = (await session.prompt("Plan.", [WRITE], { planMode: true })).at(-1);
+    // Qwen Code refuses the write by itself, before any hook runs.
+    const texts = host.id === "qwen-code" ? [RULE] : [RULE, REFUSAL];
+    (host.planMode ? expectOnce : expectNone)(last, texts);
+    expect(project.read("new.txt")).toBeUndefined();
+  },
+);

@@ -43,22 +43,25 @@ scenario("the task list is back after a compaction, and shows under another host
   expectOnce(await (await start(project, { host: other })).prompt("Take over."), [LIST, current]);
 });
 
-scenario("the host's own todo list is restored, and a new conversation hears of it", async ({ host, setUp, start }) => {
-  const session = await start(await setUp(TODOS));
-  const [{ tools }] = await session.prompt("Begin.");
-  const tool = tools.find((name) => /todo/i.test(name) && !/todo_(?!write)\w+$/.test(name));
-  if (!tool) {
-    // Claude Code has a todo tool, but offers it only to some models.
-    expect(host.todoTool === undefined || host.id === "claude-code").toBe(true);
-    return;
-  }
-  expect(host.todoTool).toBe(tool);
-  expectNone(await session.prompt("Plan.", [{ tool, input: OWN_TODO_INPUT[tool] }, IDLE]), "# Your todo list");
-  await session.compact();
-  expectOnce(await session.prompt("Go on."), "# Your todo list\n- Tune the cache");
-  await session.clear();
-  expectOnce(await session.prompt("Start afresh."), 'has 1 open task, starting with "Tune the cache"');
-});
+scenario(
+  "the host's own todo list is restored, and a new conversation hears of it",
+  async ({ host, setUp, start, cannotRun }) => {
+    const session = await start(await setUp(TODOS));
+    const [{ tools }] = await session.prompt("Begin.");
+    const tool = tools.find((name) => /todo/i.test(name) && !/todo_(?!write)\w+$/.test(name));
+    if (!tool) {
+      // Claude Code has a todo tool, but offers it only to some models.
+      expect(host.todoTool === undefined || host.id === "claude-code").toBe(true);
+      return cannotRun("The host offers no todo tool.");
+    }
+    expect(host.todoTool).toBe(tool);
+    expectNone(await session.prompt("Plan.", [{ tool, input: OWN_TODO_INPUT[tool] }, IDLE]), "# Your todo list");
+    await session.compact();
+    expectOnce(await session.prompt("Go on."), "# Your todo list\n- Tune the cache");
+    await session.clear();
+    expectOnce(await session.prompt("Start afresh."), 'has 1 open task, starting with "Tune the cache"');
+  },
+);
 
 scenario("a task added by tool shows in cuecard todo list", async ({ setUp, start }) => {
   const project = await setUp({ ...TODOS, flags: ["--mcp"] });

@@ -21,9 +21,10 @@ export function scenario(title, body) {
 /**
  * `body` gets the host's capabilities, a scratch directory, `setUp(options)` for a project and
  * `start(project, options)` for the real host in it. A failure leaves the directory, with all that was recorded.
+ * Where the host lacks what the scenario is about, `body` returns `cannotRun(reason)`, and the test shows as skipped.
  */
 export function scenarioOn(id, title, body) {
-  test(`${id}: ${title}`, async () => {
+  test(`${id}: ${title}`, async ({ skip }) => {
     const scratch = realpathSync(mkdtempSync(join(tmpdir(), "cuecard-e2e-")));
     const sessions = [];
     const setUp = ({ hosts: ids = [id], ...options }) => createProject(scratch, ids, options);
@@ -31,8 +32,12 @@ export function scenarioOn(id, title, body) {
       sessions.push(await openSession(host, { cwd: root, home, ...options }));
       return sessions.at(-1);
     };
+    let reasonToSkip: string | undefined;
+    const cannotRun = (reason) => {
+      reasonToSkip = reason;
+    };
     try {
-      await body({ host: HOSTS.find((host) => host.id === id), scratch, setUp, start });
+      await body({ host: HOSTS.find((host) => host.id === id), scratch, setUp, start, cannotRun });
     } catch (error) {
       keepRecords(join(scratch, "records"), sessions);
       throw error;
@@ -42,6 +47,7 @@ export function scenarioOn(id, title, body) {
     // Before the scratch directory goes, so that it is the host's end that ends them.
     await expect.poll(() => findOwnProcesses(scratch), { timeout: 20_000 }).toEqual([]);
     rmSync(scratch, { recursive: true, force: true, maxRetries: 5 });
+    if (reasonToSkip) skip(reasonToSkip);
   });
 }
 
