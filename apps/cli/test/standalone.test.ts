@@ -57,9 +57,9 @@ test("the file works in a fresh clone with nothing installed: blocks, guards, co
 /** Text that is in the code of one plugin, and nowhere else. */
 const SIGNS = {
   todos: "Add a task to this worktree",
-  "plan-mode": "Directories where plans may be written",
+  "plan-mode": "Directories in which the agent may write plans",
   "protected-paths": "A pattern cannot be empty",
-  "background-work": "The most running jobs",
+  "background-work": "How many running jobs the block lists",
   rules: "A glob cannot be empty",
   "spec-pointer": "spec_find",
   "project-map": "project_map_context",
