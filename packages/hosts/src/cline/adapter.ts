@@ -54,7 +54,10 @@ async function attach(connection: Connection, cwd: string): Promise<object> {
 function createHooks(session: Session, deliveries: Deliveries, context: SetupContext): Hooks {
   const guard = new Guard(session);
   let isSuperseded = false;
-  const ifServing = (hook: Hook): Hook => async (payload) => (isSuperseded ? undefined : hook(payload));
+  const ifServing =
+    (hook: Hook): Hook =>
+    async (payload) =>
+      isSuperseded ? undefined : hook(payload);
 
   const onStop = async (snapshot: unknown, lastMessage: string | undefined): Promise<void> => {
     const event = { kind: "stop", repeated: session.isSentBack, ...defined({ lastMessage }) } as const;
@@ -118,5 +121,11 @@ async function registerTools(connection: Connection, api: PluginApi): Promise<vo
 }
 
 function toNativeTool({ name, description, inputSchema, call }: Tool): object {
-  return { name, description, inputSchema, retryable: false, execute: async (input: unknown) => (await call(input)).text };
+  return {
+    name,
+    description,
+    inputSchema,
+    retryable: false,
+    execute: async (input: unknown) => (await call(input)).text,
+  };
 }

@@ -61,7 +61,8 @@ export class Deliveries {
 }
 
 async function joinAdded(earlier: Insertion[], work: Promise<Insertion[] | undefined>): Promise<string> {
-  const isAdded = (pin: Insertion): boolean => !earlier.some(({ after, text }) => after === pin.after && text === pin.text);
+  const isAdded = (pin: Insertion): boolean =>
+    !earlier.some(({ after, text }) => after === pin.after && text === pin.text);
   const added = (await work)?.filter(isAdded) ?? [];
   return added.map(({ text }) => text).join("\n");
 }

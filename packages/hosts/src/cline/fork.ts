@@ -22,7 +22,8 @@ export function findFork(session: string, last: Fields, env: Environment): { par
   try {
     const earlier = readdirSync(directory).filter((id) => parseStart(id) <= writtenAt);
     const latestFirst = earlier.sort((a, b) => parseStart(b) - parseStart(a));
-    const isSavedSince = (id: string): boolean => (statSync(toFile(id), { throwIfNoEntry: false })?.mtimeMs ?? 0) >= writtenAt;
+    const isSavedSince = (id: string): boolean =>
+      (statSync(toFile(id), { throwIfNoEntry: false })?.mtimeMs ?? 0) >= writtenAt;
     const candidates = latestFirst.filter(isSavedSince).slice(0, MOST_CANDIDATES);
     const parent = candidates.find((id) => readFileSync(toFile(id)).includes(JSON.stringify(last.id)));
     return parent === undefined ? {} : { parent };

@@ -38,7 +38,8 @@ export class Guard {
     const calls = this.#describe(part);
     const early = this.#judgements.get(asFields(toolCall).toolCallId);
     // Cline or another plugin may have rewritten the input since the model's answer.
-    const judgement = early && isDeepStrictEqual(early.calls, calls) ? early : this.#judge(snapshot, part, calls, early);
+    const judgement =
+      early && isDeepStrictEqual(early.calls, calls) ? early : this.#judge(snapshot, part, calls, early);
     const refusal = await waitAtMost(HOOK_WAIT_MS, judgement.refusal);
     if (refusal !== LATE) return refusal;
     judgement.isLate = calls.some(needsJudging);

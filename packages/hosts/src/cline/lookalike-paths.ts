@@ -19,7 +19,10 @@ export function findLookalikes(path: string, cwd: string): string[] {
 }
 
 function toPlainName(name: string): string {
-  return name.normalize("NFC").replace(/\p{Zs}/gu, " ").replaceAll("\u2019", "'");
+  return name
+    .normalize("NFC")
+    .replace(/\p{Zs}/gu, " ")
+    .replaceAll("\u2019", "'");
 }
 
 function listNames(directory: string): string[] {

@@ -1,3 +1,4 @@
+import { setImmediate } from "node:timers/promises";
 import type { Handler, Reply } from "@cuecard/core";
 import type { Connection } from "../adapter.ts";
 import { contained } from "../shared/contained.ts";
@@ -40,6 +41,8 @@ export class Session {
       for (const event of events) {
         reply = await send({ agent, event: { cwd: this.cwd, ...facts, ...event } });
         if (reply.decision === "deny") break;
+        // Lets a hook's timer fire during a long list of commands.
+        await setImmediate();
       }
       return reply;
     };
