@@ -5,6 +5,8 @@ import { waitFor } from "./wait.ts";
 /** A running host. `Message` is what it prints as JSON lines; other lines come as `{ line }`. */
 export interface HostProcess<Message> {
   send(message: object): void;
+  /** Writes to the host's input as a keyboard does. */
+  type(keys: string): void;
   /** Takes the first message that passes `test`. Fails if the host exits first. */
   take(what: string, test: (message: Message) => boolean): Promise<Message>;
   /** Whether a message that passes `test` has come and is not taken. */
@@ -59,6 +61,7 @@ export function startProcess<Message>(argv: string[], { cwd, env, log }: Process
 
   return {
     send: (message) => void child.stdin.write(`${JSON.stringify(message)}\n`),
+    type: (keys) => void child.stdin.write(keys),
     take: (what, test) =>
       waitFor(what, () => {
         const index = inbox.findIndex(test);
