@@ -61,6 +61,7 @@ scenario("blocks are back, once, after a compaction in the middle of a prompt", 
   });
   const session = await start(project);
   await session.prompt("Begin.", [readUntilCompaction(host, "old.txt")]);
+  await session.useScreen?.({ smallWindow: true });
 
   // Some hosts keep the last round of calls, and with it the block that was delivered there.
   const inject = async () => void (await project.cuecard("inject", "Queue", LATE));

@@ -9,6 +9,7 @@ scenario("a block is held once after a rewind, a fork and a clear", async ({ hos
   const project = await setUp({ config: { blocks: [{ name: "Freeze", content: FIRST }] } });
   const session = await start(project);
   await session.prompt("The first prompt.");
+  await session.useScreen?.();
   await project.cuecard("inject", "Staging", SECOND);
   expectOnce(await session.prompt("The second prompt."), [FIRST, SECOND]);
 

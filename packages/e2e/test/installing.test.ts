@@ -22,6 +22,7 @@ const USER_HOOK_FILES = {
   kilo: [".kilo/plugins/cuecard.js", ".config/kilo/plugins/cuecard.js"],
   "qwen-code": [".qwen/settings.json", ".qwen/settings.json"],
   copilot: [".github/hooks/cuecard.json", ".copilot/hooks/cuecard.json"],
+  cline: [".cline/plugins/cuecard.js", ".cline/plugins/cuecard.js"],
 };
 
 function copyRuntime(directory) {

@@ -80,7 +80,7 @@ scenario("the work outlives two compactions, and is handed to another host", asy
 });
 
 // Gemini CLI rewinds only on its screen and has no fork, so the tests of its adapter cover it on a transcript.
-for (const id of ["claude-code", "codex", "opencode", "pi", "kilo"]) {
+for (const id of ["claude-code", "codex", "opencode", "pi", "kilo", "cline"]) {
   scenarioOn(id, "what was rewound never comes back, and a fork inherits the rest", async ({ setUp, start }) => {
     const project = await setUp({ config: { plugins: { recap: null } } });
     const session = await start(project);
@@ -91,6 +91,7 @@ for (const id of ["claude-code", "codex", "opencode", "pi", "kilo"]) {
     };
 
     await session.prompt(CONSTRAINT, [{ write: "src/tax.js", content: "\n" }]);
+    await session.useScreen?.();
     await promptAndRewind("Switch to floats.", "src/floats.js");
     await promptAndRewind(RECENT, "src/first-try.js");
     expectNone(await session.prompt(RECENT), RECAP);

@@ -1,5 +1,6 @@
 import type { Host } from "@cuecard/core";
 import { definition as claudeCode } from "./claude-code/definition.ts";
+import { definition as cline } from "./cline/definition.ts";
 import { definition as codex } from "./codex/definition.ts";
 import { definition as copilot } from "./copilot/definition.ts";
 import { definition as cursor } from "./cursor/definition.ts";
@@ -21,6 +22,7 @@ export const HOST_DEFINITIONS: readonly HostDefinition[] = [
   cursor,
   kilo,
   qwenCode,
+  cline,
 ];
 
 /** What each built-in host can do. */

@@ -1,4 +1,5 @@
 import { claudeCode } from "./claude-code.ts";
+import { cline } from "./cline.ts";
 import { codex } from "./codex.ts";
 import { copilot } from "./copilot.ts";
 import { gemini } from "./gemini.ts";
@@ -7,6 +8,16 @@ import { opencode } from "./opencode.ts";
 import { pi } from "./pi.ts";
 import { qwenCode } from "./qwen-code.ts";
 
-export const drivers = { "claude-code": claudeCode, codex, gemini, opencode, pi, copilot, kilo, "qwen-code": qwenCode };
+export const drivers = {
+  "claude-code": claudeCode,
+  codex,
+  gemini,
+  opencode,
+  pi,
+  copilot,
+  kilo,
+  "qwen-code": qwenCode,
+  cline,
+};
 
 export type HostId = keyof typeof drivers;
