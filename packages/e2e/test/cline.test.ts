@@ -62,23 +62,19 @@ scenarioOn("cline", "a GPT model's patch is judged", async ({ setUp, start }) =>
   expect([project.read("vault/new"), project.read("open/new")]).toEqual([undefined, "new"]);
 });
 
-/** Three of these take longer over an event than Cline waits for a hook. Each stays within cuecard's own limit. */
-const renderSlowPlugin = (name) => `const pause = () => new Promise((resolve) => setTimeout(resolve, 1200));
-export default { name: "${name}", apiVersion: 1,
-  async observe({ event }) { if (event.kind === "prompt" || event.kind === "before-tool") await pause(); },
-  async guard() { await pause(); },
+/** Each hook stays within cuecard's own limit. Together they take longer than Cline waits. */
+const SLOW_PLUGIN = `const pause = () => new Promise((resolve) => setTimeout(resolve, 1200));
+export default { name: "slow", apiVersion: 1, guard: pause,
+  async observe({ event }) { if (event.kind === "start" || event.kind === "prompt") await pause(); },
 };`;
 
 scenarioOn("cline", "past its time limit, blocks still arrive and a write is not run", async ({ setUp, start }) => {
-  const names = ["one", "two", "three"];
   const project = await setUp({
-    config: {
-      plugins: Object.fromEntries(names.map((name) => [`./${name}.mjs`, null])),
-      blocks: [{ name: "Style", content: "Use tabs." }],
-    },
-    files: Object.fromEntries(names.map((name) => [`${name}.mjs`, renderSlowPlugin(name)])),
+    config: { plugins: { "./slow.mjs": null }, blocks: [{ name: "Style", content: "Use tabs." }] },
+    files: { "slow.mjs": SLOW_PLUGIN },
   });
-  const requests = await (await start(project)).prompt("Begin.", [{ shell: "touch made" }]);
+  const commands = [...Array(4).fill("true"), "touch made"];
+  const requests = await (await start(project)).prompt("Begin.", [{ tool: "run_commands", input: { commands } }]);
   expectOnce(requests, "Use tabs.");
   expectNone(requests, "no new context");
   expectOnce(requests.at(-1), "could not check this call");

@@ -37,7 +37,7 @@ export class ClineScreen {
     const before = this.#saved.readCompaction(this.session);
     await this.#enter("/compact");
     await waitFor("the compaction to be saved", () => this.#saved.readCompaction(this.session) !== before);
-    await this.#terminal.see(/Context compacted.*\s+─+\n❯ Ask/);
+    await this.#terminal.see(/Context compacted.*[\s█]+─+\n❯ Ask/);
   }
 
   async fork(): Promise<void> {

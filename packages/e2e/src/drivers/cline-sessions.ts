@@ -24,7 +24,7 @@ export class SavedSessions {
   }
 
   async waitUntilIdle(id: string): Promise<void> {
-    await waitFor("the turn to end", () => /"status": *"idle"/.test(this.#read(id, "json")));
+    await waitFor("the turn to end", () => /"status": *"(?!running|pending)/.test(this.#read(id, "json")));
   }
 
   #read(id: string, extension: string): string {
