@@ -1,7 +1,14 @@
 import { type Conversation, MAIN_AGENT } from "@cuecard/core";
 import type { HostEvent } from "../shared/event-readers.ts";
 import { asFields, asList, type Fields, joinText } from "../shared/fields.ts";
-import { handleRequest, type Insertion, type InsertionMemory, reportFork, reportLoss } from "../shared/insertions.ts";
+import {
+  type ContextMessage,
+  handleRequest,
+  type Insertion,
+  type InsertionMemory,
+  reportFork,
+  reportLoss,
+} from "../shared/insertions.ts";
 import { findFork } from "./fork.ts";
 import { describeAgent, describeMessages, identify, parsePrompts } from "./messages.ts";
 import type { Session } from "./session.ts";
@@ -35,9 +42,10 @@ export async function reportRequest(
     const unreported = unanswered.slice(unanswered.findIndex(({ id }) => id === memory.lastPrompt) + 1);
     const added = unreported.filter((message) => isPrompt(message, agent));
     const addedIds = added.map(identify);
-    const before = context.filter(({ id }) => !addedIds.includes(id));
-    if (fork) await reportFork(conversation, before, agent, fork);
-    await reportLoss(conversation, before, agent);
+    const isOld = ({ id }: ContextMessage): boolean => !addedIds.includes(id);
+    // A fork is told with the whole history, since its parent may have been compacted after its last request.
+    if (fork) await reportFork(conversation, describeMessages(history).filter(isOld), agent, fork);
+    await reportLoss(conversation, context.filter(isOld), agent);
 
     const starts: HostEvent[] = isStart ? [{ kind: "start", source: lastAnswer ? "resume" : "new" }] : [];
     const prompts = added.map((message) => toPromptEvent(message, session.objection));
