@@ -31,7 +31,9 @@ export function openTerminal(stage: Stage, argv: string[], env: Record<string, s
   const emulator: Emulator = new xterm.Terminal({ ...SIZE, allowProposedApi: true });
   const recording = join(stage.home, "screen.log");
   writeFileSync(recording, "");
-  const command = `stty cols ${SIZE.cols} rows ${SIZE.rows}; exec ${argv.map(shellQuote).join(" ")}`;
+  // The terminal has a process group of its own, so the host must be made to end with `script`.
+  const program = ["setpriv", "--pdeathsig", "KILL", ...argv].map(shellQuote).join(" ");
+  const command = `stty cols ${SIZE.cols} rows ${SIZE.rows}; exec ${program}`;
   const script = ["sh", "-c", 'exec script --quiet --flush --command "$0" "$1" >/dev/null', command, recording];
   const host = stage.start(script, { ...env, TERM: "xterm-256color" });
   let shownBytes = 0;

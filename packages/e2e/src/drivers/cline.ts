@@ -87,8 +87,10 @@ function translate(call: Call, cwd: string): NativeCall {
 
 async function open(stage: Stage): Promise<ClineControls> {
   const data = join(stage.home, ".cline/data");
+  // The `cline` command only starts this program, and would leave it running when it is killed.
+  const program = join(stage.bin, `../@cline/cli-linux-${process.arch}/bin/cline`);
   // With a data directory of its own, Cline starts no background hub, which would outlive the test.
-  const argv = [join(stage.bin, "cline"), "--data-dir", data, "--auto-approve", "true"];
+  const argv = [program, "--data-dir", data, "--auto-approve", "true"];
   const env = {
     CLINE_SESSION_BACKEND_MODE: "local",
     CLINE_PROVIDER: PROVIDER,
