@@ -48,7 +48,7 @@ export async function reportRequest(
     await reportLoss(conversation, context.filter(isOld), agent);
 
     const starts: HostEvent[] = isStart ? [{ kind: "start", source: lastAnswer ? "resume" : "new" }] : [];
-    const prompts = added.map((message) => toPromptEvent(message, session.objection));
+    const prompts = added.map((message) => toPromptEvent(message, agent, session.objection));
     for (const event of [...starts, ...prompts]) {
       await conversation.send({ agent, event: { cwd: session.cwd, ...facts, ...event } });
     }
@@ -67,8 +67,8 @@ function isPrompt(message: Fields, agent: string): boolean {
   return message.role === "user" && message.metadata === undefined;
 }
 
-function toPromptEvent(message: Fields, objection: string | undefined): HostEvent {
+function toPromptEvent(message: Fields, agent: string, objection: string | undefined): HostEvent {
   const [prompt] = parsePrompts(message);
-  if (!prompt) return { kind: "prompt", prompt: joinText(message.content), typed: false };
+  if (!prompt || agent !== MAIN_AGENT) return { kind: "prompt", prompt: joinText(message.content), typed: false };
   return { kind: "prompt", prompt: prompt.text, typed: prompt.text !== objection };
 }
