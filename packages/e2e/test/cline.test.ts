@@ -62,6 +62,14 @@ scenarioOn("cline", "a GPT model's patch is judged", async ({ setUp, start }) =>
   expect([project.read("vault/new"), project.read("open/new")]).toEqual([undefined, "new"]);
 });
 
+scenarioOn("cline", "a known gap: in a subdirectory, the root's AGENTS.md is lost", async ({ setUp, start }) => {
+  const files = { "AGENTS.md": "From the root.\n", "src/AGENTS.md": "From below.\n" };
+  const project = await setUp({ config: { plugins: { rules: null } }, files });
+  const [{ system, text }] = await (await start(project, { cwd: `${project.root}/src` })).prompt("Begin.");
+  expectOnce({ text: system + text }, "From below.");
+  expectNone({ text: system + text }, "From the root.");
+});
+
 /** Each hook stays within cuecard's own limit. Together they take longer than Cline waits. */
 const SLOW_PLUGIN = `const pause = () => new Promise((resolve) => setTimeout(resolve, 1200));
 export default { name: "slow", apiVersion: 1, guard: pause,

@@ -141,6 +141,23 @@ test("a compaction is told once, before the next prompt, and earlier deliveries 
   expect(listTexts((await call("beforeModel-compacted")).messages)).not.toContain(BLOCK);
 });
 
+// The next two are written from Cline's source, and were not recorded.
+test("a compaction that makes no summary is told, though the first message keeps its id", async () => {
+  const { findEvents } = await load();
+  const [first, answer, last] = [makePrompt("1", "First"), { id: "2", role: "assistant" }, makePrompt("3", "Next")];
+  const { snapshot } = withMessages([first, answer, last]);
+  await findEvents("beforeModel", withMessages(snapshot.messages));
+  const messages = [{ ...first, metadata: { kind: "compaction", messagesRemoved: 1 } }, last];
+  const events = await findEvents("beforeModel", { snapshot, request: { messages } });
+  expect(events).toMatchObject([{ kind: "compacted", cause: "compaction", keptPrompts: ["First", "Next"] }]);
+});
+
+test("the user's answer to a question is told", async () => {
+  const call = { ...withCall("ask_question", { question: "Tabs?" }), result: { output: "Yes" } };
+  const events = await (await loadAndPrompt()).findEvents("afterTool-editor", call);
+  expect(events).toMatchObject([{ answers: [{ question: "Tabs?", answer: "Yes" }] }]);
+});
+
 test("a prompt that is entered while the agent works is told, with its mode, and a reminder is not", async () => {
   const { findEvents } = await load();
   const reminder = { id: "3", role: "user", content: [{ type: "text", text: "Call a tool." }] };
