@@ -60,6 +60,7 @@ test("a global install follows moved directories, and uninstall gives back their
   Object.assign(box.env, {
     XDG_CONFIG_HOME: join(moved, "xdg"),
     CLAUDE_CONFIG_DIR: join(moved, "claude"),
+    CLINE_DIR: join(moved, "cline"),
     CODEX_HOME: join(moved, "codex"),
     COPILOT_HOME: join(moved, "copilot"),
     GEMINI_CLI_HOME: join(moved, "gemini"),
@@ -69,6 +70,7 @@ test("a global install follows moved directories, and uninstall gives back their
   box.json("init", "--global", ...ALL_HOSTS);
   expect(listFiles(moved)).toEqual([
     "claude/settings.json",
+    "cline/plugins/cuecard.js",
     "codex/config.toml",
     "codex/hooks.json",
     "copilot/hooks/cuecard.json",
