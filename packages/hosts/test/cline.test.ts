@@ -27,7 +27,7 @@ async function load({ answer = (_input) => ({}), sessionId = "1_a", env = {}, li
     },
   };
   const connection = {
-    env: { HOME: "/home/user", ...env },
+    env: { HOME: "/home/user", CLINE_PLUGIN_IMPORT_TIMEOUT_MS: "3600000", ...env },
     run: (_id, handler) => handler(conversation),
     tools: listTools,
     logError: (error) => errors.push(error),
@@ -37,15 +37,19 @@ async function load({ answer = (_input) => ({}), sessionId = "1_a", env = {}, li
   const api = { registerTool() {}, registerMessageBuilder: (builder) => builders.push(builder) };
   await plugin.setup(api, { session: { sessionId }, emitEvent: (...event) => emitted.push(event) });
 
-  /** Runs the hook that the payload's name begins with. */
-  const call = (name, changes = {}) => plugin.hooks[name.split("-")[0]]({ ...readPayload(name), ...changes });
+  /** Runs the hook that the payload's name begins with. The builder then gets the messages, without their ids. */
+  const call = async (name, changes = {}) => {
+    const answer = await plugin.hooks[name.split("-")[0]]({ ...readPayload(name), ...changes });
+    if (!answer?.messages) return answer;
+    return { messages: await builders[0].build(answer.messages.map(({ role, content }) => ({ role, content }))) };
+  };
   const findEvents = async (name, changes) => {
     events.length = 0;
     await call(name, changes);
     expect(errors).toEqual([]);
     return [...events];
   };
-  return { call, findEvents, emitted, errors, build: builders[0].build };
+  return { call, findEvents, emitted, errors, hooks: plugin.hooks, build: builders[0].build };
 }
 
 async function loadAndPrompt(options) {
@@ -193,9 +197,16 @@ test("a session that is younger than its messages is a fork of the one that they
   expect(await findFirstEvent("10_parent")).toMatchObject({ kind: "start", source: "resume" });
 });
 
+test("a delivery goes last where another plugin has changed the messages", async () => {
+  const { hooks, build } = await load({ answer: ({ event }) => (event ? {} : { context: BLOCK }) });
+  const { messages } = await hooks.beforeModel(readPayload("beforeModel"));
+  const texts = listTexts(await build([makePrompt("0", "Another's"), ...messages]));
+  expect(texts).toEqual([expect.stringContaining("Another's"), expect.stringContaining("First"), BLOCK]);
+});
+
 test("of two copies, the second stays silent", async () => {
   const [first, second] = [await load(), await load()];
-  const request = await first.call("beforeModel");
+  const request = await first.hooks.beforeModel(readPayload("beforeModel"));
   expect(await second.findEvents("beforeModel", { request })).toEqual([]);
   expect(await second.call("beforeTool-run_commands")).toBeUndefined();
 });
@@ -237,10 +248,20 @@ describe("within Cline's time limits", () => {
   test("a slow delivery is put in by the message builder", async () => {
     const answer = ({ event, deliver }) =>
       event || deliver === false ? {} : pause(9000).then(() => ({ context: BLOCK }));
-    const { call, build } = await load({ answer });
+    const { hooks, build } = await load({ answer });
     useFakeClock();
-    const { messages } = await finishWithin(2500, call("beforeModel"));
-    expect(listTexts(await finishWithin(9000, build(messages)))).toEqual([expect.stringContaining("First"), BLOCK]);
+    const { messages } = await finishWithin(1, hooks.beforeModel(readPayload("beforeModel")));
+    expect(listTexts(await finishWithin(10_000, build(messages)))).toEqual([expect.stringContaining("First"), BLOCK]);
+  });
+
+  test("tools are not listed where the load has used up its time", async () => {
+    const clock = vi.spyOn(performance, "now").mockReturnValue(6000);
+    onTestFinished(() => clock.mockRestore());
+    const listTools = vi.fn(async () => []);
+    await load({ listTools, env: { CLINE_PLUGIN_IMPORT_TIMEOUT_MS: "" } });
+    expect(listTools).not.toHaveBeenCalled();
+    await load({ listTools });
+    expect(listTools).toHaveBeenCalled();
   });
 
   test("tools that are slow to list do not cost the guards", async () => {

@@ -69,7 +69,7 @@ function createHooks(session: Session, deliveries: Deliveries, context: SetupCon
   return {
     async beforeModel(payload) {
       isSuperseded = asList(asFields(payload.request).messages).some(isMarked);
-      return isSuperseded ? undefined : { messages: mark(await deliveries.insert(payload)) };
+      return isSuperseded ? undefined : { messages: mark(deliveries.addPlaceholder(payload)) };
     },
 
     afterModel: ifServing(async (payload) => void (await guard.begin(payload))),
@@ -115,7 +115,8 @@ function isMarked({ metadata }: Fields): boolean {
 
 /** It is better to do without the tools than to be left out of the session, with the guards. */
 async function registerTools(connection: Connection, api: PluginApi): Promise<void> {
-  const tools = await waitAtMost(findSetupWaitMs(connection.env), connection.tools());
+  const waitMs = findSetupWaitMs(connection.env);
+  const tools = waitMs > 0 ? await waitAtMost(waitMs, connection.tools()) : LATE;
   if (tools === LATE) throw new Error("cuecard's tools were not ready in time, so this session of Cline has none");
   for (const tool of tools) api.registerTool(toNativeTool(tool));
 }

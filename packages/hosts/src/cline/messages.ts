@@ -43,8 +43,3 @@ export function describeMessages(messages: Fields[]): ContextMessage[] {
     return prompts.length > 0 ? prompts : [described];
   });
 }
-
-export function makeMessage(text: string, previous: Fields): Fields {
-  const id = `${identify(previous)} cuecard`;
-  return { id, role: "user", content: [{ type: "text", text }], createdAt: previous.createdAt };
-}

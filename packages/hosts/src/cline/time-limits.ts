@@ -27,9 +27,13 @@ export async function waitAtMost<T>(waitMs: number, work: Promise<T>): Promise<T
   }
 }
 
-/** How long `setup` may wait. It has a limit of its own, and shares another with all that its thread has done so far. */
+/**
+ * How long `setup` may wait. It has a limit of its own, and shares another with all that its thread has done so far.
+ * Loading code cannot be interrupted, so this is 0 where the thread's slow start shows that there is no room for more.
+ */
 export function findSetupWaitMs(env: Environment): number {
   const importLimitMs = Number(env.CLINE_PLUGIN_IMPORT_TIMEOUT_MS) || DEFAULT_IMPORT_LIMIT_MS;
-  const leftMs = importLimitMs + SETUP_LIMIT_MS - performance.now();
-  return Math.max(0, Math.min(SETUP_LIMIT_MS, leftMs) - MARGIN_MS);
+  const usedMs = performance.now();
+  const leftMs = importLimitMs + SETUP_LIMIT_MS - usedMs;
+  return leftMs < usedMs / 2 ? 0 : Math.min(SETUP_LIMIT_MS, leftMs) - MARGIN_MS;
 }
