@@ -62,12 +62,11 @@ scenarioOn("cline", "a GPT model's patch is judged", async ({ setUp, start }) =>
   expect([project.read("vault/new"), project.read("open/new")]).toEqual([undefined, "new"]);
 });
 
-scenarioOn("cline", "a known gap: in a subdirectory, the root's AGENTS.md is lost", async ({ setUp, start }) => {
+scenarioOn("cline", "started in a subdirectory, it gets the root's AGENTS.md too", async ({ setUp, start }) => {
   const files = { "AGENTS.md": "From the root.\n", "src/AGENTS.md": "From below.\n" };
   const project = await setUp({ config: { plugins: { rules: null } }, files });
   const [{ system, text }] = await (await start(project, { cwd: `${project.root}/src` })).prompt("Begin.");
-  expectOnce({ text: system + text }, "From below.");
-  expectNone({ text: system + text }, "From the root.");
+  expectOnce({ text: system + text }, ["From the root.", "From below."]);
 });
 
 /** Each hook stays within cuecard's own limit. Together they take longer than Cline waits. */

@@ -44,7 +44,8 @@ export function findHostLoads(
 
 function loadAtStart(loader: InstructionLoader, candidates: Candidates): Rule[] {
   if (!loader.on.includes("start")) return [];
-  const found = listBases([candidates.start]).flatMap((base) => findInDirectory(loader, candidates, base));
+  const bases = loader.startDirectoryOnly ? [candidates.start] : listBases([candidates.start]);
+  const found = bases.flatMap((base) => findInDirectory(loader, candidates, base));
   const loaded = found.filter((rule) => !isHeldBack(loader, rule));
   return expand(loader, candidates, loaded);
 }

@@ -155,6 +155,12 @@ describe("nested files", () => {
     expect((await project.startOn("claude-code")).atStart).toEqual([]);
   });
 
+  test("started in a package, Cline is sent the root's files, which it loads only from there", async () => {
+    const project = await make({ "AGENTS.md": "root", ".clinerules/a.md": "rule", "pkg/AGENTS.md": "own" });
+    expect((await project.startOn("cline", "pkg")).atStart).toEqual(["root", "rule"]);
+    expect((await project.startOn("cline")).atStart).toEqual([]);
+  });
+
   test("a rule whose front matter the host misses is the host's from the start", async () => {
     const project = await make({ ".claude/rules/a.md": "<!-- made -->\n---\npaths: web/**\n---\nRULE" });
     const write = { command: "echo x > web/a.ts" };

@@ -66,6 +66,8 @@ export interface InstructionLoader {
   on: InstructionTrigger[];
   /** Whether it takes only the first of `files` that a directory has. */
   firstOnly?: boolean;
+  /** Whether it looks only where the host was started, and not in the directories above. */
+  startDirectoryOnly?: boolean;
   /** Files that turn it off: in their own directory, and everywhere if one lies at or above where the host started. */
   unless?: string[];
   /** Whether a rule whose front matter names some files waits until one of them is touched. */

@@ -16,7 +16,11 @@ export const cline: Host = {
   planMode: true,
   loadsRules: ["agents-md-above"],
   instructionLoaders: [
-    { files: ["AGENTS.md", ".clinerules", `.clinerules/${RULE_FILES}`, `.cline/rules/${RULE_FILES}`], on: ["start"] },
+    {
+      files: ["AGENTS.md", ".clinerules", `.clinerules/${RULE_FILES}`, `.cline/rules/${RULE_FILES}`],
+      on: ["start"],
+      startDirectoryOnly: true,
+    },
   ],
   hookFiles: [".cline/plugins/cuecard.js"],
   subdirectories: true,
