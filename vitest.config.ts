@@ -9,10 +9,13 @@ const part = process.env.CUECARD_TEST_PART;
 const SLOW_TESTS = [
   "apps/cli/test/{install,installing-cuecard,package-managers,choosing-plugins,standalone,powershell-entries}.test.ts",
   "apps/cli/test/{resident,resident-model,isolation,hook-input,faults,long-transcripts,workspace-checks}.test.ts",
+  "apps/cli/test/{commands,config-editing,global,guards-hold,writing-a-plugin}.test.ts",
   "packages/engine/test/{growth,model}.test.ts",
   "packages/shell/test/fuzz.test.ts",
   "plugins/openspec/test/same-*.test.ts",
-  "plugins/protected-paths/test/*-trial.test.ts",
+  "plugins/project-map/test/bundled.test.ts",
+  "plugins/protected-paths/test/{*-trial,many-files}.test.ts",
+  "plugins/todos/test/storage.test.ts",
 ];
 
 function chooseFiles(): { include: string[]; exclude: string[] } {

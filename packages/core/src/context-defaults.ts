@@ -16,7 +16,7 @@ export function withContextDefaults<Options>(plugin: FullPlugin<Options>): Plugi
   if (stop) filled.stop = (context) => stop.call(plugin, fillContext(context));
   if (check) filled.check = (context) => check.call(plugin, fillContext(context));
   if (reportStatus) filled.reportStatus = (context) => reportStatus.call(plugin, fillContext(context));
-  if (commands) filled.commands = async () => (await commands.call(plugin)).map(fillCommand);
+  if (commands) filled.commands = async (options) => (await commands.call(plugin, options)).map(fillCommand);
   return filled;
 }
 
