@@ -8,3 +8,9 @@ vi.mock("../packages/engine/src/plugins/deadline.ts", async (importOriginal) => 
   HOOK_LIMIT_MS: 60_000,
   LOAD_LIMIT_MS: 60_000,
 }));
+
+// The same goes for the time that protected-paths gives itself to search directories and to ask git.
+vi.mock("../plugins/protected-paths/src/protection.ts", async (importOriginal) => ({
+  ...(await importOriginal<object>()),
+  startDeadline: () => performance.now() + 60_000,
+}));
