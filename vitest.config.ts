@@ -36,6 +36,8 @@ export default defineConfig({
     globalSetup: ["scripts/test-setup.ts"],
     setupFiles: ["scripts/test-time-limits.ts"],
     testTimeout: realHosts ? 600_000 : 300_000,
+    // The hosts are others' programs, with races of their own. The report names each test that needed its second try.
+    retry: realHosts ? 1 : 0,
     hookTimeout: 600_000,
     maxWorkers: 2,
   },
