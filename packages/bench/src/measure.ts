@@ -28,7 +28,7 @@ export const CLI: string = fileURLToPath(new URL("../../../apps/cli/dist/cuecard
 const { NODE_EXTRA_CA_CERTS: _certificates, ...environment } = process.env;
 
 const scratch = realpathSync(mkdtempSync(join(tmpdir(), "cuecard-bench-")));
-process.once("exit", () => rmSync(scratch, { recursive: true, force: true }));
+process.once("exit", () => rmSync(scratch, { recursive: true, force: true, maxRetries: 10 }));
 
 /** A directory that is removed when the process ends. */
 export const scratchDirectory = (): string => mkdtempSync(join(scratch, "work-"));
