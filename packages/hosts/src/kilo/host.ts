@@ -1,5 +1,5 @@
 import type { Host } from "@cuecard/core";
-import { opencode } from "../opencode/host.ts";
+import { listInstructionLoaders, opencode } from "../opencode/host.ts";
 
 const SETTINGS_FILES = ["kilo.jsonc", "kilo.json", "opencode.jsonc", "opencode.json"];
 
@@ -9,19 +9,9 @@ export const kilo: Host = {
   id: "kilo",
   title: "Kilo CLI",
   background: "Run a long command with the background_process tool.",
-  instructionLoaders: [
-    { files: ["AGENTS.md"], on: ["start"] },
-    { files: ["CLAUDE.md"], on: ["start"], unless: ["AGENTS.md"] },
-    { files: ["AGENTS.md", "CLAUDE.md"], on: ["read"], firstOnly: true },
-    {
-      files: [],
-      on: ["start"],
-      setting: {
-        key: "instructions",
-        files: ["", ".kilo/", "~/.config/kilo/"].flatMap((folder) => SETTINGS_FILES.map((name) => folder + name)),
-      },
-    },
-  ],
+  instructionLoaders: listInstructionLoaders(
+    ["", ".kilo/", "~/.config/kilo/"].flatMap((folder) => SETTINGS_FILES.map((name) => folder + name)),
+  ),
   hookFiles: [".kilo/plugins/cuecard.js"],
   launch: ["kilo", "--prompt"],
 };
