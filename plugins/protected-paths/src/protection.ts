@@ -37,11 +37,12 @@ export function createProtection(
     return { cwd, env, timeoutMs: Math.max(1, Math.ceil(deadline - performance.now())) };
   };
   const matchAny = createMatcher(patterns);
-  const matchTracked = createMatcher(patterns.filter(({ untrackedOnly }) => !untrackedOnly));
+  let matchTracked: Matcher | undefined;
   const isTracked = createTrackedTest(root, gitOptions);
   const match: Matcher = (path) => {
     const pattern = matchAny(path);
     if (!pattern?.untrackedOnly) return pattern;
+    matchTracked ??= createMatcher(patterns.filter(({ untrackedOnly }) => !untrackedOnly));
     const ifTracked = matchTracked(path);
     // git is asked only where its answer makes a difference.
     const isHandledAlike = ifTracked && handleAlike(ifTracked, pattern);
