@@ -6,7 +6,7 @@ import { dirname, join } from "node:path";
 import { fileURLToPath } from "node:url";
 import { rolldown } from "rolldown";
 import { FROM_SOURCE, writeInPlace } from "./bundling.mjs";
-import { groupByImports } from "./chunks.mjs";
+import { groupModules, listPlugins } from "./chunks.mjs";
 import { kit } from "./kit.mjs";
 import { licencesOf } from "./licences.mjs";
 
@@ -17,19 +17,23 @@ const manifest = JSON.parse(readFileSync(join(app, "package.json"), "utf8"));
 
 const entries = (...names) => Object.fromEntries(names.map((name) => [name, join(app, `src/entries/${name}.ts`)]));
 
+const INPUT_OPTIONS = {
+  cwd: app,
+  platform: "node",
+  external: Object.keys(manifest.dependencies),
+  makeAbsoluteExternalsRelative: false,
+  preserveEntrySignatures: "allow-extension",
+  resolve: { conditionNames: [...FROM_SOURCE.conditions, "import", "node"], mainFields: FROM_SOURCE.mainFields },
+  transform: { target: FROM_SOURCE.target, define: { CUECARD_VERSION: JSON.stringify(manifest.version) } },
+  checks: { ineffectiveDynamicImport: false, ineffectiveChunkOptimization: false, pluginTimings: false },
+};
+
 /** `apart` matches the imports of entries that another call bundles. */
 async function bundle(input, { apart, ...output } = {}) {
   const keepApart = (id) => (apart?.test(id) ? { id: id.replace(/\.ts$/, ".cjs"), external: true } : null);
   const bundler = await rolldown({
+    ...INPUT_OPTIONS,
     input,
-    cwd: app,
-    platform: "node",
-    external: Object.keys(manifest.dependencies),
-    makeAbsoluteExternalsRelative: false,
-    preserveEntrySignatures: "allow-extension",
-    resolve: { conditionNames: [...FROM_SOURCE.conditions, "import", "node"], mainFields: FROM_SOURCE.mainFields },
-    transform: { target: FROM_SOURCE.target, define: { CUECARD_VERSION: JSON.stringify(manifest.version) } },
-    checks: { ineffectiveDynamicImport: false, ineffectiveChunkOptimization: false, pluginTimings: false },
     plugins: [{ name: "keep-apart", resolveId: (id, importer) => (importer ? keepApart(id) : null) }],
   });
   const result = await bundler.generate({
@@ -38,6 +42,9 @@ async function bundle(input, { apart, ...output } = {}) {
     esModule: true,
     strict: true,
     minify: true,
+    comments: false,
+    // One character beyond ASCII makes Node decode a whole file the slow way.
+    charset: "ascii",
     dynamicImportInCjs: false,
     entryFileNames: "[name].cjs",
     chunkFileNames: "[name]-[hash].cjs",
@@ -47,19 +54,11 @@ async function bundle(input, { apart, ...output } = {}) {
 }
 
 // `cuecard build` bundles a file from `standalone` and the plugins that the config chooses.
-const plugins = readdirSync(join(workspace, "plugins")).map((name) => ({
-  name: `plugin-${name}`,
-  entry: join(workspace, "plugins", name, "src/index.ts"),
-  within: join(workspace, "plugins", name),
-}));
-const runtime = { name: "runtime", entry: join(workspace, "apps/hooks/src/index.ts"), within: workspace };
+const pluginEntries = Object.fromEntries(listPlugins(workspace).map(({ name, entries }) => [name, entries[0]]));
 
 const modules = bundle(
-  {
-    ...entries("cli", "hook", "plugin-process", "standalone"),
-    ...Object.fromEntries(plugins.map(({ name, entry }) => [name, entry])),
-  },
-  { apart: /\/import-module\.ts$/, codeSplitting: { groups: [groupByImports([runtime, ...plugins])] } },
+  { ...entries("cli", "hook", "plugin-process", "standalone"), ...pluginEntries },
+  { apart: /\/import-module\.ts$/, codeSplitting: { groups: [await groupModules(workspace, INPUT_OPTIONS)] } },
 );
 const importer = bundle(entries("import-module"), { dynamicImportInCjs: true });
 const parseWorker = bundle(

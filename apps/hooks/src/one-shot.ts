@@ -30,7 +30,8 @@ export async function runHook(installation: Installation, argv: string[]): Promi
 
 async function answerInput(runtime: Runtime, given: HookArguments): Promise<Answer> {
   const { payload, problem } = given.host === "" ? { payload: undefined } : await readStdin(given);
-  const startedAt = performance.timeOrigin;
+  // `performance.timeOrigin` says the same, but its first use loads several of Node's own modules.
+  const startedAt = Date.now() - process.uptime() * 1000;
   const route = await runtime.route({
     host: given.host,
     payload,

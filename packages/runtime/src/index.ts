@@ -30,6 +30,7 @@ export {
   prepareStateDirectory,
   STATE_DIRECTORY,
   type TracedValue,
+  toEngine,
   traceConfig,
   unsavedDiagnostic,
   userConfigFile,
@@ -43,7 +44,8 @@ export { globalDirectory, globalLauncherPath, type Scope } from "./global-direct
 export type { Installation } from "./installation.ts";
 export { lastSeen } from "./last-seen.ts";
 export { findDefinition } from "./load-hosts.ts";
-export { type Project, withConfig } from "./open-project.ts";
+export type { Project } from "./open-project.ts";
+export { withConfig } from "./project-engine.ts";
 export { type Answer, type AnswerReceipt, Runtime } from "./runtime.ts";
 export { listTools } from "./tools.ts";
 export { distrustClone, isCloneTrusted, TRUSTED_ONLY_OPTION, TRUSTED_ONLY_VARIABLE, trustClone } from "./trust.ts";

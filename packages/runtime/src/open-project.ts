@@ -1,14 +1,12 @@
 import { existsSync } from "node:fs";
 import { join } from "node:path";
 import type { Diagnostic, Environment } from "@cuecard/core";
-import {
-  type CompiledConfig,
-  type Project as EngineProject,
-  type LoadOptions,
-  type PluginSources,
-  type ProjectEngine,
-  type ProjectFiles,
-  toEngine,
+import type {
+  CompiledConfig,
+  Project as EngineProject,
+  LoadOptions,
+  PluginSources,
+  ProjectFiles,
 } from "@cuecard/engine/internal";
 import { readTextFile } from "@cuecard/files";
 import type { HostDefinition } from "@cuecard/hosts";
@@ -20,7 +18,6 @@ import { TRUSTED_ONLY_OPTION, TRUSTED_ONLY_VARIABLE } from "./trust.ts";
 
 /** A project as one host meets it, in one environment. */
 export interface Project extends EngineProject {
-  engine: ProjectEngine;
   /** The config when the project was opened. */
   config: CompiledConfig;
   /** The built-in hosts, and those that the config adds. */
@@ -69,12 +66,7 @@ export async function openProject(
     },
     hasTools: () => isInProcess || listMcpFiles(base.root, definition, env).some(hasMcpServer),
   };
-  return { ...project, engine: toEngine(project), config, definitions, hostProblems: problems };
-}
-
-/** The engine of a project under another compiled config. */
-export function withConfig(project: Project, config: CompiledConfig): ProjectEngine {
-  return toEngine({ ...project, loadConfig: async () => config });
+  return { ...project, config, definitions, hostProblems: problems };
 }
 
 /** Whether the repository names code that does not run until the user trusts it. */

@@ -30,7 +30,6 @@ import type { Installation } from "./installation.ts";
 import { noteSeen } from "./last-seen.ts";
 import { type OpenOptions, openProject, type Project, withholdsCode } from "./open-project.ts";
 import { getLoadedEntries, mayHaveOwnEntry } from "./project-entries.ts";
-import { listTools } from "./tools.ts";
 import { isCloneTrusted } from "./trust.ts";
 
 /** What came of a request. */
@@ -184,6 +183,7 @@ export class Runtime {
       },
       tools: async () => {
         const root = isSuperseded?.() ? undefined : this.findRoot(directory, env);
+        const { listTools } = await import("./tools.ts");
         const tools = root ? await this.open(root, opening).then(listTools).catch(logError) : undefined;
         return tools ?? [];
       },

@@ -2,7 +2,7 @@ import { join } from "node:path";
 import { type Diagnostic, hashText } from "@cuecard/core";
 import { createFileCache } from "@cuecard/files";
 import { FILE_FORMATS, type FileFormat, FOLDER_FORMATS, type FolderFormat } from "./formats.ts";
-import { compileGlobs, type Globs } from "./globs.ts";
+import { type Globs, parseGlobs } from "./globs.ts";
 import { type Document, TEXT_FILE } from "./parse-document.ts";
 import { malformed, outsideProject, unreadable } from "./problems.ts";
 import type { ProjectFiles } from "./project-files.ts";
@@ -17,6 +17,7 @@ export interface Search {
 
 type Content = Required<Pick<Rule, "file" | "realPath" | "document">>;
 
+const CACHE_VERSION = 1;
 const MAX_CACHED_FOLDERS = 32;
 
 const folders = createFileCache<{ rules: Rule[]; problems: Diagnostic[] }>(MAX_CACHED_FOLDERS);
@@ -73,7 +74,8 @@ async function readCachedFolder(search: Search, base: string, folder: string, fo
   const { files } = search;
   const { rules, problems } = await folders.get({
     root: join(files.root, folder),
-    version: `${files.root}\0${files.allowed}`,
+    version: JSON.stringify([CACHE_VERSION, files.root, files.allowed]),
+    file: files.cacheDirectory && `${files.cacheDirectory}/folder-${hashText(folder)}.json`,
     build(track) {
       const tracked: Search = { files: files.tracking(track), problems: [] };
       return { rules: readFolder(tracked, base, folder, format), problems: tracked.problems };
@@ -104,7 +106,7 @@ function readScope(search: Search, { file, document }: Content, format: FolderFo
 }
 
 function readGlobs({ problems }: Search, written: string | string[], label: string, target: string): Globs {
-  const globs = compileGlobs(written);
+  const globs = parseGlobs(written);
   const fix = "Write each glob from the project's root, such as src/**/*.{ts,tsx}.";
   for (const fault of globs.faults) problems.push(malformed(target, `${label}: ${fault}.`, fix));
   return globs;

@@ -1,16 +1,20 @@
-import picomatch from "picomatch";
 import { BoundedCache } from "./cache.ts";
 
-/** The globs of one rule. */
+/** The globs of one rule. They are plain data, so they can be cached in a file. */
 export interface Globs {
-  /** Whether they select a file, which is given in each of its spellings. */
-  matches(spellings: string[]): boolean;
+  include: Glob[];
+  exclude: Glob[];
   matchesEverything: boolean;
   /** Why some of them cannot be used, and are left out. */
   faults: string[];
 }
 
-type Matcher = (path: string) => boolean;
+export interface Glob {
+  /** In picomatch's syntax. A path has to match one of them. */
+  forms: string[];
+  /** Texts that every matching path holds. Looking for them first spares compiling most globs. */
+  literals: string[];
+}
 
 const MAX_GLOB_LENGTH = 1000;
 const MAX_WILDCARDS = 12;
@@ -18,30 +22,31 @@ const MAX_WILDCARDS = 12;
 // As web frameworks name a route, in `app/[...slug]` or `[user-id].tsx`. It is not a set of characters.
 const ROUTE_NAME = /(?<=^|\/)\[{1,2}(?:\.{3})?[a-z]{2,}(?:[_=-][a-z]{2,})*\]{1,2}(?=[/.]|$)/gi;
 
-const compiled = new BoundedCache<Globs>(200_000);
+const parsed = new BoundedCache<Globs>(200_000);
 
-/** Compiles globs as people write them. */
-export function compileGlobs(written: string | string[]): Globs {
+/** Reads globs as people write them. */
+export function parseGlobs(written: string | string[]): Globs {
   const key = [written].flat().join("\0");
-  return compiled.get(key) ?? compiled.set(key, compileAll([written].flat().flatMap(splitGlobs)), key.length);
+  return parsed.get(key) ?? parsed.set(key, parseAll([written].flat().flatMap(splitGlobs)), key.length);
 }
 
-function compileAll(globs: string[]): Globs {
-  const include: Matcher[] = [];
-  const exclude: Matcher[] = [];
+/** Whether a path, in normal form, has what the glob spells out. */
+export function hasLiterals({ literals }: Glob, path: string): boolean {
+  return literals.every((literal) => path.includes(literal));
+}
+
+function parseAll(globs: string[]): Globs {
+  const include: Glob[] = [];
+  const exclude: Glob[] = [];
   const faults: string[] = [];
   for (const glob of globs) {
     const fault = findFault(glob);
     if (fault) faults.push(`the glob ${glob.slice(0, 80)} ${fault}`);
-    else if (/^!(?!\()/.test(glob)) exclude.push(compile(glob.slice(1)));
-    else include.push(compile(glob));
+    else if (/^!(?!\()/.test(glob)) exclude.push(parse(glob.slice(1)));
+    else include.push(parse(glob));
   }
   if (include.length === 0 && faults.length === 0) faults.push("it has no glob that selects files");
-  const matches = (spellings: string[]): boolean => {
-    const paths = spellings.map((spelling) => spelling.normalize());
-    return include.some((matcher) => paths.some(matcher)) && !exclude.some((matcher) => paths.some(matcher));
-  };
-  return { matches, matchesEverything: globs.length > 0 && globs.every((glob) => glob === "**"), faults };
+  return { include, exclude, matchesEverything: globs.length > 0 && globs.every((glob) => glob === "**"), faults };
 }
 
 /** One value often holds several globs. A space parts them only where each has a star, since names have spaces too. */
@@ -80,7 +85,7 @@ function findFault(glob: string): string | undefined {
 }
 
 /** As in .gitignore, a glob without a slash matches at any depth, and one that matches a folder covers its files. */
-function compile(written: string): Matcher {
+function parse(written: string): Glob {
   const glob = written
     .normalize()
     .replace(/\\(?![[\](){}])/g, "/")
@@ -96,11 +101,5 @@ function compile(written: string): Matcher {
   const forms = whole.endsWith("*") ? [whole] : [whole, `${whole}/**`];
   const plainRuns = whole.split(/[^\w./\u0080-\uffff-]/);
   const literals = [plainRuns[0], plainRuns.at(-1)].flatMap((run = "") => run.split("/").filter(Boolean));
-  let expressions: RegExp[] | undefined;
-  return (path) => {
-    // Every matching path holds these, and looking for them first spares compiling most globs.
-    if (!literals.every((literal) => path.includes(literal))) return false;
-    expressions ??= forms.map((form) => picomatch.makeRe(form, { dot: true, windows: false }));
-    return expressions.some((expression) => expression.test(path));
-  };
+  return { forms, literals };
 }

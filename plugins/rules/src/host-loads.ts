@@ -1,13 +1,15 @@
 import { existsSync } from "node:fs";
 import { dirname, join } from "node:path";
-import { type FullContext, type InstructionLoader, MAIN_AGENT } from "@cuecard/core";
-import { isWithin, relativePath } from "@cuecard/files";
+import type { FullContext, InstructionLoader } from "@cuecard/core";
+import { isWithin } from "@cuecard/files";
 import { FILE_FORMATS } from "./formats.ts";
-import { compileGlobs } from "./globs.ts";
+import { parseGlobs } from "./globs.ts";
 import { readLoaders } from "./host-loaders.ts";
 import { followImports } from "./imports.ts";
+import { covers, selects } from "./match-globs.ts";
 import type { ProjectFiles } from "./project-files.ts";
-import { covers, listBases, type Rule } from "./rule.ts";
+import { listBases, type Rule } from "./rule.ts";
+import { getStartDirectory } from "./start-directory.ts";
 import type { Touch } from "./touches.ts";
 
 /** What the host chooses from. */
@@ -19,13 +21,6 @@ interface Candidates {
   start: string;
 }
 
-/** Keeps where the host was started, which decides what it loads. */
-export function noteStartDirectory({ event, root, cwd, state }: FullContext<unknown>): void {
-  if (event.kind !== "start" || event.agent !== MAIN_AGENT) return;
-  const isBelowRoot = cwd !== root && isWithin(root, cwd);
-  state.conversation.set(isBelowRoot ? `${relativePath(root, cwd)}/` : undefined);
-}
-
 /** The files that the host itself puts into the context at its start, and those that it adds for `touches`. */
 export function findHostLoads(
   context: FullContext<unknown>,
@@ -33,7 +28,7 @@ export function findHostLoads(
   rules: Rule[],
   touches: Touch[],
 ): { atStart: Rule[]; now: Rule[] } {
-  const start = context.state.conversation.get<string>() ?? "";
+  const start = getStartDirectory(context);
   const candidates = { files, rules, start };
   const loaders = readLoaders(context).filter((loader) => !isDisplacedEverywhere(loader, candidates));
   return {
@@ -78,8 +73,8 @@ function findInDirectory(loader: InstructionLoader, candidates: Candidates, base
 }
 
 function matchRules({ rules }: Candidates, base: string, glob: string): Rule[] {
-  const globs = compileGlobs(`./${glob}`);
-  return rules.filter((rule) => rule.base === base && rule.file && globs.matches([rule.file.slice(base.length)]));
+  const globs = parseGlobs(`./${glob}`);
+  return rules.filter((rule) => rule.base === base && rule.file && selects(globs, [rule.file.slice(base.length)]));
 }
 
 /** The file under the host's own spelling, so the file system decides whether letter case matters. */

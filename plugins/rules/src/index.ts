@@ -1,8 +1,8 @@
 import { type Plugin, withContextDefaults } from "@cuecard/core";
 import { codes } from "./codes.ts";
-import { noteStartDirectory } from "./host-loads.ts";
 import type { Options, RulesOptions } from "./rule.ts";
 import { ruleBlocks } from "./rule-blocks.ts";
+import { noteStartDirectory } from "./start-directory.ts";
 
 export type { RulesOptions };
 

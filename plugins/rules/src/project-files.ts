@@ -31,6 +31,7 @@ export class ProjectFiles {
   readonly root: string;
   /** The directories outside the project whose files the user allows, separated as in PATH. */
   readonly allowed: string;
+  readonly cacheDirectory: string | undefined;
   readonly #context: FullProjectContext<unknown>;
   readonly #track: ((path: string) => void) | undefined;
   readonly #files = new Map<string, ReadFile>();
@@ -39,6 +40,7 @@ export class ProjectFiles {
   constructor(context: FullProjectContext<unknown>, track?: (path: string) => void) {
     this.root = context.root;
     this.allowed = context.env.CUECARD_RULE_DIRECTORIES ?? "";
+    this.cacheDirectory = context.cacheDirectory;
     this.#context = context;
     this.#track = track;
   }

@@ -1,4 +1,4 @@
-import type { Globs } from "./globs.ts";
+import { type Globs, hasLiterals } from "./globs.ts";
 import type { Document } from "./parse-document.ts";
 
 /** The exported options. Programs may switch over `sources`, so its union never grows. */
@@ -38,11 +38,16 @@ export function isStanding(rule: Rule): boolean {
   return rule.scope === "always" && rule.base === "";
 }
 
-export function covers({ base, scope }: Rule, path: string): boolean {
+/** A quick look, which is true of every path that the rule covers and of few others. */
+export function mayCover(rule: Rule, path: string): boolean {
+  const { base, scope } = rule;
   if (scope === "never" || !path.startsWith(base)) return false;
-  if (scope === "always") return true;
-  // People write a nested rule's globs from its own directory, and from the root.
-  return scope.matches(base === "" ? [path] : [path.slice(base.length), path]);
+  return scope === "always" || scope.include.some((glob) => hasLiterals(glob, path.normalize()));
+}
+
+/** People write a nested rule's globs from its own directory, and from the root. */
+export function listSpellings({ base }: Rule, path: string): string[] {
+  return base === "" ? [path] : [path.slice(base.length), path];
 }
 
 /** The root and each directory on the way to one of `paths`, outermost first. A dependency's rules are not ours. */

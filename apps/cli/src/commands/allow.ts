@@ -1,3 +1,4 @@
+import { toEngine } from "@cuecard/runtime";
 import { type CliCommand, requireProject } from "../cli-command.ts";
 
 const command: CliCommand = {
@@ -11,7 +12,7 @@ const command: CliCommand = {
   empty: { allowed: [] },
   async run(input, invocation) {
     const paths = input.path as string[];
-    const { engine } = await requireProject(invocation);
+    const engine = toEngine(await requireProject(invocation));
     for (const path of paths) await engine.allow(path, { cwd: invocation.cwd });
     const allowed = engine.allowances().map(({ path, until }) => ({ path, until: new Date(until).toISOString() }));
     return { data: { allowed }, text: `For ten minutes, agents do not stop for your decision at ${paths.join(", ")}.` };

@@ -3,7 +3,7 @@ import { isAbsolute } from "node:path";
 import { stripVTControlCharacters } from "node:util";
 import type { Diagnostic } from "@cuecard/core";
 import { isWithin, relativePath } from "@cuecard/files";
-import { configMissing, type Project, unsavedDiagnostic, userConfigFile } from "@cuecard/runtime";
+import { configMissing, type Project, toEngine, unsavedDiagnostic, userConfigFile } from "@cuecard/runtime";
 import { readUserConfig } from "@cuecard/runtime/config-files";
 import { shadowedCommands } from "../catalogue.ts";
 import { asGlobal, type CliCommand, findProject, type Invocation } from "../cli-command.ts";
@@ -158,7 +158,7 @@ function wrapRows(rows: string[][]): string[][] {
 
 async function projectProblems(invocation: Invocation, project: Project, hosts: KnownHost[]): Promise<Diagnostic[]> {
   return [
-    ...(await project.engine.check()),
+    ...(await toEngine(project).check()),
     ...project.hostProblems,
     ...(await shadowedCommands(invocation, project)),
     ...stateProblems(project),

@@ -1,4 +1,5 @@
 import { type Action, DiagnosticError } from "@cuecard/core";
+import { toEngine } from "@cuecard/runtime";
 import { blocksData, blocksText } from "../block-list.ts";
 import { type CliCommand, hostArgument } from "../cli-command.ts";
 import { disabledStatus } from "../disabled-status.ts";
@@ -37,7 +38,7 @@ const command: CliCommand = {
       throw new DiagnosticError({ code: "usage", message, fix: "For example: cuecard explain --write .env" });
     }
     const project = await requireProjectAs(invocation, host as string | undefined);
-    const { decision, reasons, blocks, messages, diagnostics } = await project.engine.explain(action, {
+    const { decision, reasons, blocks, messages, diagnostics } = await toEngine(project).explain(action, {
       cwd: invocation.cwd,
     });
     const { paint } = invocation.output;

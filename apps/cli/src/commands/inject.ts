@@ -1,6 +1,6 @@
 import { type CommandInput, type CommandResult, DiagnosticError, nearestName } from "@cuecard/core";
 import { decodeText } from "@cuecard/files";
-import { findInvoker, type Project, withdraw } from "@cuecard/runtime";
+import { findInvoker, type Project, toEngine, withdraw } from "@cuecard/runtime";
 import { type CliCommand, requireProject } from "../cli-command.ts";
 import { findConversation } from "../conversation-ids.ts";
 import { disabledStatus } from "../disabled-status.ts";
@@ -56,7 +56,7 @@ const command: CliCommand = {
     const content = ((input.text as string | undefined) ?? (await readStdin())).replace(/^\n+/, "").trimEnd();
     const byAgent = (!invocation.isInteractive && findInvoker(project, ["inject"], input)) || false;
     const until = durationMs && Date.now() + durationMs;
-    const block = await project.engine.inject(
+    const block = await toEngine(project).inject(
       { name, content, lifetime: input.once ? "once" : "standing" },
       { ...scope, byAgent, ...(until && { until }) },
     );
@@ -104,7 +104,11 @@ async function remove(project: Project, name: string, scope: Scope): Promise<Com
   const [removed] = await withdraw(project, name, scope);
   if (!removed) throw notFound(project, name);
   const { origin: _origin, until: _until, ...block } = removed;
-  const remains = scope.conversation === undefined && project.engine.injected().some(({ id }) => id === block.id);
+  const remains =
+    scope.conversation === undefined &&
+    toEngine(project)
+      .injected()
+      .some(({ id }) => id === block.id);
   const note = remains ? " The one that was set with --all holds here again." : "";
   return { data: { block, removed: true }, text: visible(`Withdrew "${block.name}".${note}`) };
 }

@@ -1,3 +1,4 @@
+import { toEngine } from "@cuecard/runtime";
 import { blocksData, blocksText } from "../block-list.ts";
 import { type CliCommand, hostArgument } from "../cli-command.ts";
 import { disabledStatus } from "../disabled-status.ts";
@@ -18,7 +19,7 @@ const command: CliCommand = {
   empty: { blocks: [] },
   async run(input, invocation) {
     const project = await requireProjectAs(invocation, input.host as string | undefined);
-    const { blocks, messages, diagnostics } = await project.engine.preview({ prompt: String(input.prompt ?? "") });
+    const { blocks, messages, diagnostics } = await toEngine(project).preview({ prompt: String(input.prompt ?? "") });
     const { paint } = invocation.output;
     const tokens = blocks.reduce((sum, block) => sum + block.tokens, 0);
     const total = `${blocks.length} block${blocks.length === 1 ? "" : "s"} on ${project.host.title}, estimated at ${tokens} tokens.`;

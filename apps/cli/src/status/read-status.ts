@@ -6,6 +6,7 @@ import {
   listConversations,
   listOtherWorktrees,
   type Project,
+  toEngine,
 } from "@cuecard/runtime";
 import { findProject, type Invocation, requireProject } from "../cli-command.ts";
 import { disabledStatus } from "../disabled-status.ts";
@@ -87,17 +88,15 @@ function describeAgent({ id, isLive, lastEventAt, blocks, compactions, refusals 
   return { id, live: isLive, lastEvent: new Date(lastEventAt).toISOString(), blocks, tokens, compactions, refusals };
 }
 
-function describeWorktree(
-  path: string,
-  { root, engine }: Project,
-  reports: Record<string, StatusReport>,
-): WorktreeStatus {
-  const worktree = findWorktree(root);
+function describeWorktree(path: string, project: Project, reports: Record<string, StatusReport>): WorktreeStatus {
+  const worktree = findWorktree(project.root);
   const branch = worktree && readBranch(worktree);
   return {
     path,
     ...(branch && { branch }),
-    allowed: engine.allowances().map((each) => ({ path: each.path, until: new Date(each.until).toISOString() })),
+    allowed: toEngine(project)
+      .allowances()
+      .map((each) => ({ path: each.path, until: new Date(each.until).toISOString() })),
     lines: Object.values(reports).flatMap(({ lines = [] }) => lines),
     plugins: Object.fromEntries(Object.entries(reports).map(([name, { data = {} }]) => [name, data])),
   };
