@@ -38,7 +38,7 @@ export function withoutEnding(path: string): string {
 
 /** One spelling for `PayService`, `pay_service` and `pay-service`. */
 export function squash(name: string): string {
-  return name.toLowerCase().replace(/[^a-z\d\u0080-\uffff]/g, "");
+  return name.toLowerCase().replace(/[^\p{L}\p{N}]/gu, "");
 }
 
 /** The file's name without its ending, and without what marks it as a test. */
