@@ -37,6 +37,8 @@ export interface OpenOptions extends LoadOptions {
   hostPid?: number | undefined;
   /** The time, in milliseconds since the epoch, past which others' plugins are not waited for. */
   deadline?: number | undefined;
+  /** The project's files, where this event has already opened them. */
+  files?: ProjectFiles | undefined;
 }
 
 export async function openProject(

@@ -28,6 +28,7 @@ import { findEventRoot, findProjectRoot, findRoot } from "./find-project.ts";
 import { globalLauncherPath, type Scope } from "./global-directory.ts";
 import type { Installation } from "./installation.ts";
 import { noteSeen } from "./last-seen.ts";
+import { loadHosts } from "./load-hosts.ts";
 import { type OpenOptions, openProject, type Project, withholdsCode } from "./open-project.ts";
 import { getLoadedEntries, mayHaveOwnEntry } from "./project-entries.ts";
 import { isCloneTrusted } from "./trust.ts";
@@ -63,6 +64,8 @@ export interface Route {
   definition: HostDefinition;
   adapter: HookAdapter;
   root: string | undefined;
+  /** The project's files, where they were opened to find the host. */
+  files?: ProjectFiles;
 }
 
 function render(output: object | undefined): string | undefined {
@@ -94,7 +97,7 @@ export class Runtime {
   /** The project at `root`. */
   open(root: string, options: OpenOptions): Promise<Project> {
     const opening = { ...options, isTrusted: this.#isTrusted(root, options) };
-    return openProject(this.installation, this.sources, this.#openFiles(root, opening), opening);
+    return openProject(this.installation, this.sources, options.files ?? this.#openFiles(root, opening), opening);
   }
 
   /** The project at `root`, as it would be under another config. */
@@ -113,10 +116,16 @@ export class Runtime {
     const named = await this.#findHost(request.host, request.cwd, request.env);
     const route = await this.#routeTo(HOST_DEFINITIONS.find((each) => each.recognises?.(request)) ?? named, request);
     if (route?.root === undefined) return route;
-    // A host that the config adds may be running a built-in one's entry. `answer` meets any failure here again.
-    const project = await this.open(route.root, { env: request.env, dryRun: true }).catch(() => undefined);
-    const added = project?.definitions.slice(HOST_DEFINITIONS.length).find((each) => each.recognises?.(request));
-    return added ? this.#routeTo(added, request) : route;
+    try {
+      // A host that the config adds may be running a built-in one's entry.
+      const files = this.#openFiles(route.root, { env: request.env });
+      const { hosts } = await files.loadConfig({ dryRun: true });
+      const { definitions } = await loadHosts(hosts, this.sources);
+      const added = definitions.slice(HOST_DEFINITIONS.length).find((each) => each.recognises?.(request));
+      return added ? this.#routeTo(added, request) : { ...route, files };
+    } catch {
+      return route; // `answer` meets the failure again, and reports it.
+    }
   }
 
   /** The second half of `handle`. It never throws. */
@@ -136,6 +145,7 @@ export class Runtime {
         retry: call?.isStart === true,
         deadline: options.deadline,
         hostPid: options.hostPid,
+        files: route.files,
       };
       if (!call) {
         const project = await this.open(root, opening);
