@@ -114,6 +114,26 @@ test("a new worktree gets a map unasked", async () => {
   expect(idsOf(await send({ kind: "prompt", prompt: "go on" }))).toEqual(["root"]);
 });
 
+test.each([
+  ["gets hits from the clone's other map", {}, ["src/ui/view.ts:2 drawPage"]],
+  ["gets no hit for a file that it lacks", { "src/ui/view.ts": null }, []],
+  ["gets no hit for a file that it excludes", { "cuecard.yaml": "plugins: { project-map: { exclude: [ui/] } }" }, []],
+  ["gets no hits in advisory mode", { "cuecard.yaml": "plugins: { project-map: { mode: advisory } }" }, []],
+])("a prompt that comes before a new worktree's own map %s", async (_, changes, hits) => {
+  const project = await mapped();
+  const root = mkdtempSync(join(scratch, "early-"));
+  project.git("worktree", "add", "--quiet", root);
+  for (const [path, text] of Object.entries(changes)) {
+    if (text === null) rmSync(join(root, path));
+    else writeFileSync(join(root, path), text);
+  }
+  // This CLI builds nothing, so the map stays on its way.
+  const engine = openProject(root, { plugins: [plugin], cli: "exit 0 &&", env: ENV });
+  const reply = await engine.handle({ kind: "prompt", conversation: "early", prompt: "drawPage is slow" });
+  expect(reply.diagnostics).toEqual([]);
+  expect(hitsOf(reply)).toEqual(hits);
+});
+
 test("a new worktree parses only what differs from the clone's other map", async () => {
   const project = await mapped();
   const root = join(scratch, "seeded");

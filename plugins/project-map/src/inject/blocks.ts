@@ -12,16 +12,21 @@ const EAGER_SHARE = 0.5;
 
 export async function mapBlocks(context: MapContext): Promise<Block[]> {
   const atlas = openAtlas(context);
-  if (!atlas) return describeMissingMap(context);
+  if (!atlas) return isUpdating(layoutOf(context)) ? offerWhileMapping(context) : describeMissingMap(context);
   const root = await offerWholePairs(context, atlas, ["."]);
   const relevant = context.options.mode === "advisory" ? [] : await offerRelevant(context, atlas);
   const offered = relevant.map(({ id }) => id);
   return [...root, ...relevant, ...(await preloaded(context, atlas, offered)), ...startUpHint(context, true)];
 }
 
+/** A new worktree's map is only seconds away, but its first prompt often comes sooner. */
+async function offerWhileMapping(context: MapContext): Promise<Block[]> {
+  const { prompt, typed } = context.event;
+  if (!prompt || typed === false || context.options.mode === "advisory") return [];
+  return (await import("./prompt-blocks.ts")).offerBorrowedHits(context, prompt);
+}
+
 function describeMissingMap(context: MapContext): Block[] {
-  // A new worktree's map is only seconds away.
-  if (isUpdating(layoutOf(context))) return [];
   const hint = startUpHint(context, false);
   const content = noMapText(context);
   return content ? [{ id: "none", name: "No project map yet", content }, ...hint] : hint;
@@ -36,7 +41,7 @@ async function offerRelevant(context: MapContext, atlas: Atlas): Promise<Block[]
 
   const { findNamedDirectories, offerCutPairs, offerHits } = await import("./prompt-blocks.ts");
   const named = findNamedDirectories(context, atlas, prompt);
-  const hits = await offerHits(context, atlas, prompt, !sendsTouched && named.length > 0);
+  const hits = atlas.head ? await offerHits(context, atlas.layout, prompt, !sendsTouched && named.length > 0) : [];
   const pairs = sendsTouched
     ? await offerWholePairs(context, atlas, named)
     : await offerCutPairs(context, atlas, { prompt, directories: named, beside: hits });

@@ -3,6 +3,8 @@
 import { type Block, estimateTokens, hashText } from "@cuecard/core";
 import { fromRoot } from "../paths.ts";
 import type { Atlas } from "../store/atlas.ts";
+import { hashOptions, type Layout, readHead } from "../store/layout.ts";
+import { findSiblingMap } from "../store/sibling-map.ts";
 import { measureBlock, measureFrame } from "./block-size.ts";
 import { cutPair } from "./cut-pair.ts";
 import { findHits, renderHit } from "./hits.ts";
@@ -37,12 +39,11 @@ export function findNamedDirectories(context: MapContext, atlas: Atlas, prompt: 
 /** One block with the best files for a prompt, or none where there is nothing sure and new to say. */
 export async function offerHits(
   context: MapContext,
-  atlas: Atlas,
+  layout: Layout,
   prompt: string,
   hasPairs: boolean,
 ): Promise<Block[]> {
-  if (!atlas.head) return [];
-  const found = findHits(atlas.layout, prompt, knowsAnyFile(context) ? MAX_HITS.later : MAX_HITS.atFirst);
+  const found = findHits(layout, prompt, knowsAnyFile(context) ? MAX_HITS.later : MAX_HITS.atFirst);
   // No result at all means that the index is missing or damaged.
   if (!found || found.some(({ isStale }) => isStale)) await requestUpdate(context);
   const isKnown = createKnownCheck(context);
@@ -57,6 +58,14 @@ export async function offerHits(
   const paths = hits.map(({ path }) => path);
   noteKnown(context, paths);
   return [render()];
+}
+
+/** Hits from the index of another worktree of the clone. Each is checked against this worktree's own file. */
+export async function offerBorrowedHits(context: MapContext, prompt: string): Promise<Block[]> {
+  const sibling = findSiblingMap(context.root);
+  // A map made with other options may hold files that are excluded here.
+  if (!sibling || readHead(sibling)?.optionsHash !== hashOptions(context.options)) return [];
+  return offerHits(context, { ...sibling, root: context.root }, prompt, false);
 }
 
 /** The pairs of the directories that a prompt names, each cut to its share of the room that is left `beside` the hits. */
