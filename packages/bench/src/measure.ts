@@ -28,7 +28,17 @@ export const CLI: string = fileURLToPath(new URL("../../../apps/cli/dist/cuecard
 const { NODE_EXTRA_CA_CERTS: _certificates, ...environment } = process.env;
 
 const scratch = realpathSync(mkdtempSync(join(tmpdir(), "cuecard-bench-")));
-process.once("exit", () => rmSync(scratch, { recursive: true, force: true, maxRetries: 10 }));
+process.once("exit", () => removeScratch(10));
+
+/** A map's updater may still add files. Node's own retries would not list a directory again. */
+function removeScratch(tries: number): void {
+  try {
+    rmSync(scratch, { recursive: true, force: true, maxRetries: 3 });
+  } catch (error) {
+    if (tries <= 1) throw error;
+    removeScratch(tries - 1);
+  }
+}
 
 /** A directory that is removed when the process ends. */
 export const scratchDirectory = (): string => mkdtempSync(join(scratch, "work-"));

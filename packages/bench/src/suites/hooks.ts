@@ -1,6 +1,5 @@
 import { writeFileSync } from "node:fs";
 import { join } from "node:path";
-import { countTokens } from "gpt-tokenizer/encoding/o200k_base";
 import { inProcessWork } from "../hooks/in-process.ts";
 import { generateRepository, generateTranscript, type Repository } from "../hooks/repository.ts";
 import { endResidents, memoryRows } from "../hooks/resident.ts";
@@ -78,24 +77,28 @@ async function oneShotRows(repository: Repository, transcript: string, rounds: n
   ]);
 }
 
-function tokenRows(repository: Repository, transcript: string): Row[] {
+/** What the model is sent, by the title of its row. This also builds the map. */
+function collectContexts(repository: Repository, transcript: string): Record<string, string> {
   const send = senderOf(repository, "claude-code", transcript);
-  const count = (session: string, name: string, fields: object): string => {
+  const getContext = (session: string, name: string, fields: object): string => {
     const output = JSON.parse(send(session, name, fields) || "{}") as {
       hookSpecificOutput?: { additionalContext?: string };
     };
-    return String(countTokens(output.hookSpecificOutput?.additionalContext ?? ""));
+    return output.hookSpecificOutput?.additionalContext ?? "";
   };
-  const without = count("bare", "SessionStart", { source: "startup" });
+  const without = getContext("bare", "SessionStart", { source: "startup" });
   repository.cuecard("map", "init");
-  return [
-    { work: "tokens at the start, without the map", figure: without },
-    { work: "tokens at the start, with the map", figure: count("mapped", "SessionStart", { source: "startup" }) },
-    {
-      work: "tokens on a turn where nothing changed",
-      figure: count("mapped", "UserPromptSubmit", { prompt: "Go on." }),
-    },
-  ];
+  return {
+    "tokens at the start, without the map": without,
+    "tokens at the start, with the map": getContext("mapped", "SessionStart", { source: "startup" }),
+    "tokens on a turn where nothing changed": getContext("mapped", "UserPromptSubmit", { prompt: "Go on." }),
+  };
+}
+
+/** The tokenizer is loaded after all timing, since its memory would slow every process that this one starts. */
+async function tokenRows(contexts: Record<string, string>): Promise<Row[]> {
+  const { countTokens } = await import("gpt-tokenizer/encoding/o200k_base");
+  return Object.entries(contexts).map(([work, text]) => ({ work, figure: String(countTokens(text)) }));
 }
 
 /** `--rounds N` sets the runs a median is of. `--only` takes some of resident, memory, one-shot and large, with commas. */
@@ -104,7 +107,8 @@ const suite: Suite = async (options) => {
   const isWanted = (part: string): boolean => options.only?.split(",").includes(part) ?? true;
   const repository = generateRepository(2500, 300);
   const transcript = generateTranscript(0.05);
-  const rows = tokenRows(repository, transcript);
+  const contexts = collectContexts(repository, transcript);
+  const rows: Row[] = [];
   if (isWanted("resident")) {
     const times = await medians({ empty: emptyNode(), ...hookWork(repository, transcript) }, rounds);
     const inProcess = Object.entries(await medians(await inProcessWork(repository), rounds * 5, 20));
@@ -121,7 +125,7 @@ const suite: Suite = async (options) => {
     const times = await medians({ empty: emptyNode(), ...hookWork(large, generateTranscript(50)) }, rounds);
     rows.push(...timeRows(times, "ten times the size: ", (target) => Math.max(target, LARGE_TARGET)));
   }
-  return rows;
+  return [...(await tokenRows(contexts)), ...rows];
 };
 
 export default suite;
