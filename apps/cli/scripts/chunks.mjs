@@ -1,27 +1,15 @@
 // Left alone, a bundler makes a tiny file for each set of importers, and a hook that starts Node pays for every file.
 // So each part of cuecard gets one file, with the modules that the part needs as soon as it is loaded.
 import { existsSync, readdirSync } from "node:fs";
-import { basename, join, normalize, sep } from "node:path";
+import { join, normalize, sep } from "node:path";
 import { rolldown } from "rolldown";
 
-/** Modules that the plugins import lazily, and that most conversations still load again and again. */
-const FREQUENT_IMPORTS = [
-  ["protected-paths", "guard.ts"],
-  ["recap", "recording/record-event.ts"],
-  ["project-map", "inject/prompt-blocks.ts"],
-  ["spec-pointer", "sections/find-section.ts"],
-];
-
-/** The built-in plugins, as parts. */
+/** The built-in plugins, as parts. A part holds the modules under `within` that its `entries` need. */
 export function listPlugins(workspace) {
-  return readdirSync(join(workspace, "plugins")).map((name) => describePlugin(workspace, name, "index.ts"));
-}
-
-/** A part holds the modules under `within` that its `entries` need. */
-function describePlugin(workspace, name, file) {
-  const within = join(workspace, "plugins", name);
-  const chunk = file === "index.ts" ? `plugin-${name}` : basename(file, ".ts");
-  return { name: chunk, entries: [join(within, "src", file)], within };
+  return readdirSync(join(workspace, "plugins")).map((name) => {
+    const within = join(workspace, "plugins", name);
+    return { name: `plugin-${name}`, entries: [join(within, "src/index.ts")], within };
+  });
 }
 
 /** A module that several parts need goes to the first. */
@@ -34,7 +22,6 @@ function listParts(workspace) {
     { name: "runtime", entries: plugins.flatMap(({ entries }) => entries), within: join(workspace, "packages") },
     { name: "runtime", entries: adapters.filter(existsSync), within: join(hosts, "shared") },
     ...plugins,
-    ...FREQUENT_IMPORTS.map(([name, file]) => describePlugin(workspace, name, file)),
   ];
 }
 
