@@ -1,13 +1,17 @@
 import picomatch from "picomatch";
 import { type Glob, type Globs, hasLiterals } from "./globs.ts";
-import { listSpellings, type Rule } from "./rule.ts";
+import { mayCover, type Rule } from "./rule.ts";
 
 const expressions = new WeakMap<Glob, RegExp[]>();
 
 export function covers(rule: Rule, path: string): boolean {
-  const { base, scope } = rule;
-  if (scope === "never" || !path.startsWith(base)) return false;
-  return scope === "always" || selects(scope, listSpellings(rule, path));
+  if (!mayCover(rule, path)) return false;
+  return typeof rule.scope === "string" || selects(rule.scope, listSpellings(rule, path));
+}
+
+/** People write a nested rule's globs from its own directory, and from the root. */
+function listSpellings({ base }: Rule, path: string): string[] {
+  return base === "" ? [path] : [path.slice(base.length), path];
 }
 
 /** Whether the globs select a file, which is given in each of its spellings. */

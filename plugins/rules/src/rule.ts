@@ -39,15 +39,9 @@ export function isStanding(rule: Rule): boolean {
 }
 
 /** A quick look, which is true of every path that the rule covers and of few others. */
-export function mayCover(rule: Rule, path: string): boolean {
-  const { base, scope } = rule;
+export function mayCover({ base, scope }: Rule, path: string): boolean {
   if (scope === "never" || !path.startsWith(base)) return false;
   return scope === "always" || scope.include.some((glob) => hasLiterals(glob, path.normalize()));
-}
-
-/** People write a nested rule's globs from its own directory, and from the root. */
-export function listSpellings({ base }: Rule, path: string): string[] {
-  return base === "" ? [path] : [path.slice(base.length), path];
 }
 
 /** The root and each directory on the way to one of `paths`, outermost first. A dependency's rules are not ours. */
