@@ -12,5 +12,5 @@ vi.mock("../packages/engine/src/plugins/deadline.ts", async (importOriginal) => 
 // The same goes for the time that protected-paths gives itself to search directories and to ask git.
 vi.mock("../plugins/protected-paths/src/protection.ts", async (importOriginal) => ({
   ...(await importOriginal<object>()),
-  startDeadline: () => Date.now() + 60_000,
+  startDeadline: () => performance.now() + 60_000,
 }));

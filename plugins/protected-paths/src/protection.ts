@@ -12,7 +12,7 @@ export interface Protection {
   root: string;
   patterns: Pattern[];
   match: Matcher;
-  /** When the time for this call is up, as `Date.now()` counts. */
+  /** When the time for this call is up, as `performance.now()` counts. */
   deadline: number;
   /** The options of a run of git in `cwd`, with the time that is left. */
   gitOptions(cwd: string): GitOptions;
@@ -25,7 +25,7 @@ export interface Hit {
 }
 
 export function startDeadline(): number {
-  return Date.now() + TIME_LIMIT_MS;
+  return performance.now() + TIME_LIMIT_MS;
 }
 
 export function createProtection(
@@ -34,7 +34,7 @@ export function createProtection(
   deadline: number,
 ): Protection {
   const gitOptions = (cwd: string): GitOptions => {
-    return { cwd, env, timeoutMs: Math.max(1, Math.ceil(deadline - Date.now())) };
+    return { cwd, env, timeoutMs: Math.max(1, Math.ceil(deadline - performance.now())) };
   };
   const matchAny = createMatcher(patterns);
   let matchTracked: Matcher | undefined;

@@ -42,7 +42,7 @@ export function* findProtected(tree: string, protection: Protection, maxEntries 
       if (isDirectory && !NOT_SEARCHED.has(entry.name)) queue.add(join(directory, entry.name));
       seen++;
     }
-    if (seen > maxEntries || Date.now() > deadline) throw new SearchCutShort(relativePath(root, tree) || ".");
+    if (seen > maxEntries || performance.now() > deadline) throw new SearchCutShort(relativePath(root, tree) || ".");
   }
 }
 

@@ -24,14 +24,14 @@ export async function measureCoverage(
   index: SpecIndex,
   limitMs = Number.POSITIVE_INFINITY,
 ): Promise<Coverage> {
-  const deadline = Date.now() + limitMs;
+  const deadline = performance.now() + limitMs;
   const isOwnSource = (path: string): boolean => isSourceFile(path) && canHaveSpec(path) && isCode(index, path);
   const files = listFiles(project).filter((path) => isOwnSource(path) && existsSync(join(project.root, path)));
   const unclaimed = files.sort().filter((file) => findOwners(index, file).length === 0);
   const coverage: Coverage = { files, claimed: files.length - unclaimed.length, inferred: new Map(), skipped: 0 };
   const inferSpecs = await loadInference(project, index, limitMs);
   for (const file of unclaimed) {
-    if (Date.now() > deadline) coverage.skipped++;
+    if (performance.now() > deadline) coverage.skipped++;
     else for (const spec of inferSpecs(file).slice(0, 1)) coverage.inferred.set(file, spec);
   }
   return coverage;

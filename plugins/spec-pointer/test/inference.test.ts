@@ -148,8 +148,8 @@ describe("an inferred claim", () => {
     await agent.start();
     // Only files that have stood still for a moment are trusted to the cache.
     await wait(30);
-    let now = Date.now();
-    const clock = vi.spyOn(Date, "now").mockImplementation(() => (now += 50));
+    let now = performance.now();
+    const clock = vi.spyOn(performance, "now").mockImplementation(() => (now += 50));
     onTestFinished(() => clock.mockRestore());
     const lines = [];
     for (let count = 0; count < 10; count++) lines.push(texts(await agent.read("src/a.ts")));

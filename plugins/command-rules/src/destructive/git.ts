@@ -10,7 +10,7 @@ export class GitFailure extends Error {}
 /** Puts questions to git under one time limit. */
 export class Git {
   readonly #env: Environment;
-  readonly #deadline = Date.now() + TIME_LIMIT_MS;
+  readonly #deadline = performance.now() + TIME_LIMIT_MS;
 
   constructor(env: Environment) {
     this.#env = env;
@@ -19,11 +19,11 @@ export class Git {
   /** The options of a run in `cwd`, with the time that is left. */
   optionsFor(cwd: string): GitOptions {
     this.checkTime();
-    return { cwd, env: this.#env, timeoutMs: Math.ceil(this.#deadline - Date.now()) + 1 };
+    return { cwd, env: this.#env, timeoutMs: Math.ceil(this.#deadline - performance.now()) + 1 };
   }
 
   checkTime(): void {
-    if (Date.now() >= this.#deadline) throw new GitFailure("git took too long");
+    if (performance.now() >= this.#deadline) throw new GitFailure("git took too long");
   }
 
   /** What git prints. It throws a `GitFailure` where git fails. */

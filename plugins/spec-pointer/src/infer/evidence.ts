@@ -51,9 +51,9 @@ export function loadEvidence(project: Project, specs: Spec[], about: string, dea
         if (known) evidence.digests[path] = known;
         else unread.push(path);
       }
-      const stopAt = Math.max(deadline, Date.now() + MIN_READING_MS);
+      const stopAt = Math.max(deadline, performance.now() + MIN_READING_MS);
       for (const path of unread) {
-        if (Date.now() > stopAt) return { ...evidence, isComplete: false };
+        if (performance.now() > stopAt) return { ...evidence, isComplete: false };
         const { body } = parseFrontMatter(readTextOrNothing(root, path));
         const terms = mainFiles.has(path) ? countTerms(readTerms(withoutPaths(body)), limitTerms(specs.length)) : [];
         evidence.digests[path] = { mentions: findMentions(body, limitMentions(evidence.texts.length)), terms };

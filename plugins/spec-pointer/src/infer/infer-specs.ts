@@ -42,7 +42,7 @@ const scorers = new WeakMap<Evidence, { commits: Commit[]; signs: Scorer[]; word
  * infers nothing this time, and keeps what it has read for the next.
  */
 export async function prepareInference(project: Project, index: SpecIndex, limitMs: number): Promise<InferSpecs> {
-  const deadline = Date.now() + limitMs;
+  const deadline = performance.now() + limitMs;
   const candidates = candidatesByIndex.get(index) ?? selectCandidates(index);
   candidatesByIndex.set(index, candidates);
   const commits = await loadHistory(project, limitMs / 2);
